@@ -1,0 +1,1 @@
+"""The numbers that describe a change. Standard library only."""

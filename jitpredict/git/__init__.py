@@ -1,0 +1,1 @@
+"""Running git and parsing what it prints. Standard library only."""

@@ -1,0 +1,1 @@
+"""The commit graph, what each change does, and who owns each line."""

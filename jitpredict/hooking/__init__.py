@@ -1,0 +1,1 @@
+"""Installing git hooks, and what they run."""

@@ -1,0 +1,1 @@
+"""Which commits fix a defect, and which commits they blame."""

@@ -1,0 +1,1 @@
+"""Estimators, their tuning and their evaluation."""

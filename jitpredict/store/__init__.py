@@ -1,0 +1,1 @@
+"""The SQLite cache of mined history. Standard library only."""

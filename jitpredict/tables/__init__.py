@@ -1,0 +1,1 @@
+"""Reading defect data sets as people have them."""
