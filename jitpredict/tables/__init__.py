@@ -1,1 +1,6 @@
-"""Reading defect data sets as people have them."""
+"""Defect data sets as people have them: CSV, TSV, ARFF and Parquet."""
+
+from jitpredict.tables.reading import read_table
+from jitpredict.tables.table import Table
+
+__all__ = ["Table", "read_table"]

@@ -1,0 +1,122 @@
+"""The threshold classifiers of Mohović, Mauša and Galinac Grbac (2018)."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import BernoulliNB
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from jitpredict.learning.varl import varl
+
+# The paper trains on nine folds: seven give the thresholds, two the conditional probabilities.
+_PARTS, _VALIDATION_PARTS = 9, 2
+
+
+class _ThresholdClassifier(ClassifierMixin, BaseEstimator):
+    """The second of the two classes, in sorted order, is the faulty one.
+
+    `thresholds_` holds one value per metric, NaN where the metric has no significant threshold.
+    """
+
+    significance: float
+
+    def named_thresholds(self) -> dict[str, float]:
+        """The significant thresholds by column name (x0, x1, ... when fitted on an array)."""
+        check_is_fitted(self)
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(self.n_features_in_)])
+        pairs = zip(names, self.thresholds_.tolist(), strict=True)
+        return {name: threshold for name, threshold in pairs if not np.isnan(threshold)}
+
+    def exceeded(self, X: ArrayLike) -> np.ndarray:
+        """For each row and metric, whether the value is above the metric's threshold."""
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False, dtype=float) > self.thresholds_
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        votes = self.exceeded(X)[:, self._kept]
+        # With no threshold at all, nothing is known beyond the share of faulty rows.
+        risk = self._risk(votes) if votes.size else np.full(len(votes), self.base_rate_)
+        return np.column_stack([1 - risk, risk])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likelier]
+
+    def _risk(self, votes: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    @property
+    def _kept(self) -> np.ndarray:
+        return ~np.isnan(self.thresholds_)
+
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        metrics, labels = validate_data(self, X, y, dtype=float)
+        check_classification_targets(labels)
+        self.classes_, faulty = np.unique(labels, return_inverse=True)
+        if len(self.classes_) == 1:
+            raise ValueError("The labels hold one class; thresholds need both clean and faulty rows.")
+        if len(self.classes_) > 2:
+            raise ValueError("Only binary classification is supported. Turn defect counts into 0 and 1.")
+        self.base_rate_ = float(faulty.mean())
+        return metrics, faulty.astype(bool)
+
+    def _derive(self, metrics: np.ndarray, faulty: np.ndarray) -> None:
+        self.thresholds_ = np.array([varl(values, faulty, self.significance) for values in metrics.T])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        # By design only metrics whose risk rises count; in scikit-learn's test data it falls.
+        tags.classifier_tags.poor_score = True
+        return tags
+
+
+class ThresholdVoting(_ThresholdClassifier):
+    """Faulty when more than half of the significant metrics exceed their thresholds.
+
+    `predict_proba` gives the share of the votes.
+    """
+
+    def __init__(self, significance: float = 0.05) -> None:
+        self.significance = significance
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._derive(*self._training_data(X, y))
+        return self
+
+    def _risk(self, votes: np.ndarray) -> np.ndarray:
+        return votes.mean(axis=1)
+
+
+class ThresholdNaiveBayes(_ThresholdClassifier):
+    """Naive Bayes over which thresholds a row exceeds. `random_state` seeds the paper's 7/2 split."""
+
+    def __init__(self, significance: float = 0.05, random_state: Any = 0) -> None:
+        self.significance = significance
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        metrics, faulty = self._training_data(X, y)
+        training = validation = np.arange(len(faulty))
+        # With too few rows of a class to put one in each part, all rows serve both steps.
+        if np.bincount(faulty).min() >= _PARTS:
+            training, validation = train_test_split(
+                training,
+                test_size=_VALIDATION_PARTS / _PARTS,
+                stratify=faulty,
+                random_state=self.random_state,
+            )
+        self._derive(metrics[training], faulty[training])
+        if self._kept.any():
+            votes = (metrics[validation] > self.thresholds_)[:, self._kept]
+            # Add-one smoothing: a count of zero would let one metric overrule all the others.
+            self.bayes_ = BernoulliNB(alpha=1).fit(votes, faulty[validation])
+        return self
+
+    def _risk(self, votes: np.ndarray) -> np.ndarray:
+        return self.bayes_.predict_proba(votes)[:, 1]

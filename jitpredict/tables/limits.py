@@ -1,0 +1,10 @@
+"""How large a table may be. A mined history of a million commits fits."""
+
+from jitpredict.errors import JitError
+
+LIMITS = {"bytes": 500_000_000, "columns": 5_000, "cells": 60_000_000}
+
+
+def check_size(amount: int, unit: str) -> None:
+    if amount > LIMITS[unit]:
+        raise JitError(f"the table is past the limit of {LIMITS[unit]:,} {unit}; keep fewer rows or columns")

@@ -1,0 +1,90 @@
+"""From a file to a `Table`."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from jitpredict.errors import JitError
+from jitpredict.tables import names
+from jitpredict.tables.cells import read_cells
+from jitpredict.tables.dates import read_dates
+from jitpredict.tables.features import choose_features, effort, fill_gaps
+from jitpredict.tables.label import find_label, read_defects
+from jitpredict.tables.numbers import Numbers
+from jitpredict.tables.table import Table
+
+_MINED_FIRST = ["commit", "date", "author", *names.METRIC_ALIASES]
+_MINED_LAST = ["buggy", "found_at"]
+
+
+def read_table(path: str | os.PathLike[str], label: str | None = None) -> Table:
+    """Reads a CSV, TSV, ARFF or Parquet file. `label` names the label column; by default it is found."""
+    try:
+        return _table(read_cells(Path(path)), label)
+    except JitError as error:
+        raise JitError(f"{names.printable(os.fspath(path))}: {error}") from error
+
+
+def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
+    native = _is_mined(list(cells.columns))
+    numbers = Numbers(cells)
+    label = find_label(cells, numbers, wanted)
+    counts = read_defects(cells[label], numbers)
+    labelled = ~np.isnan(counts)
+    defects = counts[labelled].astype(np.int64)
+    cells = cells[labelled]
+    numbers = Numbers(cells)
+
+    columns = [name for name in cells if name != label]
+    metrics = names.metric_names(columns)
+    trusted = set(cells.columns[3:-2] if native else metrics)
+    features, left_out = choose_features(columns, numbers, defects > 0, trusted)
+    if features.empty:
+        raise JitError(f"no column beside the label {names.shown(label)} holds a numeric metric; add some")
+
+    notes = []
+    if renamed := [f"{old} as {new}" for old, new in metrics.items() if old != new and old in features]:
+        notes.append(f"Read {names.listed(renamed)}")
+    dates, date_notes = _dates(cells, numbers)
+    notes += date_notes + _left_out_notes(left_out)
+    if not labelled.all():
+        notes.append(f"Rows left out for having no label: {np.count_nonzero(~labelled):,}")
+    if (gaps := features.isna().sum()).any():
+        notes.append(f"Gaps filled with a median: {gaps.sum():,}, in {names.listed(gaps.index[gaps > 0])}")
+    features = fill_gaps(features.rename(columns=metrics), dates)
+    row_names = _row_names(cells, left_out)
+    return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes))
+
+
+def _is_mined(columns: list[str]) -> bool:
+    return (
+        columns[: len(_MINED_FIRST)] == _MINED_FIRST and columns[-2:] == _MINED_LAST and "code_la" in columns
+    )
+
+
+def _dates(cells: pd.DataFrame, numbers: Numbers) -> tuple[np.ndarray | None, list[str]]:
+    notes = []
+    for name in names.matching(cells.columns, names.DATES):
+        empty = cells.index[cells[name] == ""]
+        if empty.empty:
+            return read_dates(cells[name], numbers), [f"Dates: {names.shown(name)}"]
+        notes.append(f"No dates: {names.shown(name)} is empty on line {empty[0]}")
+    return None, notes
+
+
+def _left_out_notes(left_out: dict[str, str]) -> list[str]:
+    return [
+        f"Left out ({reason}): {names.listed(name for name in left_out if left_out[name] == reason)}"
+        for reason in sorted(set(left_out.values()))
+    ]
+
+
+def _row_names(cells: pd.DataFrame, left_out: dict[str, str]) -> np.ndarray | None:
+    """A column that tells most rows apart: a path or hash if there is one, a running number at worst."""
+    unused = [name for name, reason in left_out.items() if reason in ("identifier", "text")]
+    unused.sort(key=lambda name: name.startswith("unnamed "))
+    candidates = names.matching(unused, names.ROW_NAMES) + unused
+    best = next((name for name in candidates if cells[name].nunique() * 2 > len(cells)), None)
+    return None if best is None else cells[best].map(names.printable).to_numpy(object)
