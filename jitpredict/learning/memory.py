@@ -1,0 +1,73 @@
+"""The harmony memory, and how new harmonies are improvised from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from jitpredict.learning.race import Trial
+from jitpredict.learning.space import Dimension, Harmony, Space
+
+_ATTEMPTS = 200
+_LEADERS = 3
+
+
+@dataclass
+class Memory:
+    """The best `hms` harmonies so far, best first."""
+
+    space: Space
+    hms: int
+    hmcr: float
+    par: float
+    fw: float
+    fw_steps: int
+    rng: np.random.Generator
+    trials: list[Trial] = field(default_factory=list)
+    _seen: set[str] = field(default_factory=set)
+
+    def update(self, trials: list[Trial]) -> None:
+        self.trials = sorted(self.trials + trials, key=lambda trial: -trial["fitness"])[: self.hms]
+
+    def leaders(self) -> list[Trial]:
+        """The few best that ran on every fold."""
+        return [trial for trial in self.trials[:_LEADERS] if not trial["pruned"]]
+
+    def adopt(self, given: Iterable[Harmony]) -> list[Harmony]:
+        """Starting harmonies, cut to the space's dimensions, with those that they lack drawn at random."""
+        whole = (
+            {
+                name: start.get(name, dimension.draw(self.rng))
+                for name, dimension in self.space.dimensions.items()
+            }
+            for start in given
+        )
+        return [harmony for harmony in map(self.space.repair, whole) if self._is_new(harmony)]
+
+    def improvise(self, count: int, *, at_random: bool) -> list[Harmony]:
+        """Valid harmonies never seen before; fewer than `count` only when the space is running out."""
+        harmonies: list[Harmony] = []
+        for attempt in range(_ATTEMPTS * count):
+            # A memory that yields nothing but repeats is left for random draws.
+            recall = not at_random and attempt < _ATTEMPTS * count // 2
+            notes = {name: self._note(name, values, recall) for name, values in self.space.dimensions.items()}
+            harmony = self.space.repair(notes)
+            if self._is_new(harmony):
+                harmonies.append(harmony)
+            if len(harmonies) == count:
+                break
+        return harmonies
+
+    def _note(self, name: str, dimension: Dimension, recall: bool) -> object:
+        if not recall or self.rng.random() >= self.hmcr:
+            return dimension.draw(self.rng)
+        note = self.trials[self.rng.integers(len(self.trials))]["harmony"][name]
+        if self.rng.random() < self.par:
+            return dimension.adjust(note, self.rng, self.fw, self.fw_steps)
+        return note
+
+    def _is_new(self, harmony: Harmony) -> bool:
+        key = repr(self.space.effective(harmony))
+        new = key not in self._seen
+        self._seen.add(key)
+        return new
