@@ -1,0 +1,139 @@
+"""Guesses for a fragment that starts inside a block comment or a docstring, with the opener out of sight."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_STOP_WORDS = frozenset(b"the that an of to be we it are which will should not and".split())
+_PYTHON_WORDS = frozenset(
+    b"""and as assert async await case class def del elif else except exec for from global if import in is
+    lambda match nonlocal not or print raise return type while with yield""".split()
+)
+_AWAITS_A_VALUE = (b"(", b"[", b"{", b",", b"=", b"\\", b"+", b"%")
+_USES_A_VALUE = (b")", b"]", b"}", b",", b".format", b".strip", b".split", b".replace", b".encode", b"% ")
+_PYTHON_PROSE = (
+    rb"\n[ \t]*+(?:>>> |:[a-z]++[ :`]|\.\. [a-z_]|@(?:param|return)\b |(?:Args|Returns|Raises):\r?\n|-----"
+    rb"|(?:[-*] )?([A-Za-z][a-z]*+) ([a-z]++),? ([a-z]++)\b)"
+)
+
+_compiled = cache(re.compile)
+
+
+def blank(text: bytes) -> bytes:
+    return b"\n" * text.count(10)
+
+
+def unopened_comment_end(text: bytes, opener: bytes, closer: bytes) -> int:
+    """The offset after a closer that has no opener before it, or 0."""
+    at = text.find(closer)
+    if at < 0 or text.find(opener, 0, at + 1) >= 0:
+        return 0
+    end = at + len(closer)
+    before = text[text.rfind(b"\n", 0, at) + 1 : at]
+    after = text[end:].partition(b"\n")[0]
+    if before.lstrip().startswith((b"//", b"#")):
+        return 0
+    stands_apart = not before.rstrip(b"*")[-1:].strip()
+    if after.strip():
+        # Not the `*/` of "*/*" or of a cron line, nor the `%>` of a template's tag.
+        is_closer = stands_apart and after[:1].isspace() and not before.count(b'"') % 2
+    else:
+        is_closer = stands_apart or b"/" not in before or before.lstrip().startswith(b"* ")
+    return end if is_closer and opener != b"<%#" else 0
+
+
+def comment_middle_end(text: bytes, plain_prose: bool) -> int:
+    """The offset after the opening lines that read like the middle of a `/* */` comment, or 0."""
+    start = text.lstrip()[:1]
+    if start == b"*":
+        return _starred_lines_end(text)
+    if plain_prose and start.isalpha() and b";" not in text and b"{" not in text and b"/" not in text:
+        return len(text) if b'"' not in text and any(map(_is_prose, text.split(b"\n"))) else 0
+    return 0
+
+
+def _is_prose(line: bytes) -> bool:
+    words = line.split()
+    return len(words) >= 4 and len(_STOP_WORDS.intersection(words)) >= 1 and b"=" not in line
+
+
+def _starred_lines_end(text: bytes) -> int:
+    run = _compiled(rb"(?:\s*+\*+(?:[ \t\r][^\n]*+|(?![^\n])))*").match(text)
+    end = run.end() if run else 0
+    # A comment cannot end without a closer, so code below means that these lines multiply or dereference.
+    alone = not text[end:].strip()
+    for line in text[:end].split(b"\n"):
+        words = line.strip().lstrip(b"*").split()
+        if not line.strip():
+            continue
+        if not words or words[0][:1] in b"@\\<" or (len(words) > 2 and b"".join(words[:3]).isalpha()):
+            return end
+        aligned_under_opener = (len(line) - len(line.lstrip()) - line.count(b"\t")) % 2
+        if alone and (aligned_under_opener or _is_prose(line)) and not words[-1].endswith(b";"):
+            return end
+    return 0
+
+
+def strip_python(text: bytes, strip_hashes: Callable[[bytes], bytes]) -> bytes:
+    """Remove docstrings here, and have `strip_hashes` remove the comments around them."""
+    if b'"""' not in text and b"'''" not in text:
+        return blank(text) if _has_python_prose(text) else strip_hashes(text)
+    kept = []
+    done = _unopened_string_end(text)
+    if done:
+        kept.append(text[:done] if text[done:].lstrip(b" ").startswith(_USES_A_VALUE) else blank(text[:done]))
+    tokens = rb"""#[^\n]*+|("{3}|'{3})(?s:[^"'\\]++|\\.?|(?!\1).)*(?:\1|\Z)|"(?:[^"\\\n]++|\\.)*"?|'(?:[^'\\\n]++|\\.)*'?"""
+    last_code = b""
+    for token in _compiled(tokens).finditer(text, done):
+        code = text[done : token.start()]
+        done = token.end()
+        if token[0][:1] == b"#":
+            kept.append(code)
+            last_code = code.rstrip() or last_code
+            continue
+        indent = code.rstrip(b"rRuU")
+        last_code = indent.rstrip() or last_code
+        starts_line = indent.rstrip(b" \t").endswith(b"\n") or (not kept and not indent.strip())
+        is_docstring = (
+            token[1]
+            and starts_line
+            and not last_code.endswith(_AWAITS_A_VALUE)
+            and not text[done : done + 20].lstrip().startswith(_USES_A_VALUE)
+        )
+        kept.append(indent + blank(token[0]) if is_docstring else code + token[0])
+        last_code = b'"'
+    return b"".join(kept) + text[done:]
+
+
+def _has_python_prose(text: bytes) -> bool:
+    """Two plain names side by side are never Python."""
+    for first, second, third in _compiled(_PYTHON_PROSE).findall(b"\n" + text):
+        if second not in _PYTHON_WORDS and (first not in _PYTHON_WORDS or third not in _PYTHON_WORDS):
+            return True
+    return False
+
+
+def _unopened_string_end(text: bytes) -> int:
+    """The offset after the first triple quote if it closes a string that began above, or 0."""
+    at = min(found for found in (text.find(b'"""'), text.find(b"'''")) if found >= 0)
+    end = at + 3
+    above, _, before = text[:at].rpartition(b"\n")
+    after, _, below = text[end:].partition(b"\n")
+    before, after = before.strip(), after.strip()
+    if after and not after.startswith((*_USES_A_VALUE, b"# ")):
+        return 0
+    if before:
+        code = before.rstrip(b"rRuUbBfF").rstrip()
+        opens = not code or code.endswith((*_AWAITS_A_VALUE, b":", b"return")) or code[:1] == b"#"
+        return 0 if opens or code.count(b"'" if text[at] == ord('"') else b'"') % 2 and after else end
+    if after:
+        return 0 if after[:1] == b"#" and below.strip() and not above.strip() else end
+    previous = above.rstrip().rpartition(b"\n")[2]
+    if previous:
+        code = previous.partition(b"  #")[0].strip()
+        is_header = code.endswith(b":") and (code.startswith((b"def ", b"class ")) or b")" in code)
+        return 0 if is_header or code.endswith(_AWAITS_A_VALUE) or code[:1] in b"#" else end
+    # Nothing above: a docstring goes on with words, where code would follow a blank line or be a statement.
+    following = below.partition(b"\n")[0].split()
+    is_code = not following or following[0] in _PYTHON_WORDS or b"=" in following or b"(" in following[0]
+    return end if is_code or following[0][:1] in b"#@" else 0

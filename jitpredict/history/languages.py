@@ -1,0 +1,47 @@
+"""File extensions, each with the name of its comment syntax ("" where `syntax` has none for it)."""
+
+
+def _by_extension(**families: str) -> dict[str, str]:
+    return {
+        extension: "" if family == "other" else family
+        for family, extensions in families.items()
+        for extension in extensions.split()
+    }
+
+
+# Programming languages: these files can be production code.
+LANGUAGES = _by_extension(
+    c="""c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc swift rs zig
+    d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
+    go="go",
+    javascript="js jsx mjs cjs ts tsx mts cts es6 dart groovy sol hx as qml cls trigger res gleam",
+    component="vue svelte astro",
+    php="php phtml hack",
+    python="py pyi pyw",
+    hash="pyx pxd r jl ex exs nim cr coffee gd tcl awk raku",
+    ruby="rb rake",
+    shell="sh bash zsh ksh fish pl pm",
+    powershell="ps1 psm1",
+    sql="sql pls plsql pks pkb",
+    lua="lua luau",
+    haskell="hs elm purs",
+    ada="adb ads vhd vhdl",
+    lisp="clj cljs cljc el lisp scm rkt asm",
+    erlang="erl hrl",
+    fortran="f90 f95 f03 f08",
+    basic="vb vbs bas",
+    ocaml="ml mli",
+    fsharp="fs fsi fsx pas dpr",
+    markup="erb ejs jsp cshtml razor heex eex twig jinja hbs xsl xslt",
+    other="s f for f77 cob cbl bat cmd vim haml slim pug inc",
+)
+
+# Data, style and build files whose comments are known too.
+OTHER_FORMATS = _by_extension(
+    shell="yml yaml toml cmake mk am ac tf nix makefile dockerfile",
+    python="bzl bazel",
+    ruby="gemspec gemfile rakefile",
+    javascript="gradle jsonc json5 scss less",
+    css="css",
+    markup="html htm xhtml xml svg",
+)

@@ -1,0 +1,75 @@
+"""The words by which a commit message is read. To add a rule, add a word or a phrase to `RULES`.
+
+Entries are lower-case and separated by spaces; `_` joins the words of a phrase. Punctuation in a message
+counts as a space, and apostrophes are dropped: "doesn't" is `doesnt`.
+"""
+
+RULES = {
+    # In the subject's prefix: `fix(parser):`, `BUG/MINOR:`, `[bugfix]`, or a branch's name.
+    "fix type": "fix fixes fixed bug bugs bugfix bugfixes hotfix regression security",
+    # The whole of the first prefix. It overrides every later word.
+    "other type": """feat feature features refactor refactoring chore style perf enh enhancement improvement
+        maint mnt sty rel release dep deps cleanup optim minor medium major wip task""",
+    # Anywhere in the prefix: the part of the project that changed ships no code.
+    "other area": """doc docs documentation readme changelog man manpage md rst test tests testing tst regtest
+        regtests runtests selftests unittest e2e ci gha travis appveyor circleci cirrus workflow workflows
+        build bld cmake configure makefile autotools winbuild lint typo typos example examples bench benchmark
+        benchmarks deps release_notes todo thanks faq known_bugs""",
+    # Anywhere in the subject: it says that it fixes something.
+    "fix": """fix fixes fixed fixing bugfix bugfixes hotfix bug bugs buggy defect repair repairs repaired
+        unbreak workaround work_around""",
+    # In the subject or the body: harm that only a defect does.
+    "harm": """crash crashes crashed crashing segfault segfaults segv sigsegv segmentation_fault npe npes
+        nullpointerexception null_pointer_exception null_deref null_dereference pointer_dereference leak leaks
+        leaked leaking memleak deadlock deadlocks livelock hang hangs race_condition data_race use_after_free
+        uaf double_free overflow overflows underflow overrun overread out_of_bounds infinite_loop
+        infinite_recursion endless_loop busy_loop corruption corrupts regression regressed vulnerability cve
+        xss off_by_one division_by_zero divide_by_zero uninitialized uninitialised data_loss
+        undefined_behavior undefined_behaviour""",
+    # In a subject that does not open with new work: it describes wrong behaviour, or its cure.
+    "symptom": """wrong wrongly incorrect incorrectly erroneous erroneously mistakenly accidentally broken broke
+        breaks fails failed failing throws panics panic stuck race racy corrupt corrupted bogus spurious
+        unexpected unexpectedly inconsistent mismatch misses ignores loses lost causes causing cannot cant
+        unable_to doesnt does_not isnt is_not are_not not_working not_being should_not shouldnt correctly
+        properly prevent prevents correct corrected corrects malformed problem glitch exception_when error_when
+        errors_when failure_when null_check nil_check""",
+    # In any subject: these repair an omission even when they open with "add".
+    "omission": "add_missing added_missing adds_missing forgot forgotten",
+    # The subject's first word: new work or tidying, whatever the body says.
+    "new work": """add adds added adding implement implements implemented introduce introduces support create
+        new refactor refactored refactoring rename renamed move moved cleanup clean tidy simplify bump upgrade
+        release prepare deprecate document documented test tests optimize optimise extract provide expose""",
+    # Anywhere in the subject: no defect, unless it also names harm.
+    "chore": """typo typos spelling misspelling misspelled misspellings grammar wording javadoc javadocs
+        docstring docstrings godoc rustdoc jsdoc phpdoc readme changelog documentation lint linter linting
+        golint eslint pylint flake8 pep8 mypy pyright clippy rubocop checkstyle checksrc findbugs spotbugs pmd
+        gofmt rustfmt prettier codespell code_style coding_style copyright license compiler_warning
+        compiler_warnings build_warning build_warnings compile_warning compile_warnings merge_conflict
+        merge_conflicts broken_link broken_links dead_link dead_links travis appveyor ci cosmetic""",
+    # Anywhere in the subject: no defect, even if it names harm.
+    "test only": """flaky flakey flakiness in_test in_tests in_the_test in_the_tests in_unit_test in_unit_tests
+        in_example in_examples in_docs in_the_docs add_test add_tests added_test added_tests add_a_test
+        add_regression_test add_unit_test""",
+    # Before the subject's first "clause" word: the thing that was fixed is not the product's behaviour.
+    "chore object": """test tests testcase testcases unittest unittests doc docs comment comments warning warnings
+        build builds compile compilation style formatting indentation indent whitespace example examples
+        benchmark benchmarks coverage pom makefile unused""",
+    "clause": "when while if with without and for on after by that which causing caused so to from during",
+    # After a "chore object", these make it the product's behaviour again: "fix comment parsing".
+    "behaviour": "handling parsing parser detection logic",
+    # In the body.
+    "fix in body": """this_fixes this_fixed patch_fixes commit_fixes change_fixes pr_fixes fix_this fix_it fix_that
+        fixes_a fix_a_bug the_fix this_fix this_bug the_bug a_bug bug_was bug_introduced broke broken_since
+        broken_by reported_by reported_and_tested_by bug_http bug_https this_reverts_commit""",
+    # The words before a hash that name it as the commit at fault.
+    "at fault": """fixes fix fixed fixing reverts revert reverted reverting regression regressed introduced broken
+        broke breakage caused bug bisected culprit bad_commit""",
+    # The same, but only in a message that is a fix on other grounds.
+    "at fault in a fix": "follow_up followup since after added mistake oversight fallout due missed",
+    # The word after a hash that names it as the commit at fault.
+    "did harm": "broke breaks regressed accidentally mistakenly incorrectly wrongly forgot",
+    "did harm in a fix": "introduced introduces caused causes missed",
+    # Words that may stand between those words and the hash.
+    "filler": """commit commits in by from with since to of for the a an this that was is at my git rev revision
+        sha change changeset patch pr dev rc version recent recently previous earlier back up partially""",
+}

@@ -1,0 +1,135 @@
+"""What the user knows better than the messages: an issue tracker's export, and a list of commits."""
+
+import re
+from typing import Any, NamedTuple
+
+from jitpredict.errors import JitError
+
+MAX_BYTES = 256 << 20
+
+_GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt"
+_BUG_WORDS = frozenset(("bug", "bugs", "defect", "regression", "crash", "bugfix", "vulnerability"))
+_DENIALS = frozenset(("not", "no", "non", "notabug", "invalid", "duplicate"))
+_KEY_COLUMNS = ("issue key", "key", "work item key")
+_TYPE_COLUMNS = ("issue type", "type", "work type", "issuetype")
+
+
+class Issue(NamedTuple):
+    is_bug: bool
+    reported: int | None
+
+
+def read_issues(name: str, data: bytes) -> dict[str, Issue]:
+    """Issues by key, "#123" or "PROJ-123", from GitHub's JSON or Jira's CSV. `name` is for messages."""
+    try:
+        text = _decode(data).lstrip()
+        return _read_github(text) if re.match(r"\[\s*[{\[\]]|\{|\[\s*$", text) else _read_jira(text)
+    except JitError as error:
+        raise JitError(f"{name}: {error}") from None
+
+
+def read_fix_list(name: str, data: bytes) -> list[str]:
+    """Hash prefixes, one a line. `#` starts a comment, and a subject may follow, as in `git log --oneline`."""
+    hashes: dict[str, None] = {}
+    try:
+        for number, line in enumerate(re.split(r"\r\n?|\n", _decode(data)), 1):
+            for word in line.partition("#")[0].split(None, 1)[:1]:
+                if not re.fullmatch(r"[0-9a-fA-F]{7,64}", word):
+                    raise JitError(
+                        f"line {number}: {word[:70]!r} is not a commit hash; "
+                        "start each line with 7 or more of its digits, or with # for a comment"
+                    )
+                hashes[word.lower()] = None
+    except JitError as error:
+        raise JitError(f"{name}: {error}") from None
+    return list(hashes)
+
+
+def _decode(data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise JitError(f"larger than {MAX_BYTES >> 20} MiB; export only the fields that are needed")
+    # The fields that matter are ASCII, so a stray byte in a summary or a comment does no harm.
+    text = data.decode("utf-8-sig", "replace")
+    if "\0" in text:
+        raise JitError("not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def _names_bug(label: str) -> bool:
+    words = re.findall(r"[a-z]+", label.lower())
+    return not _BUG_WORDS.isdisjoint(words) and _DENIALS.isdisjoint(words)
+
+
+def _read_github(text: str) -> dict[str, Issue]:
+    import json
+
+    from jitpredict.labels.dates import read_dates
+
+    try:
+        records = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise JitError(f"not valid JSON: {error}; export it again with: {_GITHUB_COMMAND}") from None
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise JitError(f"not a list of issues; export one with: {_GITHUB_COMMAND}")
+    bugs, created = {}, {}
+    for position, record in enumerate(records, 1):
+        number = re.fullmatch(r"#?(\d{1,9})(?:\.0)?", str(record.get("number")))
+        if not number or not record.keys() & {"labels", "issueType"}:
+            missing = "labels" if number else "number"
+            raise JitError(f"entry {position} has no '{missing}'; export it with: {_GITHUB_COMMAND}")
+        key = f"#{int(number[1])}"
+        bugs[key] = any(map(_names_bug, _names(record.get("issueType")) or _names(record.get("labels"))))
+        created[key] = str(record.get("createdAt") or "")
+    return {key: Issue(bugs[key], date) for key, date in read_dates(created).items()}
+
+
+def _names(field: Any) -> list[str]:
+    items = field if isinstance(field, list) else [field]
+    names = (item.get("name") if isinstance(item, dict) else item for item in items)
+    return [name for name in names if name and isinstance(name, str)]
+
+
+def _read_jira(text: str) -> dict[str, Issue]:
+    from jitpredict.labels.dates import read_dates
+
+    header, rows = _jira_table(text)
+    key_at, type_at, created_at = (
+        next((header.index(name) for name in names if name in header), None)
+        for names in (_KEY_COLUMNS, _TYPE_COLUMNS, ("created",))
+    )
+    if key_at is None or type_at is None:
+        raise JitError("no 'Issue Type' column; export from Jira with Issue key, Issue Type and Created")
+    bugs, created = {}, {}
+    for row in rows:
+        cells = [cell.strip() for cell in row]
+        if sum(map(bool, cells)) < 2 and not any(re.fullmatch(r"\w+-\d+", cell) for cell in cells):
+            continue  # an empty row, or a note under the table
+        if [cell.lower() for cell in cells] == header:
+            continue  # Jira exports 1,000 issues at a time, and people join the files
+        key = cells[key_at].upper() if key_at < len(cells) else ""
+        if not re.fullmatch(r"[A-Z][A-Z0-9_]*-\d+", key):
+            raise JitError(f"{key[:40]!r} is not an issue key such as PROJ-123; correct or remove its row")
+        if len(cells) <= max(type_at, created_at or 0) or not cells[type_at]:
+            raise JitError(f"{key[:40]} has no type, or its row is cut short; export the file again")
+        bugs[key] = _names_bug(cells[type_at])
+        created[key] = "" if created_at is None else cells[created_at]
+    return {key: Issue(bugs[key], date) for key, date in read_dates(created).items()}
+
+
+def _jira_table(text: str) -> tuple[list[str], list[list[str]]]:
+    """The lower-case header and the rows below it. The separator is the one that reveals the key's column."""
+    import csv
+    import io
+
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # descriptions hold whole logs
+    stream = io.StringIO(text, newline="")
+    try:
+        for _ in range(20):  # a title may stand above the header
+            line = stream.readline()
+            for separator in ",;\t|":
+                header = [cell.strip().lower() for cell in next(csv.reader([line], delimiter=separator), [])]
+                if not set(header).isdisjoint(_KEY_COLUMNS):
+                    return header, list(csv.reader(stream, delimiter=separator, strict=True))
+    except csv.Error as error:
+        raise JitError(f"not valid CSV: {error}; export the file again") from None
+    raise JitError(f"no 'Issue key' column; give Jira's CSV export, or the output of: {_GITHUB_COMMAND}")
