@@ -57,14 +57,15 @@ def _sequence(items: Any, follow: frozenset[int], dotall: bool) -> tuple[int, fr
 
 
 def _item(name: str, argument: Any, follow: frozenset[int], dotall: bool) -> tuple[int, frozenset[int]]:
+    # An assertion can fail, so even one that ends the pattern makes the repeats before it retry.
     if name == "AT":
-        return 1, follow
+        return 1, follow or _ANY
     if name == "SUBPATTERN":
         return _sequence(argument[3], follow, dotall or bool(argument[1] & re.DOTALL))
     if name == "ATOMIC_GROUP":
         return _sequence(argument, follow, dotall)
     if name.startswith("ASSERT"):
-        return _sequence(argument[1], frozenset(), dotall)[0], follow
+        return _sequence(argument[1], frozenset(), dotall)[0], follow or _ANY
     if name.endswith("REPEAT"):
         return _repeat(argument, follow, dotall)
     if name == "BRANCH":

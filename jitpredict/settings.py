@@ -1,5 +1,6 @@
 """The settings of a repository. The file may come from a pull request, so nothing in it is trusted."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ FORMAT = 1
 MAX_BYTES = 1 << 20
 MAX_ITEMS = 500
 MAX_CHARACTERS = 1000
+
+_DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
 
 
 class Settings(NamedTuple):
@@ -40,13 +43,12 @@ def load_settings(read: Callable[[str], bytes | None]) -> Settings:
 
 
 def _parse(data: bytes) -> dict[str, Any]:
-    import re
     import tomllib
 
     if len(data) > MAX_BYTES:
         raise JitError(f"larger than {MAX_BYTES >> 20} MiB; keep the settings in a small .jitpredict.toml")
     # tomllib needs time and memory that grow with the square of a dotted key's depth.
-    if data.count(b".") > 100 and re.search(rb"(?m)^[^=#.\n]*+(?:\.[^=.\n]*+){100}", data):
+    if data.count(b".") >= 50 and re.search(_DEEP_KEY, data):
         raise JitError("a key is nested too deeply; write one plain key a line")
     try:
         return tomllib.loads(data.decode("utf-8-sig"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
 _STOP_WORDS = frozenset(b"the that an of to be we it are which will should not and".split())
 _PYTHON_WORDS = frozenset(
@@ -11,9 +12,14 @@ _PYTHON_WORDS = frozenset(
 )
 _AWAITS_A_VALUE = (b"(", b"[", b"{", b",", b"=", b"\\", b"+", b"%")
 _USES_A_VALUE = (b")", b"]", b"}", b",", b".format", b".strip", b".split", b".replace", b".encode", b"% ")
+_PYTHON_TOKENS = (
+    rb"#[^\n]*+"
+    rb"""|("{3}|'{3})(?s:[^"'\\]++|\\.?|(?!\1).)*(?:\1|\Z)"""
+    rb"""|"(?:[^"\\\n]++|\\.)*"?|'(?:[^'\\\n]++|\\.)*'?"""
+)
 _PYTHON_PROSE = (
     rb"\n[ \t]*+(?:>>> |:[a-z]++[ :`]|\.\. [a-z_]|@(?:param|return)\b |(?:Args|Returns|Raises):\r?\n|-----"
-    rb"|(?:[-*] )?([A-Za-z][a-z]*+) ([a-z]++),? ([a-z]++)\b)"
+    rb"|(?:[-*] )?([A-Za-z][a-z]*+,? [a-z]++(?:,? [a-z]++)++))"
 )
 
 _compiled = cache(re.compile)
@@ -35,11 +41,11 @@ def unopened_comment_end(text: bytes, opener: bytes, closer: bytes) -> int:
         return 0
     stands_apart = not before.rstrip(b"*")[-1:].strip()
     if after.strip():
-        # Not the `*/` of "*/*" or of a cron line, nor the `%>` of a template's tag.
+        # Not the `*/` of "*/*" or of a cron line.
         is_closer = stands_apart and after[:1].isspace() and not before.count(b'"') % 2
     else:
         is_closer = stands_apart or b"/" not in before or before.lstrip().startswith(b"* ")
-    return end if is_closer and opener != b"<%#" else 0
+    return end if is_closer else 0
 
 
 def comment_middle_end(text: bytes, plain_prose: bool) -> int:
@@ -47,14 +53,14 @@ def comment_middle_end(text: bytes, plain_prose: bool) -> int:
     start = text.lstrip()[:1]
     if start == b"*":
         return _starred_lines_end(text)
-    if plain_prose and start.isalpha() and b";" not in text and b"{" not in text and b"/" not in text:
-        return len(text) if b'"' not in text and any(map(_is_prose, text.split(b"\n"))) else 0
+    if plain_prose and start.isalpha() and not _compiled(rb'[;{/"]').search(text):
+        return len(text) if any(map(_is_prose, text.split(b"\n"))) else 0
     return 0
 
 
 def _is_prose(line: bytes) -> bool:
     words = line.split()
-    return len(words) >= 4 and len(_STOP_WORDS.intersection(words)) >= 1 and b"=" not in line
+    return len(words) >= 4 and not _STOP_WORDS.isdisjoint(words) and b"=" not in line
 
 
 def _starred_lines_end(text: bytes) -> int:
@@ -76,15 +82,14 @@ def _starred_lines_end(text: bytes) -> int:
 
 def strip_python(text: bytes, strip_hashes: Callable[[bytes], bytes]) -> bytes:
     """Remove docstrings here, and have `strip_hashes` remove the comments around them."""
-    if b'"""' not in text and b"'''" not in text:
+    if text.find(b'"""') < 0 and text.find(b"'''") < 0:
         return blank(text) if _has_python_prose(text) else strip_hashes(text)
     kept = []
     done = _unopened_string_end(text)
     if done:
-        kept.append(text[:done] if text[done:].lstrip(b" ").startswith(_USES_A_VALUE) else blank(text[:done]))
-    tokens = rb"""#[^\n]*+|("{3}|'{3})(?s:[^"'\\]++|\\.?|(?!\1).)*(?:\1|\Z)|"(?:[^"\\\n]++|\\.)*"?|'(?:[^'\\\n]++|\\.)*'?"""
+        kept.append(text[:done] if text[done:].lstrip().startswith(_USES_A_VALUE) else blank(text[:done]))
     last_code = b""
-    for token in _compiled(tokens).finditer(text, done):
+    for token in _compiled(_PYTHON_TOKENS).finditer(text, done):
         code = text[done : token.start()]
         done = token.end()
         if token[0][:1] == b"#":
@@ -107,9 +112,12 @@ def strip_python(text: bytes, strip_hashes: Callable[[bytes], bytes]) -> bytes:
 
 def _has_python_prose(text: bytes) -> bool:
     """Two plain names side by side are never Python."""
-    for first, second, third in _compiled(_PYTHON_PROSE).findall(b"\n" + text):
-        if second not in _PYTHON_WORDS and (first not in _PYTHON_WORDS or third not in _PYTHON_WORDS):
+    for sentence in _compiled(_PYTHON_PROSE).findall(b"\n" + text):
+        if not sentence:  # a docstring's markup
             return True
+        for first, second in pairwise(sentence.split()):
+            if first not in _PYTHON_WORDS and first.isalpha() and second.rstrip(b",") not in _PYTHON_WORDS:
+                return True
     return False
 
 
@@ -125,7 +133,7 @@ def _unopened_string_end(text: bytes) -> int:
     if before:
         code = before.rstrip(b"rRuUbBfF").rstrip()
         opens = not code or code.endswith((*_AWAITS_A_VALUE, b":", b"return")) or code[:1] == b"#"
-        return 0 if opens or code.count(b"'" if text[at] == ord('"') else b'"') % 2 and after else end
+        return 0 if opens else end
     if after:
         return 0 if after[:1] == b"#" and below.strip() and not above.strip() else end
     previous = above.rstrip().rpartition(b"\n")[2]
@@ -135,5 +143,7 @@ def _unopened_string_end(text: bytes) -> int:
         return 0 if is_header or code.endswith(_AWAITS_A_VALUE) or code[:1] in b"#" else end
     # Nothing above: a docstring goes on with words, where code would follow a blank line or be a statement.
     following = below.partition(b"\n")[0].split()
-    is_code = not following or following[0] in _PYTHON_WORDS or b"=" in following or b"(" in following[0]
-    return end if is_code or following[0][:1] in b"#@" else 0
+    if not following or following[0] in _PYTHON_WORDS or following[0][:1] in b"#@)":
+        return end
+    assigns = any(word.endswith(b"=") for word in following[:3])
+    return end if assigns or b"(" in following[0] or following[0] == b"try:" else 0

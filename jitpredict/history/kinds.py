@@ -39,13 +39,14 @@ _TEST_DIRECTORIES = _words(
 # These name a test directory beside the sources, but an ordinary package among them.
 _OUTER_TEST_DIRECTORIES = _words("testing spec specs mocks")
 _TEST_SOURCE_SETS = _words("it integrationtest functionaltest commontest jvmtest jstest nativetest")
+_TEST_MODULE_WORDS = _words("test tests unittests integrationtests benchmarks")
 _TEST_ROOTS = _words("t perf")
 _TEST_WORDS = _words("test tests unittest unittests testcase spec bench benchmark benchmarks fuzzer")
 _TEST_CLASS_ENDINGS = ("Test", "Tests", "TestCase", "TestSuite", "Benchmark")
 _DOCS_DIRECTORIES = _words(
     "doc docs documentation javadoc example examples _examples sample samples demo demos tutorial tutorials"
 )
-_DOCS_ROOTS = _words("man website")
+_DOCS_ROOTS = _words("man website docs examples samples")  # also as in `project-website`
 _DOCS_EXTENSIONS = _words(
     "md markdown mdx rst txt adoc asciidoc rdoc pod org tex texi textile apt man pdf rtf 1 2 3 4 5 6 7 8"
 )
@@ -138,10 +139,10 @@ def _is_generated(directories: list[str], name: str) -> bool:
 def _in_tests(directories: list[str]) -> bool:
     among_sources = False
     for at, directory in enumerate(directories):
-        if directory in _TEST_DIRECTORIES or (directory in _OUTER_TEST_DIRECTORIES and not among_sources):
-            return True
         words = _split(directory)
-        if words[-1] in ("test", "tests", "unittests", "integrationtests", "benchmarks"):
+        if directory in _TEST_DIRECTORIES or (words[-1] in _OUTER_TEST_DIRECTORIES and not among_sources):
+            return True
+        if words[-1] in _TEST_MODULE_WORDS or words[0] in ("test", "tests"):
             return True
         if at and directories[at - 1] == "src" and directory in _TEST_SOURCE_SETS:
             return True
@@ -171,7 +172,9 @@ def _is_test_name(name: str) -> bool:
 
 
 def _is_docs(directories: list[str], name: str) -> bool:
-    if not _DOCS_DIRECTORIES.isdisjoint(directories) or not _DOCS_ROOTS.isdisjoint(directories[:1]):
+    if not _DOCS_DIRECTORIES.isdisjoint(directories) or (
+        directories and _split(directories[0])[-1] in _DOCS_ROOTS
+    ):
         return True
     stem, dot, extension = name.rpartition(".")
     if not dot:

@@ -11,8 +11,8 @@ def _by_extension(**families: str) -> dict[str, str]:
 
 # Programming languages: these files can be production code.
 LANGUAGES = _by_extension(
-    c="""c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc swift rs zig
-    d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
+    c="""c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc swift rs
+        zig d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
     go="go",
     javascript="js jsx mjs cjs ts tsx mts cts es6 dart groovy sol hx as qml cls trigger res gleam",
     component="vue svelte astro",
@@ -45,3 +45,8 @@ OTHER_FORMATS = _by_extension(
     css="css",
     markup="html htm xhtml xml svg",
 )
+
+# Re-indenting a line of these changes what it means.
+_INDENTED = """py pyi pyw pyx pxd bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass
+    styl mk am makefile"""
+INDENTED = frozenset(_INDENTED.split())

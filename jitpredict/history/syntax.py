@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
+from functools import cache, lru_cache
 
 from jitpredict.history import fragments
-from jitpredict.history.languages import LANGUAGES, OTHER_FORMATS
+from jitpredict.history.languages import INDENTED, LANGUAGES, OTHER_FORMATS
 
 # A string that is not closed runs to the end of its line: that keeps it code, and the scan linear.
 _DOUBLE = rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*"?'
@@ -22,6 +23,9 @@ _HASH_WORD = (b"#", rb"(?<![^\s;]#)(?!!/|\{)", b"")  # not in $# or ${name#prefi
 _DASHES = (b"--", b"", b"")
 _MARKUP = (b"<!--", b"", b"-->")
 _PAREN_STAR = (b"(*", rb"(?!\))", b"*)")
+
+# Without their opener in sight, these closers are more likely code.
+_ALSO_CODE = (b"]]", b"%>")
 
 _Comment = tuple[bytes, bytes, bytes]
 _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
@@ -48,26 +52,22 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "fsharp": ((_SLASHES, _PAREN_STAR), (_DOUBLE, _CHARACTER)),
     "markup": ((_MARKUP, (b"<%#", b"", b"%>"), (b"<%--", b"", b"--%>")), ()),
 }
-_INDENTED = frozenset(
-    "py pyi pyw pyx pxd bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass styl "
-    "mk am makefile".split()
-)
-
-_strippers: dict[str, Callable[[bytes], bytes]] = {"": bytes}
 
 
 def strip_comments(path: str, text: bytes) -> bytes:
     """`text`, some consecutive lines of the file at `path`, without comments but with all its newlines."""
+    return _for_path(path)(text)
+
+
+@lru_cache(maxsize=4096)
+def _for_path(path: str) -> Callable[[bytes], bytes]:
     extension = _extension(path)
-    family = LANGUAGES.get(extension) or OTHER_FORMATS.get(extension, "")
-    strip = _strippers.get(family)
-    if strip is None:
-        strip = _strippers[family] = _Stripper(family).strip
-    return strip(text)
+    family = LANGUAGES.get(extension) or OTHER_FORMATS.get(extension)
+    return _stripper(family).strip if family else bytes
 
 
 def indentation_matters(path: str) -> bool:
-    return _extension(path) in _INDENTED
+    return _extension(path) in INDENTED
 
 
 def _extension(path: str) -> str:
@@ -81,7 +81,7 @@ class _Stripper:
         self._comments, self._strings = _SYNTAX[family]
         self._openers = [opener for opener, _, _ in self._comments]
         self._closers = [
-            (opener, closer) for opener, _, closer in self._comments if closer and closer != b"]]"
+            (opener, closer) for opener, _, closer in self._comments if closer and closer not in _ALSO_CODE
         ]
         self._has_stars = _SLASH_STAR in self._comments
         self._scanner: re.Pattern[bytes] | None = None
@@ -101,7 +101,7 @@ class _Stripper:
     def _strip_whole(self, text: bytes) -> bytes:
         """Strip a text that starts outside any comment or string."""
         for opener in self._openers:
-            if opener in text:
+            if text.find(opener) >= 0:  # much quicker than `in`, for bytes
                 break
         else:
             return text
@@ -118,3 +118,6 @@ class _Stripper:
         special = re.escape(bytes({token[0] for token in (*self._openers, *self._strings)} | set(b"'\\")))
         code = [b"[^%b]++" % special, *self._strings, rb"\\.", b"(?!%b)[%b]" % (b"|".join(openers), special)]
         return re.compile(rb"((?:%b)*)(%b|\Z)" % (b"|".join(code), b"|".join(comments)))
+
+
+_stripper = cache(_Stripper)

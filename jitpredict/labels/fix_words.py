@@ -7,7 +7,9 @@ counts as a space, and apostrophes are dropped: "doesn't" is `doesnt`.
 RULES = {
     # In the subject's prefix: `fix(parser):`, `BUG/MINOR:`, `[bugfix]`, or a branch's name.
     "fix type": "fix fixes fixed bug bugs bugfix bugfixes hotfix regression security",
-    # The whole of the first prefix. It overrides every later word.
+    # After `BUG/`: the author has graded the defect, so even a typo counts.
+    "severity": "minor medium major critical",
+    # The start of the first prefix. It overrides every later word.
     "other type": """feat feature features refactor refactoring chore style perf enh enhancement improvement
         maint mnt sty rel release dep deps cleanup optim minor medium major wip task""",
     # Anywhere in the prefix: the part of the project that changed ships no code.
@@ -27,49 +29,79 @@ RULES = {
         xss off_by_one division_by_zero divide_by_zero uninitialized uninitialised data_loss
         undefined_behavior undefined_behaviour""",
     # In a subject that does not open with new work: it describes wrong behaviour, or its cure.
-    "symptom": """wrong wrongly incorrect incorrectly erroneous erroneously mistakenly accidentally broken broke
-        breaks fails failed failing throws panics panic stuck race racy corrupt corrupted bogus spurious
+    "symptom": """wrong wrongly incorrect incorrectly erroneous erroneously mistakenly accidentally broken
+        broke breaks fails failed failing throws panics panic stuck race racy corrupt corrupted bogus spurious
         unexpected unexpectedly inconsistent mismatch misses ignores loses lost causes causing cannot cant
-        unable_to doesnt does_not isnt is_not are_not not_working not_being should_not shouldnt correctly
-        properly prevent prevents correct corrected corrects malformed problem glitch exception_when error_when
-        errors_when failure_when null_check nil_check""",
-    # In any subject: these repair an omission even when they open with "add".
-    "omission": "add_missing added_missing adds_missing forgot forgotten",
+        revert reverted reverting forgot forgotten unable_to doesnt does_not not_working not_being should_not
+        shouldnt correctly properly prevent prevents correct corrected corrects malformed problem glitch
+        exception_when error_when errors_when failure_when null_check nil_check""",
+    # The subject's first words: a case that was not handled...
+    "guard": """avoid dont do_not never ensure make_sure be_sure handle reject missing should guard protect
+        restore""",
+    # ...unless the gain is only speed or tidiness.
+    "economy": """unnecessary unnecessarily unneeded needless needlessly useless redundant extra copy copying
+        copies allocation allocations allocating allocate malloc deprecated need use using include import
+        depend duplication bother""",
+    # With these, "fixed" and "bug" mean something else.
+    "false friend": """fixed_size fixed_width fixed_length fixed_point a_fixed use_fixed the_fixed bug_report
+        bug_reports bug_tracker""",
+    # The subject's first word, when an exception that it names is wanted.
+    "raising": "throw raise use remove replace",
     # The subject's first word: new work or tidying, whatever the body says.
     "new work": """add adds added adding implement implements implemented introduce introduces support create
         new refactor refactored refactoring rename renamed move moved cleanup clean tidy simplify bump upgrade
-        release prepare deprecate document documented test tests optimize optimise extract provide expose""",
+        release prepare deprecate document documented test tests optimize optimise extract provide expose
+        improve improved""",
+    # In such a subject, a fix all the same.
+    "fix within new work": """fixes and_fix to_fix add_missing added_missing adds_missing to_avoid to_prevent
+        workaround null_check nil_check""",
     # Anywhere in the subject: no defect, unless it also names harm.
     "chore": """typo typos spelling misspelling misspelled misspellings grammar wording javadoc javadocs
         docstring docstrings godoc rustdoc jsdoc phpdoc readme changelog documentation lint linter linting
         golint eslint pylint flake8 pep8 mypy pyright clippy rubocop checkstyle checksrc findbugs spotbugs pmd
         gofmt rustfmt prettier codespell code_style coding_style copyright license compiler_warning
         compiler_warnings build_warning build_warnings compile_warning compile_warnings merge_conflict
-        merge_conflicts broken_link broken_links dead_link dead_links travis appveyor ci cosmetic""",
+        merge_conflicts broken_link broken_links dead_link dead_links travis appveyor ci cosmetic tutorial
+        markdown autopep8 docblock docblocks phpstan psalm readthedocs website unused_import unused_imports
+        unused_variable""",
     # Anywhere in the subject: no defect, even if it names harm.
-    "test only": """flaky flakey flakiness in_test in_tests in_the_test in_the_tests in_unit_test in_unit_tests
-        in_example in_examples in_docs in_the_docs add_test add_tests added_test added_tests add_a_test
-        add_regression_test add_unit_test""",
+    "test only": """flaky flakey flakiness in_test in_tests in_the_test in_the_tests in_unit_test
+        in_unit_tests in_example in_examples in_docs in_the_docs add_test add_tests added_test added_tests
+        add_a_test add_regression_test in_the_unit_tests add_unit_test""",
     # Before the subject's first "clause" word: the thing that was fixed is not the product's behaviour.
-    "chore object": """test tests testcase testcases unittest unittests doc docs comment comments warning warnings
-        build builds compile compilation style formatting indentation indent whitespace example examples
-        benchmark benchmarks coverage pom makefile unused""",
+    "chore object": """test tests testcase testcases unittest unittests doc docs comment comments warning
+        warnings build builds compile compilation style formatting indentation indent whitespace example
+        examples benchmark benchmarks coverage pom makefile override annotation annotations import imports
+        guide sample""",
+    "test noun": "test tests testcase testcases unittest unittests doc docs",
     "clause": "when while if with without and for on after by that which causing caused so to from during",
+    # What follows these is a second change: "Fix the parser and its tests", "Fix the parser, add tests".
+    "next change": "and add added also",
     # After a "chore object", these make it the product's behaviour again: "fix comment parsing".
     "behaviour": "handling parsing parser detection logic",
     # In the body.
-    "fix in body": """this_fixes this_fixed patch_fixes commit_fixes change_fixes pr_fixes fix_this fix_it fix_that
-        fixes_a fix_a_bug the_fix this_fix this_bug the_bug a_bug bug_was bug_introduced broke broken_since
-        broken_by reported_by reported_and_tested_by bug_http bug_https this_reverts_commit""",
+    "fix in body": """this_fixes this_fixed patch_fixes commit_fixes change_fixes pr_fixes fix_this fix_it
+        fix_that fixes_a fix_a_bug the_fix this_fix this_bug the_bug a_bug bug_was bug_introduced broke
+        broken_since broken_by reported_by reported_and_tested_by bug_http bug_https this_reverts_commit
+        fix_the_issue fixes_the_issue issue_was_introduced inadvertently not_properly""",
+    # Merging one of these says nothing about the commits on it.
+    "long-lived branch": "main master trunk develop development dev next stable maint maintenance release",
     # The words before a hash that name it as the commit at fault.
-    "at fault": """fixes fix fixed fixing reverts revert reverted reverting regression regressed introduced broken
-        broke breakage caused bug bisected culprit bad_commit""",
+    "at fault": """fixes fix fixed fixing reverts revert reverted reverting regression regressed introduced
+        broken broke breakage caused bug bisected culprit bad_commit""",
     # The same, but only in a message that is a fix on other grounds.
     "at fault in a fix": "follow_up followup since after added mistake oversight fallout due missed",
     # The word after a hash that names it as the commit at fault.
-    "did harm": "broke breaks regressed accidentally mistakenly incorrectly wrongly forgot",
+    "did harm": """broke breaks regressed inadvertently unintentionally accidentally mistakenly incorrectly
+        wrongly forgot""",
     "did harm in a fix": "introduced introduces caused causes missed",
+    # Beside a hash that opens a fix's message: that commit is not the cause.
+    "innocent": """fixed fixes fix uncovered revealed exposed see ref refs refer picked backport backported
+        cherry was is for upstream""",
+    # Between "fixed" or "reverted" and a hash: that commit is the cure.
+    "means": "in by with from",
     # Words that may stand between those words and the hash.
-    "filler": """commit commits in by from with since to of for the a an this that was is at my git rev revision
-        sha change changeset patch pr dev rc version recent recently previous earlier back up partially""",
+    "filler": """commit commits in by from with since to of for the a an this that was is at my git rev
+        revision sha change changeset patch pr dev rc version recent recently previous earlier back up
+        partially brought landed came born via probably part as following parent me""",
 }

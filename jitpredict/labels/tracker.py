@@ -29,7 +29,7 @@ def read_issues(name: str, data: bytes) -> dict[str, Issue]:
 
 
 def read_fix_list(name: str, data: bytes) -> list[str]:
-    """Hash prefixes, one a line. `#` starts a comment, and a subject may follow, as in `git log --oneline`."""
+    """Hash prefixes, one a line. `#` starts a comment. A subject may follow, as in `git log --oneline`."""
     hashes: dict[str, None] = {}
     try:
         for number, line in enumerate(re.split(r"\r\n?|\n", _decode(data)), 1):
@@ -56,7 +56,9 @@ def _decode(data: bytes) -> str:
 
 
 def _names_bug(label: str) -> bool:
-    words = re.findall(r"[a-z]+", label.lower())
+    from unicodedata import normalize
+
+    words = re.findall(r"[a-z]+", normalize("NFKC", label).lower())
     return not _BUG_WORDS.isdisjoint(words) and _DENIALS.isdisjoint(words)
 
 

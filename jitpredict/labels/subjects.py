@@ -1,0 +1,106 @@
+"""What a subject line and a body say about the kind of change."""
+
+from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
+
+FIX, NEW_WORK, CHORE, UNCLEAR = range(4)
+
+_PREFIX = r" *(?:\[?[A-Z][A-Z0-9]++-\d++[\].:, -]*|\[([^\]]*+)\]:?|([^ :(]++(?:\([^)]*+\))?!?) ?:(?!:))"
+_EXCEPTION = r"[a-zO](?:Exception|Error) (?:in|when|on|while|if|with|during|from|after|thrown)\b"
+_FIXES_ISSUE = (
+    r"\bfix(?:e[sd])?:? (?:issue |bug |github issue )?(?:[\w./-]{0,99}+#\d|https?:|[a-z]{2,20}+-\d)"
+)
+_FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
+
+
+def says_fix(message: str) -> bool:
+    subject, _, body = message[:MAX_MESSAGE].lstrip().partition("\n")
+    verdict = read_subject(subject)
+    if verdict == UNCLEAR:
+        return _body_says_fix(body)
+    # A trailer that names the commit at fault outweighs an "Add ..." subject, but not a typo or a `docs:`.
+    return verdict == FIX or (verdict == NEW_WORK and _has_fixes_trailer(body))
+
+
+def read_subject(subject: str) -> int:
+    subject = subject[:MAX_SUBJECT]
+    if subject.startswith(("fixup!", "squash!", "amend!", "Merge branch ", "Merge remote-tracking ")):
+        return CHORE
+    if subject.startswith('Revert "'):
+        return CHORE if is_chore(*_split_prefixes(subject[8:])) else FIX
+    prefixes, words = _split_prefixes(subject)
+    if prefixes and prefixes[0][0] == b"bug" and rule("severity").ends(prefixes[0]):
+        return FIX
+    typed = any(map(rule("fix type").starts, prefixes))
+    if is_chore(prefixes, words, typed):
+        return CHORE
+    if typed:
+        return FIX
+    # HAProxy's `MINOR: area:` marks what is not a bug, but Apache's `MINOR:` only means "no ticket".
+    if prefixes and prefixes != [[b"minor"]] and rule("other type").starts(prefixes[0]):
+        return CHORE
+    if rule("new work").starts(words):
+        return FIX if rule("fix within new work").found(words) else NEW_WORK
+    if rule("false friend").found(words):
+        words = [word for word in words if word not in (b"fixed", b"bug")]
+    is_fix = (
+        rule("fix").found(words)
+        or rule("harm").found(words)
+        or rule("symptom").found(words)
+        or (rule("guard").starts(words) and not rule("economy").found(words))
+        or any(map(rule("fix").found, prefixes))
+        or _names_exception(subject, words)
+    )
+    return FIX if is_fix else UNCLEAR
+
+
+def _split_prefixes(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
+    """`[tag] KEY-1 type(scope): area: text` gives the words of each tag, type and area, and of the text."""
+    prefixes = []
+    at = 0
+    if ":" in subject or "-" in subject or "[" in subject:
+        while found := regex(_PREFIX).match(subject, at):
+            at = found.end()
+            words = words_of(found[1] or found[2] or "")
+            if words and b"skip" not in words:  # [ci skip]
+                prefixes.append(words)
+    return prefixes, words_of(subject[at:])
+
+
+def is_chore(prefixes: list[list[bytes]], words: list[bytes], typed: bool = False) -> bool:
+    """Whether the change is to something other than the product's behaviour. `typed`: it says `fix:`."""
+    for prefix in prefixes:
+        if rule("other area").found([word.rstrip(b"0123456789") for word in prefix]):
+            return True
+    if rule("test only").found(words) and rule("test only").found(rule("next change").before(words)):
+        return True
+    if not (rule("chore").found(words) or rule("chore object").found(words)):
+        return False
+    if rule("harm").found(words) and not rule("test noun").ends(rule("clause").before(words)):
+        return False
+    change = rule("next change").before(words)
+    if rule("chore").found(change) or (b"in" in change and rule("test noun").ends(change)):
+        return True
+    head = rule("clause").before(change)
+    if typed and not rule("test noun").found(head):
+        return rule("chore object").ends(head)
+    return rule("chore object").found(head) and not rule("behaviour").found(head)
+
+
+def _names_exception(subject: str, words: list[bytes]) -> bool:
+    """As in "ClassCastException in Foo", but not "Throw IOException on close"."""
+    if "Exception " not in subject and "Error " not in subject:
+        return False
+    return not rule("raising").starts(words) and bool(regex(_EXCEPTION).search(subject))
+
+
+def _body_says_fix(body: str) -> bool:
+    words = words_of(body)
+    if rule("fix in body").found(words) or rule("harm").found(words):
+        return True
+    if not rule("fix").found(words):
+        return False
+    return bool(regex(_FIXES_ISSUE).search(body.lower())) or _has_fixes_trailer(body)
+
+
+def _has_fixes_trailer(body: str) -> bool:
+    return "Fixes:" in body and bool(regex(_FIXES_COMMIT).search(body))

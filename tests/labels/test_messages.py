@@ -1,0 +1,146 @@
+import random
+
+import pytest
+
+from jitpredict.labels.messages import FixRules, issue_keys, references
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "http: fix crash",
+        "Fix #123",
+        "fix(parser)!: keep the last token",
+        "fix(dom): style binding on updates",
+        "BUG/MINOR: log: fix a typo in the condition",
+        "[BUG] disable the timeout",
+        "ZK-12. NPE when the path is empty",
+        "[CLI-3] Parser returns wrong value",
+        "IO-7: ClassCastException in copy()",
+        "MINOR: Fix the offset",
+        "Avoid crash on exit",
+        "pool: don't close twice",
+        "Fix typo causing a crash",
+        "Fix comment parsing",
+        "Fix the parser, add tests",
+        "Add missing lock",
+        'Revert "feat: cache lookups"',
+        "url: keep the port\n\nReported-by: A",
+        "url: keep the port\r\n\r\nFixes #12\r\n",
+        'net: add a lock\n\nFixes: abc1234def ("net: go")',
+    ],
+)
+def test_fixes(message):
+    assert FixRules().is_fix(message)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "",
+        "Add prefix option",
+        "Fix typo in docs",
+        "feat: retry to fix crashes\n\nFixes #1",
+        "refactor(core): fix names",
+        "MINOR: ssl: fix the order",
+        "docs: fix crash example",
+        "fix(ci): pin node",
+        "fix: lint",
+        "test1234: fix the port",
+        "Fix flaky test",
+        "Fix memory leak in tests",
+        "Fix compiler warnings",
+        "Fix build on Windows",
+        "Use a fixed size buffer",
+        "Avoid unnecessary copy",
+        "Throw IOException on close",
+        "Add a flag\n\nFixes #4",
+        "fixup! Fix crash",
+        'Revert "docs: reword"',
+        "url: tidy\n\nCloses #12",
+    ],
+)
+def test_not_fixes(message):
+    assert not FixRules().is_fix(message)
+
+
+def test_own_patterns():
+    rules = FixRules((r"behoben$",), (r"^\[bot\]",))
+    messages = ["Absturz Behoben\r\n", "Fix crash", "[bot] Fix crash, behoben", "Neu"]
+    assert [rules.is_fix(message) for message in messages] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("Merge branch 'fix/login' into main", True),
+        ("Merge branch 'bugfix-12'", True),
+        ("Merge branch 'hotfix/1.2.1'", True),
+        ("Merge pull request #1 from a/patch-1\n\nFix crash on exit", True),
+        ("Merge pull request #1 in P/r from bugfix/P-1 to master", True),
+        ("Merged PR 12: Fix crash", True),
+        ("Merge pull request #1 from a/fix-1\n\nFix typo", False),
+        ("Merge pull request #1 from fix/cache\n\nCache lookups", False),
+        ("Merge branch 'fix/docs'", False),
+        ("Merge branch 'prefix-option'", False),
+        ("Merge branch 'main' into fix/login", False),
+        ("Merge remote-tracking branch 'origin/2.3.x'\n\nFix crash", False),
+        ("Merge branch '0.12-maintenance'\n\nFix crash", False),
+        ("Merge branch 'fix/a' of example.org:r into fix/a", False),
+        ("Merge tag 'fixes-6.1'", False),
+    ],
+)
+def test_merges(message, expected):
+    assert FixRules().marks_branch(message) is expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'Fixes: abc1234 ("net: revert 0123abc")',
+        "This reverts commit abc1234.",
+        "Regression from abc1234, fixed in def5678 upstream",
+        "This was introduced in 2.4 with\ncommit abc1234",
+        "Broken since curl-7_1-12-gabc1234",
+        "Bug: https://example.org/a/b/commit/abc1234#r1",
+        'Commit abc1234 ("go\nfaster") broke it.\n\n(cherry picked from commit def5678)',
+    ],
+)
+def test_the_commit_at_fault(body):
+    assert references(f"net: change\n\n{body}") == ["abc1234"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "(cherry picked from commit abc1234)",
+        "Backport of abc1234",
+        "See also abc1234",
+        "Fixed in abc1234",
+        "Commit abc1234 revealed this.",
+        "Fixes #1234567",
+        "Bug: https://example.org/show?id=1234567",
+        "A regression.\n\nabc1234",
+    ],
+)
+def test_other_commits(body):
+    assert references(f"net: fix crash\n\n{body}") == []
+
+
+def test_weaker_words_count_only_in_a_fix():
+    assert references("a: fix leak\n\nFollow-up to abc1234 and def5678") == ["abc1234", "def5678"]
+    assert references("a: tidy\n\nFollow-up to abc1234") == []
+
+
+def test_issue_keys():
+    message = "AB-12: UTF-8 (#3), GH-4, https://example.org/a/b/issues/5, other/repo#6, &#38; #3"
+    assert issue_keys(message) == ["AB-12", "#3", "#4", "#5"]
+
+
+def test_any_text_is_read():
+    tokens = ["fix", "Merge ", "branch ", 'Revert "', "abc1234", "A-1", "\udce9", "é", *"[]():/'\"#. \n"]
+    chance = random.Random(0)
+    for _ in range(5000):
+        message = "".join(chance.choices(tokens, k=chance.randrange(10)))
+        assert {FixRules().is_fix(message), FixRules().marks_branch(message)} <= {True, False}
+        assert all(found in message for found in references(message))

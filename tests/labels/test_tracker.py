@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from jitpredict.errors import JitError
+from jitpredict.labels.tracker import Issue, read_fix_list, read_issues
+
+MOMENT = 1615561440  # 2021-03-12 15:04 UTC
+
+
+def jira(*dates):
+    rows = [f'A-{number},Bug,"{date}"' for number, date in enumerate(dates, 1)]
+    return "\n".join(["Issue key,Issue Type,Created", *rows]).encode()
+
+
+def test_github():
+    records = [
+        {"number": 1, "labels": [{"name": "kind/bug"}], "createdAt": "2021-03-12T15:04:00Z"},
+        {"number": 2, "labels": [{"name": "debug"}, {"name": "not a bug"}]},
+        {"number": 3, "labels": [], "issueType": {"name": "Bug"}},
+        {"number": 4, "labels": [{"name": "bug"}], "issueType": {"name": "Feature"}},
+    ]
+    assert read_issues("i.json", json.dumps(records).encode("utf-8-sig")) == {
+        "#1": Issue(True, MOMENT),
+        "#2": Issue(False, None),
+        "#3": Issue(True, None),
+        "#4": Issue(False, None),
+    }
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_jira_as_a_spreadsheet_saves_it(separator):
+    header = "Summary,Issue key,Labels,Labels,Issue Type,Created\r\n"
+    text = f'Export\r\n{header}"a\nb",A-1,,,Bug,12/Mar/21 3:04 PM\r\n,,,,,\r\n{header}é,A-2,bug,,Task,\r\n'
+    assert read_issues("i.csv", text.replace(",", separator).encode("utf-8-sig")) == {
+        "A-1": Issue(True, MOMENT),
+        "A-2": Issue(False, None),
+    }
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["12/Mar/21 15:04"],
+        ["12/Mar/2021 3:04 PM"],
+        ["Mar 12, 2021 3:04 PM"],
+        ["2021-03-12 15:04"],
+        ["2021/03/12 15:04"],
+        ["2021-03-12T10:04:00.000-0500"],
+        ["12.03.2021 15:04"],
+        ["12/03/2021 15:04", "13/03/2021 15:04"],
+        ["3/12/21 15:04", "3/13/21 15:04"],
+    ],
+)
+def test_dates(dates):
+    assert read_issues("i.csv", jira(*dates))["A-1"].reported == MOMENT
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (jira("03/04/2021 15:04"), "A-1.*day first or month first"),
+        (jira("13/04/2021", "04/13/2021"), "cannot read the date"),
+        (jira("soon"), "A-1: cannot read the date 'soon'"),
+        (jira("2021-03-12")[:-3], "not valid CSV"),
+        (jira("2021-03-12").decode().encode("utf-16"), "UTF-8"),
+        (b"Issue key,Created\nA-1,", "Issue Type"),
+        (b"", "Issue key"),
+        (b'[{"number": 1}]', "no 'labels'"),
+        (b'[{"labels": []}]', "no 'number'"),
+        (b'{"message": "Not Found"}', "not a list"),
+        pytest.param(b"[" * 100_000, "not valid JSON", id="deep"),
+    ],
+)
+def test_refusals(data, cause):
+    with pytest.raises(JitError, match=f"^export: .*{cause}"):
+        read_issues("export", data)
+
+
+def test_fix_list():
+    data = b"\xef\xbb\xbf# fixes\r\nABC1234 # one\r\n\r\n  def5678 Fix caf\xe9\r\nabc1234"
+    assert read_fix_list("f", data) == ["abc1234", "def5678"]
+    with pytest.raises(JitError, match="f: line 2: 'main' is not a commit hash"):
+        read_fix_list("f", b"abc1234\nmain")
