@@ -1,0 +1,49 @@
+"""Reading objects one by one from long-lived git processes."""
+
+import subprocess
+from typing import IO
+
+from jitpredict.git import process
+from jitpredict.git.view import MAX_FILE_BYTES, View
+
+
+class Blobs:
+    """Starts git at the first question. A name is an object id or `commit:path`."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._readers: dict[str, subprocess.Popen[bytes]] = {}
+
+    def _ask(self, mode: str, name: str) -> tuple[int | None, IO[bytes]]:
+        if mode not in self._readers:
+            self._readers[mode] = process.start(
+                ["cat-file", mode], self._view.environment(), self._view.directory
+            )
+        stdin, stdout = self._readers[mode].stdin, self._readers[mode].stdout
+        assert stdin and stdout
+        stdin.write(name.replace("\n", "?").encode(errors="surrogateescape") + b"\n")
+        stdin.flush()
+        size = stdout.readline().rpartition(b" ")[2].strip()
+        return (int(size) if size.isdigit() else None), stdout
+
+    def size(self, name: str) -> int | None:
+        return self._ask("--batch-check", name)[0]
+
+    def read(self, name: str) -> bytes | None:
+        """None if the object is missing or oversized."""
+        size = self.size(name)
+        if size is None or size > MAX_FILE_BYTES:
+            return None
+        return self._ask("--batch", name)[1].read(size + 1)[:-1]
+
+    def line_count(self, blob: str) -> int:
+        """Lines as git counts them; 0 for a binary, missing or oversized file."""
+        content = self.read(blob)
+        if not content or b"\0" in content[:8000]:
+            return 0
+        return content.count(b"\n") + (not content.endswith(b"\n"))
+
+    def close(self) -> None:
+        while self._readers:
+            with self._readers.popitem()[1] as reader:
+                reader.kill()

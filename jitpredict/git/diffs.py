@@ -1,0 +1,92 @@
+"""The patches of many commits from one git process, and of the staged change."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from jitpredict.errors import JitError
+from jitpredict.git import process
+from jitpredict.git.blobs import Blobs
+from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, SUBMODULE, Patch, parse_patches
+from jitpredict.git.process import GitError
+from jitpredict.git.repository import Repository
+from jitpredict.git.view import MAX_FILE_BYTES, MAX_PATCH_BYTES, View
+
+LISTING = ("-r", "--raw", "-z", "--no-abbrev")
+RENAMES = ("-M", "-l1000")
+# With no context git trims the files before it compares them, and its counts then differ from --numstat.
+PATCHES = (*LISTING, "-p", "-U3", "--no-ext-diff", "--no-textconv")
+
+
+def diff_tree(view: View, requests: Sequence[str], options: Sequence[str]) -> Iterator[bytes]:
+    """One output for each request: a commit, or two trees."""
+    if not requests:
+        return
+    end = f"={os.urandom(8).hex()}\n"  # Git echoes a line that names no object.
+    feed = "".join(f"{request}\n{end}" for request in requests).encode()
+    with closing(view.stream(["diff-tree", "--stdin", "--root", *options], feed, end.encode())) as outputs:
+        yield from outputs
+
+
+def commit_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
+    """The patches of each of these non-merge commits, in order."""
+    with closing(Blobs(view)) as blobs:
+        for patches in _readable_patches(view, hashes):
+            yield _mark_oversized(patches, blobs)
+
+
+def _mark_oversized(patches: list[Patch], blobs: Blobs) -> list[Patch]:
+    """Git calls a file above the size limit binary."""
+    for i, patch in enumerate(patches):
+        if patch.form == BINARY and any(
+            (blobs.size(b) or 0) > MAX_FILE_BYTES for b in (patch.blob, patch.old_blob)
+        ):
+            patches[i] = patch._replace(form=OVERSIZED)
+    return patches
+
+
+def _readable_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
+    done = 0
+    try:
+        for output in diff_tree(view, hashes, (*PATCHES, *RENAMES)):
+            yield parse_patches(output)
+            done += 1
+    except GitError:  # A missing blob ends diff-tree in mid-stream.
+        yield from _around_missing_blobs(view, hashes[done:])
+
+
+def _around_missing_blobs(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
+    listings = [parse_patches(output) for output in diff_tree(view, hashes, LISTING)]
+    present = {
+        "",
+        *view.sizes({b for listing in listings for p in listing for b in (p.blob, p.old_blob) if b}),
+    }
+    lost = [
+        [p._replace(form=MISSING) for p in listing if p.form != SUBMODULE and {p.blob, p.old_blob} - present]
+        for listing in listings
+    ]
+    whole = diff_tree(
+        view, [h for h, gone in zip(hashes, lost, strict=True) if not gone], (*PATCHES, *RENAMES)
+    )
+    for commit, listing, gone in zip(hashes, listings, lost, strict=True):
+        if not gone:
+            yield parse_patches(next(whole))
+        elif len(gone) == len(listing):
+            yield gone
+        else:
+            without = [f":(exclude,literal){patch.path}" for patch in gone]
+            (output,) = diff_tree(view, [commit], (*PATCHES, *RENAMES, "--", *without))
+            yield parse_patches(output) + gone
+
+
+def staged_patches(repository: Repository) -> list[Patch]:
+    if repository.work_tree is None:
+        return []
+    view, env = repository.view, repository.index_environment()
+    base = repository.head or view.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    args = ["--bare", "diff-index", "--cached", "--ita-invisible-in-index", *PATCHES, *RENAMES, base]
+    output = b"".join(process.stream(args, env, view.directory, b"", os.urandom(16), MAX_PATCH_BYTES))
+    if b" U\0" in output.partition(b"\0\0")[0]:
+        raise JitError("the index has unresolved conflicts; resolve them and stage the result")
+    with closing(Blobs(view)) as blobs:
+        return _mark_oversized(parse_patches(output), blobs)

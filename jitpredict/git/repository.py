@@ -1,0 +1,130 @@
+"""Finding a repository and naming its commits. No command here reads a diff or writes to the repository."""
+
+import os
+import zlib
+from collections.abc import Iterable
+from functools import cached_property
+
+from jitpredict.errors import JitError
+from jitpredict.files import read_bytes
+from jitpredict.git import process
+from jitpredict.git.process import GitError
+from jitpredict.git.view import View, as_lines
+
+# What git exports to a hook describes the hook's own repository, and no other.
+_LOCAL_VARIABLES = frozenset(
+    {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+    | {"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE"}
+)
+
+
+def neutral_environment() -> dict[str, str]:
+    """This process's environment, without the variables that tie git to one repository or index."""
+    return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
+
+
+def cache_directory() -> str:
+    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "jitpredict")
+
+
+class Repository:
+    def __init__(self, path: str = ".") -> None:
+        if not os.path.isdir(path):
+            raise JitError(f"{path} is not a directory; pass a git repository with -C")
+        self.cwd = os.path.realpath(path)
+        self._env = dict(os.environ) if self.cwd == os.path.realpath(".") else neutral_environment()
+        self._env.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none", GIT_OPTIONAL_LOCKS="0", LC_ALL="C")
+        ask = "rev-parse --git-dir --git-common-dir --git-path objects --git-path index --show-object-format"
+        try:
+            answer = self.run(*ask.split(), "--is-inside-work-tree", "--show-cdup", "--revs-only", "HEAD")
+        except GitError as error:
+            if "not a git repository" not in error.reason:
+                raise
+            raise JitError(
+                f"{path} is not in a git repository; run this inside one, or pass -C REPO"
+            ) from None
+        lines = answer.split("\n")
+        self.git_dir, self.common_dir, self._objects, self.index = (
+            os.path.normpath(os.path.join(self.cwd, line)) for line in lines[:4]
+        )
+        self._object_format = lines[4]
+        self.work_tree = os.path.normpath(os.path.join(self.cwd, lines[6])) if lines[5] == "true" else None
+        self.head: str | None = lines[-1] if len(lines) > 6 and lines[-1].isalnum() else None
+
+    def run(self, *args: str, feed: bytes = b"") -> str:
+        """Run git in the repository itself, with its refs and config."""
+        return os.fsdecode(process.run(args, self._env, self.cwd, feed)).removesuffix("\n")
+
+    @cached_property
+    def state_dir(self) -> str:
+        """Where the store and the trained model live: the git directory, or the user's cache if that is read-only."""
+        own = os.path.join(self.common_dir, "jitpredict")
+        if os.access(own if os.path.isdir(own) else self.common_dir, os.W_OK):
+            return own
+        return os.path.join(cache_directory(), f"{zlib.crc32(os.fsencode(self.common_dir)):08x}")
+
+    @cached_property
+    def view(self) -> View:
+        shallow = read_bytes(os.path.join(self.common_dir, "shallow")) or b""
+        return View(
+            os.path.join(self.state_dir, "view"), self._objects, self._object_format, shallow
+        ).create()
+
+    @cached_property
+    def boundary(self) -> frozenset[str]:
+        """The commits whose parents a shallow clone lacks."""
+        listed = self.view.sizes(self.view.shallow.decode().split())
+        headers = {name: self.view.run("cat-file", "commit", name).partition(b"\n\n")[0] for name in listed}
+        return frozenset(name for name, header in headers.items() if b"\nparent " in header)
+
+    def index_environment(self) -> dict[str, str]:
+        """The view's environment, with this repository's index in sight."""
+        own = {"GIT_DIR": self.git_dir, "GIT_COMMON_DIR": self.view.directory, "GIT_INDEX_FILE": self.index}
+        return self.view.environment() | own
+
+    def require_head(self) -> str:
+        if self.head is None:
+            raise JitError("this repository has no commits yet; make a commit first")
+        return self.head
+
+    def resolve(self, revisions: Iterable[str]) -> list[str]:
+        """The full hash of each named commit."""
+        names = list(revisions)
+        if names == ["HEAD"]:
+            return [self.require_head()]
+        # Two steps, because a suffix would become part of a name such as ":/subject".
+        found = self._lookup(name.replace("\n", " ") for name in names)
+        hashes = self._lookup(f"{name}^{{commit}}" if name.isalnum() else "" for name in found)
+        for name, commit in zip(names, hashes, strict=True):
+            if not commit.isalnum():
+                self._refuse(name)
+        return hashes
+
+    def _lookup(self, names: Iterable[str]) -> list[str]:
+        feed = as_lines(names)
+        try:
+            return self.run("cat-file", "--batch-check=%(objectname)", feed=feed).split("\n") if feed else []
+        except GitError as error:
+            raise JitError(f"unknown revision ({error.reason}); check the name, or fetch it") from None
+
+    def _refuse(self, name: str) -> None:
+        if name.startswith("HEAD"):
+            self.require_head()
+        remedy = "run `git fetch --unshallow`" if self.view.shallow else "fetch it"
+        raise JitError(f"unknown revision {name!r}; check the name, or {remedy}")
+
+    def expand(self, specs: Iterable[str]) -> list[str]:
+        """The commits that revisions and `A..B` ranges name, each once; ranges oldest first, without merges."""
+        specs = list(specs)
+        singles = [spec for spec in specs if ".." not in spec]
+        resolved = dict(zip(singles, self.resolve(singles), strict=True))
+        hashes: list[str] = []
+        for spec in specs:
+            if spec in resolved:
+                hashes.append(resolved[spec])
+                continue
+            dots = "..." if "..." in spec else ".."
+            ends = self.resolve(end or "HEAD" for end in spec.split(dots, 1))
+            listing = self.view.run("rev-list", "--no-merges", "--topo-order", "--reverse", dots.join(ends))
+            hashes += listing.decode().split()
+        return list(dict.fromkeys(hashes))
