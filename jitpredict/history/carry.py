@@ -1,0 +1,109 @@
+"""Finding the added lines that only move or reformat deleted ones, and so keep their owner."""
+
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+
+from jitpredict.history.edits import Edit
+
+MOVE_LINES, MOVE_BYTES = 2, 20
+"""Less code than this matches elsewhere by chance."""
+_TRIES = 4
+
+_Line = tuple[int, Edit, int]
+
+
+def _link(edit: Edit, offset: int, file: int, source: Edit, source_offset: int) -> None:
+    edit.sources[offset] = (file, source.old + source_offset)
+    source.survivors.add(source_offset)
+
+
+def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
+    """Link equal lines: in place if only whitespace or comments changed, and anywhere if they moved as a block."""
+    rest = []
+    for file, edit in edits:
+        if edit.old_keys == edit.new_keys:
+            for offset in range(edit.new_count):
+                _link(edit, offset, file, edit, offset)
+        else:
+            rest.append((file, edit))
+    old_keys = [key for _, edit in rest for key in edit.old_keys if key]
+    new_keys = [key for _, edit in rest for key in edit.new_keys if key] if old_keys else []
+    shared = set(old_keys).intersection(new_keys)
+    if not shared:
+        return
+    old = [(file, edit, i) for file, edit in rest for i, key in enumerate(edit.old_keys) if key]
+    new = [(file, edit, i) for file, edit in rest for i, key in enumerate(edit.new_keys) if key]
+    places: dict[bytes, list[int]] = {key: [] for key in shared}
+    for at, key in enumerate(old_keys):
+        if key in shared:
+            places[key].append(at)
+    starts = dict(zip((edit.hunk for _, edit, _ in reversed(old)), range(len(old) - 1, -1, -1), strict=True))
+    own_starts = dict(zip((edit for _, edit, _ in reversed(old)), range(len(old) - 1, -1, -1), strict=True))
+    old_keys.append(b"")  # Two sentinels that match nothing; a used line becomes one too.
+    new_keys.append(b"\n")
+    done = 0
+    for at, key in enumerate(new_keys):
+        if at < done or key not in shared:
+            continue
+        edit = new[at][1]
+        free = places[key]
+        near = bisect_left(free, own_starts.get(edit, starts.get(edit.hunk, 0)))
+        best, length = 0, 0
+        for start in free[near : near + _TRIES] + free[max(0, near - _TRIES) : near][::-1]:
+            n = 0
+            while old_keys[start + n] == new_keys[at + n]:
+                n += 1
+            moved = moves and n >= MOVE_LINES and sum(map(len, new_keys[at : at + n])) >= MOVE_BYTES
+            if n > length and (moved or _in_place(old[start], new[at], n)):
+                best, length = start, n
+        for n in range(length):
+            _link(new[at + n][1], new[at + n][2], *old[best + n])
+            taken = places[old_keys[best + n]]
+            del taken[bisect_left(taken, best + n)]
+            old_keys[best + n] = b""
+        done = at + length
+
+
+def _in_place(old: _Line, new: _Line, length: int) -> bool:
+    """Git splits a re-indented block into several edits; a line that it moved unchanged is a real change."""
+    source, edit = old[1], new[1]
+    if source is edit:
+        return True
+    if source.hunk is not edit.hunk:
+        return False
+    if max(source.old_count, edit.new_count) > 200:  # Not worth splitting again for each line.
+        return length > 1
+    return source.deleted.split(b"\n-")[old[2] + 1] != edit.added.split(b"\n+")[new[2] + 1]
+
+
+def carry_reflowed(file: int, edit: Edit) -> None:
+    """Link the lines of an edit that wraps the same code in another way."""
+    if len(edit.sources) == edit.new_count:
+        return
+    old_text, new_text = b"".join(edit.old_keys), b"".join(edit.new_keys)
+    if not old_text or old_text.translate(None, b"(){},;\\") != new_text.translate(None, b"(){},;\\"):
+        return
+    if edit.old_count == edit.new_count and _bare(old_text) != _bare(new_text):
+        return  # Nothing was wrapped, so the brackets changed for a reason.
+    old_ends = list(accumulate(len(key.translate(None, b"(){},;\\")) for key in edit.old_keys))
+    position = 0
+    for offset, key in enumerate(edit.new_keys):
+        size = len(key.translate(None, b"(){},;\\"))
+        source = bisect_right(old_ends, position) if size else bisect_left(old_ends, position)
+        _link(edit, offset, file, edit, min(source, edit.old_count - 1))
+        position += size
+    edit.survivors.update(range(edit.old_count))
+
+
+def _bare(code: bytes) -> bytes:
+    """Without the separators that formatters add and remove."""
+    return (
+        code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b";}", b"}").rstrip(b",;")
+    )
+
+
+def carry_by_position(file: int, edit: Edit) -> None:
+    """For a commit that users told blame to ignore: each line goes to the one that stood in its place."""
+    for offset in range(edit.new_count):
+        if offset not in edit.sources:
+            _link(edit, offset, file, edit, offset * edit.old_count // edit.new_count)

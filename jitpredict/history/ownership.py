@@ -1,0 +1,53 @@
+"""Who owns each line of a file, carried forward through edits so that no blame process is needed.
+
+An owner is a commit's number in the high 32 bits, and the line's place in that commit in the low ones.
+"""
+
+from array import array
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    Owners = array[int]
+else:
+    Owners = array
+
+UNKNOWN = -1
+"""The owner of a line from before a shallow clone begins, or from a version that could not be read."""
+SHIFT = 32
+
+Spans = Sequence[tuple[int, int, int]]
+"""A file's edits: the first old line, and how many lines were deleted and added there."""
+
+
+def unknown_owners(lines: int) -> Owners:
+    return array("q", [UNKNOWN]) * lines
+
+
+def edited(old: Owners, spans: Spans, first: int, inherited: Sequence[tuple[int, int]]) -> Owners:
+    """Line n, if added, is owned by `first + n`, unless `inherited` pairs it with an earlier owner."""
+    new = array("q")
+    kept = 0
+    for start, deleted, added in spans:
+        new += old[kept:start]
+        if added:
+            line = first + len(new)
+            new.extend(range(line, line + added))
+        kept = start + deleted
+    new += old[kept:]
+    for line, owner in inherited:
+        new[line] = owner
+    return new
+
+
+def merged(sides: Sequence[Owners], spans: Spans, number: int) -> Owners:
+    """Each line goes to the first parent that has it. `sides` are each parent's owners after its own diff."""
+    new, shift = sides[0], 0
+    for start, deleted, added in spans:
+        for line in range(start + shift, start + shift + added):
+            for side in sides:
+                if side[line] >> SHIFT != number:
+                    new[line] = side[line]
+                    break
+        shift += added - deleted
+    return new
