@@ -1,0 +1,69 @@
+"""What the commands share: options, the project that they work on, and progress on stderr."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from jitpredict.errors import JitError
+
+if TYPE_CHECKING:
+    from jitpredict.mining.history import History
+    from jitpredict.mining.walk import Selection
+    from jitpredict.project import Project
+
+Result = TypeVar("Result")
+
+Rev = Annotated[
+    str | None,
+    typer.Option(
+        "--rev", "--branch", "--to-tag", metavar="REV", help="Use nothing after this commit, branch or tag."
+    ),
+]
+After = Annotated[
+    str | None, typer.Option("--from-tag", metavar="REV", help="Only the commits after this tag or commit.")
+]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="Only the commits from this ISO date on.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Use nothing committed after this ISO date.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Processes to use. Default: one for each core.")
+]
+Seed = Annotated[
+    int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
+]
+ModelPath = Annotated[str | None, typer.Option("--model", metavar="PATH", help="The model file to use.")]
+
+
+def open_project(ctx: typer.Context) -> "Project":
+    """The repository that -C names."""
+    from jitpredict.git.remote import open_repository
+    from jitpredict.project import Project
+
+    return Project(open_repository(ctx.obj))
+
+
+def on_history(project: "Project", job: "Callable[[History], Result]") -> Result:
+    from jitpredict.mining.history import with_history
+    from jitpredict.output.console import Console
+
+    return with_history(project, job, Console())
+
+
+def selection(rev: str | None, after: str | None, since: str | None, until: str | None) -> "Selection":
+    from jitpredict.mining.walk import Selection
+
+    return Selection(rev or "HEAD", after, _date(since, end=False), _date(until, end=True))
+
+
+def _date(text: str | None, end: bool) -> datetime | None:
+    """In UTC unless it says otherwise. A day without a time includes all of that day."""
+    if text is None:
+        return None
+    try:
+        date = datetime.fromisoformat(text)
+    except ValueError:
+        raise JitError(f"{text!r} is not a date; write it as 2024-12-31 or 2024-12-31T18:00+01:00") from None
+    if end and len(text) <= len("2024-12-31"):
+        date += timedelta(days=1, seconds=-1)
+    return date if date.tzinfo else date.replace(tzinfo=UTC)

@@ -1,0 +1,1 @@
+"""Turning new commits into stored rows, and stored rows into a labelled data set."""

@@ -1,0 +1,93 @@
+"""The labelled commits of a history, in the order in which they landed."""
+
+from typing import NamedTuple
+
+from jitpredict.history.graph import landing_order
+from jitpredict.labels.labeller import Fix, Labeller
+from jitpredict.mining.history import History
+from jitpredict.mining.walk import Selection, walk
+from jitpredict.store.records import Node, Row
+
+
+class Label(NamedTuple):
+    position: int
+    """Where, in the landing order, the first fix that blames the commit became known."""
+    time: int
+
+
+class Example(NamedTuple):
+    position: int
+    node: Node
+    row: Row
+    label: Label | None
+
+
+class Dataset(NamedTuple):
+    head: Node
+    examples: list[Example]
+    """One for each selected non-merge commit."""
+    fixes: list[Fix]
+    clock: list[int]
+    """For each position in the landing order, the latest commit date up to there."""
+
+
+def load_dataset(history: History, selection: Selection, jobs: int | None = None) -> Dataset:
+    repository, database = history.project.repository, history.database
+    (head,) = repository.resolve([selection.rev])
+    labeller = Labeller(history.project, database)  # First, so that a bad setting fails before the long part.
+    history.verify()
+    history.update([head], jobs)
+    selected = walk(repository, head, selection)
+    order = landing_order([history.node(head).number], lambda number: database.node(number).parents)
+    rows = [database.row(number) for number in order]
+    positions = {number: position for position, number in enumerate(order)}
+    until = selection.until.timestamp() if selection.until else float("inf")
+    fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]
+    labels: dict[int, Label] = {}
+    for fix in fixes:
+        for number in fix.blamed:
+            time = max(database.node(fix.known).committed, database.node(number).time)
+            first = labels.get(number, Label(positions[fix.known], time))
+            labels[number] = first._replace(time=min(first.time, time))
+    nodes = [database.node(number) for number in order]
+    examples = [
+        Example(position, node, row, labels.get(node.number))
+        for position, (node, row) in enumerate(zip(nodes, rows, strict=True))
+        if row.features and node.hash in selected
+    ]
+    _tell_of_gaps(history, examples)
+    return Dataset(history.node(head), examples, fixes, _clock(nodes))
+
+
+def _clock(nodes: list[Node]) -> list[int]:
+    """A commit with a date far in the future does not move the clock: nothing lands later than what follows it."""
+    clock = [node.committed for node in nodes]
+    for i in range(len(clock)):
+        later = (
+            sorted(node.committed for node in nodes[i + 1 : i + 6])
+            if i and clock[i] > clock[i - 1] + _JUMP
+            else []
+        )
+        if later:
+            clock[i] = min(clock[i], later[len(later) // 2])
+        if i:
+            clock[i] = max(clock[i], clock[i - 1])
+    return clock
+
+
+_JUMP = 30 * 86_400
+
+
+def _tell_of_gaps(history: History, examples: list[Example]) -> None:
+    if history.project.repository.boundary:
+        history.progress.notice(
+            "this clone is shallow, so its oldest commits are left out and its history is short;"
+            " run `git fetch --unshallow` to get the rest"
+        )
+    if skipped := sum(example.row.skipped for example in examples):
+        remedy = "; `git fetch --refetch --no-filter` brings missing ones" * bool(
+            history.database.missing_blobs()
+        )
+        history.progress.notice(
+            f"skipped {skipped:,} file changes whose content is missing or oversized{remedy}"
+        )

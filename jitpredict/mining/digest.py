@@ -1,0 +1,84 @@
+"""All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from jitpredict.features.compose import OwnFeatures, own_features
+from jitpredict.git.diffs import commit_patches
+from jitpredict.git.log import Commit
+from jitpredict.git.patches import Patch
+from jitpredict.git.view import View
+from jitpredict.history.change import FileChange
+from jitpredict.labels.messages import FixRules, issue_keys, references
+from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
+from jitpredict.project import Lens, Reader
+from jitpredict.store.records import Row
+
+
+class FileDigest(NamedTuple):
+    path: str
+    old_path: str
+    blob: str
+    old_blob: str
+    form: int
+    kind: int
+    spans: list[tuple[int, int, int]]
+    carried: list[tuple[int, int, int]]
+    """An added line, with the file and the old line that it comes from."""
+    extent: int
+    """One past the last added line."""
+    code_added: int
+    clues: Clues
+
+
+class Digest(NamedTuple):
+    row: Row
+    """With the parts that need no history."""
+    features: OwnFeatures
+    files: list[FileDigest]
+    """For a merge: each merged file once for each parent, in the parents' order."""
+
+
+class Digester:
+    def __init__(self, lens: Lens) -> None:
+        self.reader = Reader(lens)
+        self._rules = FixRules(lens.fix_patterns, lens.not_fix_patterns)
+
+    def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
+        plain = commit_patches(view, [commit.hash for commit in commits if len(commit.parents) < 2])
+        if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
+            from jitpredict.git.merges import (
+                merge_patches,
+            )  # Its imports are too slow for the hook's usual path.
+
+            merges = merge_patches(view, merge_hashes)
+        for commit in commits:
+            if len(commit.parents) < 2:
+                yield self.change(commit, self.reader.read(commit.hash, next(plain)))
+            else:
+                yield self._merge(commit, [patch for file in next(merges) for patch in file])
+
+    def _row(self, message: str, fix: bool) -> Row:
+        subject = message.partition("\n")[0][:200]
+        return Row(subject, fix, tuple(references(message)), tuple(issue_keys(message)))
+
+    def change(self, commit: Commit, files: list[FileChange]) -> Digest:
+        message = commit.message
+        row = Row("", False) if message is None else self._row(message, self._rules.is_fix(message))
+        own = own_features(files, message, row.fix, bool(row.issues))
+        digests = [
+            _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
+        ]
+        return Digest(row._replace(tokens=own.tokens), own, digests)
+
+    def _merge(self, commit: Commit, patches: list[Patch]) -> Digest:
+        message = commit.message or ""
+        files = [_file(self.reader.read("", [patch])[0], 0, NO_CLUES) for patch in patches]
+        return Digest(self._row(message, self._rules.marks_branch(message)), OwnFeatures({}, b"", []), files)
+
+
+def _file(file: FileChange, code_added: int, clues: Clues) -> FileDigest:
+    patch, kind, edits = file
+    spans = [(edit.old, edit.old_count, edit.new_count) for edit in edits]
+    carried = [(edit.new + offset, *source) for edit in edits for offset, source in edit.sources.items()]
+    return FileDigest(*patch[:5], kind, spans, carried, file.extent(), code_added, clues)

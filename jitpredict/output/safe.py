@@ -1,0 +1,16 @@
+"""Text from git, made harmless for where it is written."""
+
+# Control characters, line separators, direction overrides, and the surrogates that stand for undecodable bytes.
+_UNSAFE = [*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_REPLACEMENTS = dict.fromkeys([*_UNSAFE, *range(0xDC80, 0xDD00)], "?") | {9: " "}
+
+
+def plain(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return text if text.isprintable() else text.translate(_REPLACEMENTS)
+
+
+def cell(text: str) -> str:
+    """A CSV cell that no spreadsheet runs as a formula."""
+    text = plain(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,116 @@
+"""A repository together with its settings and the other files that shape how its history is read."""
+
+import os
+import zlib
+from contextlib import closing
+from functools import cached_property
+from typing import NamedTuple
+
+from jitpredict.errors import JitError
+from jitpredict.files import read_bytes
+from jitpredict.git import process
+from jitpredict.git.blobs import Blobs
+from jitpredict.git.patches import Patch, decode_path
+from jitpredict.git.repository import Repository
+from jitpredict.git.view import MAX_FILE_BYTES
+from jitpredict.history.change import FileChange, read_change
+from jitpredict.history.kinds import FileKinds
+from jitpredict.settings import load_settings
+
+
+class Lens(NamedTuple):
+    """Everything but the commits themselves that a stored row depends on."""
+
+    attributes: dict[str, str]
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+    fix_patterns: tuple[str, ...]
+    not_fix_patterns: tuple[str, ...]
+    mailmap: str
+    ignored: tuple[str, ...]
+    shallow: bytes
+    plain: bool = False
+    """Own lines as `git blame -w` does, without following moves and reformats."""
+
+    def key(self) -> str:
+        text = ascii(self).encode()
+        return f"{zlib.crc32(text):08x}{zlib.adler32(text):08x}"
+
+
+class Reader:
+    """Reads patches as a lens says."""
+
+    def __init__(self, lens: Lens) -> None:
+        self.kinds = FileKinds(lens.attributes, lens.include, lens.exclude)
+        self._lens = lens
+
+    def read(self, commit: str, patches: list[Patch]) -> list[FileChange]:
+        return read_change(patches, self.kinds, commit.startswith(self._lens.ignored), self._lens.plain)
+
+
+class Project:
+    def __init__(self, repository: Repository, base: str | None = None) -> None:
+        """Settings come from the commit `base` if given, else from the work tree, else from HEAD."""
+        self.repository = repository
+        self.base = base or (None if repository.work_tree else repository.head)
+        self.settings = load_settings(self.read)
+
+    def read(self, path: str) -> bytes | None:
+        """A file named from the repository's root. A link is followed only to another file of the repository."""
+        if self.base:
+            with closing(Blobs(self.repository.view)) as blobs:
+                return blobs.read(f"{self.base}:{os.path.normpath(path).replace(os.sep, '/')}")
+        if self.repository.work_tree is None:
+            return None
+        target = os.path.realpath(os.path.join(self.repository.work_tree, path))
+        inside = target.startswith(os.path.join(self.repository.work_tree, ""))
+        content = read_bytes(target, MAX_FILE_BYTES + 1) if inside and os.path.isfile(target) else None
+        if content and len(content) > MAX_FILE_BYTES:
+            raise JitError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB; make it smaller")
+        return content
+
+    def read_named(self, setting: str, path: str) -> bytes:
+        """A file that a setting names."""
+        content = self.read(path)
+        if content is None:
+            raise JitError(
+                f"the setting `{setting}` names {path}, which is missing; add it or remove the setting"
+            )
+        return content
+
+    def _text(self, path: str) -> str:
+        return (self.read(path) or b"").decode("utf-8-sig", errors="replace")
+
+    def _attribute_files(self) -> list[str]:
+        repository = self.repository
+        if self.base:
+            listing = repository.view.run("ls-tree", "-r", "-z", "--name-only", self.base)
+        else:
+            args = ["--bare", "ls-files", "-z", "--", "*/.gitattributes"]
+            listing = process.run(args, repository.index_environment(), repository.view.directory)
+        nested = [decode_path(path) for path in listing.split(b"\0") if path.endswith(b"/.gitattributes")]
+        return [".gitattributes", *nested]
+
+    @cached_property
+    def lens(self) -> Lens:
+        marks = {
+            path.rpartition("/")[0]: "\n".join(
+                line for line in self._text(path).splitlines() if "linguist-" in line
+            )
+            for path in self._attribute_files()
+        }
+        settings = self.settings
+        ignored = (
+            line.partition("#")[0].strip().lower()
+            for line in self._text(".git-blame-ignore-revs").splitlines()
+        )
+        return Lens(
+            {directory: text for directory, text in marks.items() if text},
+            settings.include,
+            settings.exclude,
+            settings.fix_patterns,
+            settings.not_fix_patterns,
+            "\n".join(self._text(".mailmap").splitlines()),
+            tuple(sorted({name for name in ignored if len(name) >= 7})),
+            self.repository.view.shallow,
+        )

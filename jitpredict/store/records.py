@@ -1,0 +1,39 @@
+"""What the store keeps for each commit."""
+
+from typing import NamedTuple
+
+from jitpredict.history.graph import Ancestry
+
+
+class Node(NamedTuple):
+    """A commit's place in the graph. Numbers depend on the order of mining; nothing shown to a user may."""
+
+    number: int
+    hash: str
+    parents: tuple[int, ...]
+    generation: int
+    ancestry: Ancestry
+    """The commit and all of its ancestors."""
+    time: int
+    committed: int
+    author: str
+    heat: float
+    """The project's commits to production code up to this one, decayed."""
+    fix_heat: float
+
+
+class Row(NamedTuple):
+    subject: str
+    fix: bool
+    """The message says that this commit fixes a defect; for a merge, that the commits it brings in do."""
+    references: tuple[str, ...] = ()
+    issues: tuple[str, ...] = ()
+    features: bytes = b""
+    """Doubles in the order of `features.names.NAMES`. Empty for a merge and for a shallow clone's first commit."""
+    tokens: bytes = b""
+    suspects: tuple[tuple[int, ...], ...] = ()
+    """`labels.suspects.Suspect`s: the commits to choose from if this one is a fix."""
+    skipped: int = 0
+    """Files that were missing or oversized."""
+    unread_code: int = 0
+    """Production files among them."""
