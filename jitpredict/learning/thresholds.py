@@ -17,11 +17,36 @@ from jitpredict.learning.varl import varl
 _PARTS, _VALIDATION_PARTS = 9, 2
 
 
-class _ThresholdClassifier(ClassifierMixin, BaseEstimator):
-    """The second of the two classes, in sorted order, is the faulty one.
+class FaultClassifier(ClassifierMixin, BaseEstimator):
+    """What the file classifiers share. The second of the two classes, in sorted order, is the faulty one."""
 
-    `thresholds_` holds one value per metric, NaN where the metric has no significant threshold.
-    """
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likelier]
+
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        metrics, labels = validate_data(self, X, y, dtype=float)
+        check_classification_targets(labels)
+        self.classes_, faulty = np.unique(labels, return_inverse=True)
+        if len(self.classes_) == 1:
+            raise ValueError("The labels hold one class; learning needs both clean and faulty rows.")
+        if len(self.classes_) > 2:
+            raise ValueError("Only binary classification is supported. Turn defect counts into 0 and 1.")
+        self.base_rate_ = float(faulty.mean())
+        return metrics, faulty.astype(bool)
+
+    def _metrics(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False, dtype=float)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class _ThresholdClassifier(FaultClassifier):
+    """`thresholds_` holds one value per metric, NaN where the metric has no significant threshold."""
 
     significance: float
 
@@ -34,18 +59,13 @@ class _ThresholdClassifier(ClassifierMixin, BaseEstimator):
 
     def exceeded(self, X: ArrayLike) -> np.ndarray:
         """For each row and metric, whether the value is above the metric's threshold."""
-        check_is_fitted(self)
-        return validate_data(self, X, reset=False, dtype=float) > self.thresholds_
+        return self._metrics(X) > self.thresholds_
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         votes = self.exceeded(X)[:, self._kept]
         # With no threshold at all, nothing is known beyond the share of faulty rows.
         risk = self._risk(votes) if votes.size else np.full(len(votes), self.base_rate_)
         return np.column_stack([1 - risk, risk])
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        likelier = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likelier]
 
     def _risk(self, votes: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -54,23 +74,11 @@ class _ThresholdClassifier(ClassifierMixin, BaseEstimator):
     def _kept(self) -> np.ndarray:
         return ~np.isnan(self.thresholds_)
 
-    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        metrics, labels = validate_data(self, X, y, dtype=float)
-        check_classification_targets(labels)
-        self.classes_, faulty = np.unique(labels, return_inverse=True)
-        if len(self.classes_) == 1:
-            raise ValueError("The labels hold one class; thresholds need both clean and faulty rows.")
-        if len(self.classes_) > 2:
-            raise ValueError("Only binary classification is supported. Turn defect counts into 0 and 1.")
-        self.base_rate_ = float(faulty.mean())
-        return metrics, faulty.astype(bool)
-
     def _derive(self, metrics: np.ndarray, faulty: np.ndarray) -> None:
         self.thresholds_ = np.array([varl(values, faulty, self.significance) for values in metrics.T])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
         # By design only metrics whose risk rises count; in scikit-learn's test data it falls.
         tags.classifier_tags.poor_score = True
         return tags

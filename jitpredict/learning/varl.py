@@ -24,7 +24,9 @@ def varl(values: np.ndarray, faulty: np.ndarray, significance: float = 0.05) -> 
 
 def _regressed(values: np.ndarray, faulty: np.ndarray) -> tuple[float, float]:
     # Scaling keeps Newton's method stable on metrics in the millions, and cancels out of the result.
-    centre, spread = np.median(values), np.ptp(values)
+    # Medians, because one generated file would squeeze all the others into a point.
+    centre = np.median(values)
+    spread = np.median(np.abs(values - centre)[values != centre])
     base = logit(faulty.mean())
     model = Logit(
         faulty.astype(float),

@@ -32,24 +32,22 @@ _MISSING = [
     "\\n",
 ]
 _SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!"]
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 def read_cells(path: Path) -> pd.DataFrame:
     """Columns get unique, printable names; rows and columns that hold no data are gone."""
     try:
         cells = _read(path)
-    except OSError as error:
-        raise JitError(f"cannot be read ({error.strerror or error}); check the path") from error
-    except (csv.Error, pa.ArrowException) as error:
+    except (OSError, csv.Error, pa.ArrowException, UnicodeError) as error:
+        # PyArrow reports some damage as an OSError, without an error number.
+        if isinstance(error, OSError) and error.errno:
+            raise JitError(f"cannot be read ({error.strerror}); check the path") from error
         raise JitError(f"the table is damaged ({printable(str(error))}); export it again") from error
     cells.columns = _unique([printable(str(name)) for name in cells.columns])
     cells = cells.apply(_trimmed)
     filled = cells != ""
     unused = [name for name in cells if name.startswith("unnamed ") and not filled[name].any()]
     cells = cells[filled.any(axis=1)].drop(columns=unused)
-    while len(cells) and _TOTAL.fullmatch(next(filter(None, cells.iloc[-1]))):
-        cells = cells.iloc[:-1]
     if cells.empty:
         raise JitError("the table has no rows; it needs a header and one row per commit or file")
     return cells
@@ -60,7 +58,7 @@ def _read(path: Path) -> pd.DataFrame:
         raise JitError("this is not a regular file; name a CSV, TSV, ARFF or Parquet file")
     check_size(path.stat().st_size, "bytes")
     with path.open("rb") as binary:
-        start = binary.read(4096)
+        start = binary.readline(4096)
     if start.startswith(b"PAR1"):
         return _read_parquet(path)
     if b"\0" in start:
@@ -78,10 +76,14 @@ def _read_parquet(path: Path) -> pd.DataFrame:
         check_size(about.num_rows * about.num_columns, "cells")
         check_size(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)), "bytes")
         table = source.read()
-    flat = [i for i, field in enumerate(table.schema) if not pa.types.is_nested(field.type)]
+    flat = [i for i, field in enumerate(table.schema) if _has_text_form(field.type)]
     names = [re.sub(r"^__index_level_\d+__$", "", table.column_names[i]) for i in flat]
     cells = pa.table([table[i].cast(pa.string()).fill_null("") for i in flat], names=names).to_pandas()
     return cells.set_axis(range(1, len(cells) + 1))
+
+
+def _has_text_form(kind: pa.DataType) -> bool:
+    return not (pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_large_binary(kind))
 
 
 def _unique(names: list[str]) -> list[str]:

@@ -16,6 +16,9 @@ _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 100
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 
+# A noncharacter, read as a last line: it ends up inside a cell only if a quote was never closed.
+_END = "\uffff"
+
 Rows = Iterator[tuple[int, list[str]]]
 
 
@@ -27,9 +30,13 @@ def read_delimited(text: Iterable[str], head: str) -> pd.DataFrame:
         separator = " "
     rows = _rows(text, separator)
     start = list(islice(rows, _SAMPLE_ROWS))
+    # NumPy writes the header as a comment, so a comment as wide as the data is kept for now.
+    start = [(line, row) for line, row in start if not _is_comment(row) or len(row) == len(start[-1][1])]
     at = _header_position([row for _, row in start])
     header = start[at][1]
-    body = ((line, row) for line, row in chain(start[at + 1 :], rows) if row != header)
+    body = (
+        (line, row) for line, row in chain(start[at + 1 :], rows) if row != header and not _is_comment(row)
+    )
     below = [row for _, row in start[at + 1 :]]
     # R writes no heading above its row names.
     if below and header[-1] and all(len(row) == len(header) + 1 and row[-1].strip() for row in below):
@@ -45,14 +52,18 @@ def _fitness(sample: list[str], separator: str) -> tuple[int, int]:
 
 def _rows(text: Iterable[str], separator: str) -> Rows:
     """Rows with at least two values: blank lines, titles and footnotes have fewer."""
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(text, [_END]), delimiter=separator, skipinitialspace=True)
     first_line = 1
     for row in reader:
-        if len(row) - row.count("") > 1 and not row[0].startswith("# "):
+        if row and row[-1].endswith(_END) and row != [_END]:
+            raise JitError(f"line {first_line} opens a quote that is never closed; close it")
+        if len(row) - row.count("") > 1:
             yield first_line, row
-        elif row and row[0].count("\n") > 1 and separator in row[0]:
-            raise JitError(f"line {first_line} opens a quote that swallows the rows below it; close it")
         first_line = reader.line_num + 1
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ")
 
 
 def _header_position(rows: list[list[str]]) -> int:
@@ -68,5 +79,7 @@ def _header_position(rows: list[list[str]]) -> int:
                 break
             candidates.append(position)
     if not candidates:
-        raise JitError("the first row holds values, not column names; add a header row")
-    return candidates[0]
+        raise JitError("the first row holds values, not column names; add a header that names the columns")
+    # A header may leave one cell empty, above the row numbers, where a data row of words has none.
+    least = max(len(filled[position]) for position in candidates)
+    return next(at for at in candidates if len(filled[at]) + (not rows[at][0].strip()) >= least)

@@ -8,6 +8,7 @@ from jitpredict.tables.label import gives_label_away
 from jitpredict.tables.numbers import Numbers
 
 _SHORTEST_COUNTER = 20
+_SECONDS_1990, _SECONDS_2050 = 631_152_000, 2_524_608_000
 
 
 def choose_features(
@@ -39,6 +40,8 @@ def _feature(name: str, numbers: Numbers, labels: np.ndarray, trusted: bool) -> 
         return "gives the label away"
     if len(values) >= _SHORTEST_COUNTER and values[0] in (0, 1) and (np.diff(values) == 1).all():
         return "identifier"
+    if np.nanmin(values) > _SECONDS_1990 and np.nanmax(values) < _SECONDS_2050:
+        return "date"
     return values
 
 

@@ -46,6 +46,11 @@ def read_defects(text: pd.Series, numbers: Numbers) -> np.ndarray:
             f"column {shown(name)} holds {listed(text[text != ''].unique()[:5]) or 'nothing'}, where a label "
             "is 0/1, yes/no, true/false or a count of defects from 0; recode it, or name another with --label"
         )
+    if len(known) == 1:
+        raise JitError(
+            f"column {shown(name)} marks every labelled row as {'defective' if known[0] else 'clean'}; "
+            "learning needs both kinds, so add rows of the other or name another label with --label"
+        )
     return values
 
 

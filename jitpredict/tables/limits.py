@@ -2,7 +2,7 @@
 
 from jitpredict.errors import JitError
 
-LIMITS = {"bytes": 500_000_000, "columns": 5_000, "cells": 60_000_000}
+LIMITS = {"bytes": 500_000_000, "columns": 5_000, "cells": 50_000_000}
 
 
 def check_size(amount: int, unit: str) -> None:

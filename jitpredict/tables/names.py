@@ -25,7 +25,7 @@ _KAMEI_ALIASES = {"nm": "nd", "pd": "age", "npt": "nuc"}
 _METRIC_BY_KEY = {key: name for name, keys in METRIC_ALIASES.items() for key in (name, *keys.split())}
 
 # Each list is in order of preference.
-DATES = "date commitdate committerdate authordate timestamp authordateunixtimestamp committime datetime time"
+DATES = "date commitdate committerdate authordate timestamp authordateunixtimestamp committime datetime"
 ROW_NAMES = (
     "commit commithash commitid commitsha hash sha path filepath file filename classname name class module"
 )
@@ -38,7 +38,7 @@ _LABEL = re.compile(
 _VAGUE_LABELS = {"label", "target", "class", "y", "post", "problems", "c"}
 _DEFECT_WORDS = {"bug", "bugs", "buggy", "defect", "defects", "defective", "fault", "faults", "faulty"}
 _KNOWN_BEFOREHAND = {"until", "prior", "previous", "prev", "past", "pre", "before", "history", "halstead"}
-_HINDSIGHT = {"foundat", "daystofix", "timetofix", "fixedby", "fixedat", "fixdate", "fixes", "post"}
+_HINDSIGHT = {"foundat", "daystofix", "timetofix", "fixedby", "fixedat", "fixdate", "post", "glmprobability"}
 _IDENTIFIERS = re.compile(
     r"(transaction|commit|change|row|file|module|author|project)?(id|hash|sha)"
     r"|hashcode|commit|index|idx|row|rownames|no|version|release|revision|rev|project|author|year|unnamed\d*"
@@ -74,6 +74,12 @@ def metric_names(columns: Iterable[str]) -> dict[str, str]:
         if (metric := known.get(keys[column])) and metric not in found.values():
             found[column] = metric
     return found
+
+
+def feature_order(name: str) -> tuple[int, str]:
+    """The 14 metrics first, then by name: seeded learners must not depend on the file's column order."""
+    metrics = list(METRIC_ALIASES)
+    return metrics.index(name) if name in metrics else len(metrics), key(name)
 
 
 def matching(columns: Iterable[str], wanted: str) -> list[str]:

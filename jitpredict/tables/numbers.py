@@ -14,6 +14,13 @@ _FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 _EITHER = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(G[0-9]{2,3})*G[0-9]{3}(D[0-9]*)?"
+_DECORATIONS = [
+    (r'^="(.*)"$', r"\1"),
+    ("^'", ""),
+    ("[ '\u2019]([0-9]{3}|%)", r"\1"),
+    ("\u2212", "-"),
+    (r"^\(([0-9.,]+)\)$", r"-\1"),
+]
 _GROUP_MARK = {".": ",", ",": "."}
 
 
@@ -31,7 +38,7 @@ class Numbers:
         if np.isnan(values[filled]).any() or text.str.fullmatch(_EITHER).any():
             values = self._spelled(name)
         unread = filled & np.isnan(values)
-        if unread.sum() * 2 > filled.sum():
+        if unread.any() and unread.sum() * 2 >= filled.sum():
             return None
         if unread.any():
             line = text.index[unread][0]
@@ -58,13 +65,14 @@ class Numbers:
         unsure = text[text.str.fullmatch(_EITHER)]
         if len(marks) != 1 and len(unsure):
             marks = self._table_marks
-            # With no comma anywhere, a point is what every program means by it.
-            if not marks and not unsure.str.contains(",", regex=False).any():
+            # Points with three decimals on every value are a program's; beside whole numbers they may group.
+            if not marks and len(unsure) == (text != "").sum() and "," not in "".join(unsure):
                 return "."
             if len(marks) != 1:
                 raise JitError(
-                    f"line {unsure.index[0]}: '{unsure.iloc[0]}' in column {shown(name)} could hold a decimal "
-                    "mark or a thousands separator; save the table without thousands separators"
+                    f"line {unsure.index[0]}: '{unsure.iloc[0]}' in column {shown(name)} could hold "
+                    "a decimal mark or a thousands separator; save the table without thousands separators, "
+                    "or with another number of decimals"
                 )
         return "," if "," in marks else "."
 
@@ -78,11 +86,17 @@ def _plain(text: pd.Series) -> np.ndarray:
 
 
 def _bare(text: pd.Series) -> pd.Series:
-    """Without padding, spaces or apostrophes between thousands, and the marks that force a cell to text."""
-    text = text.str.replace("[ \u00a0\u202f\u2009'\u2019]", "", regex=True).str.replace("\u2212", "-")
-    return text.str.replace(r'^="(.*)"$', r"\1", regex=True).str.replace(
-        r"^\(([0-9.,]+)\)$", r"-\1", regex=True
-    )
+    """Without typography, a unit that every cell repeats, and the marks that force a cell to text."""
+    if not text.str.fullmatch("[ -~]*").all():
+        text = text.str.normalize("NFKC")
+    for pattern, replacement in _DECORATIONS:
+        text = text.str.replace(pattern, replacement, regex=True)
+    filled = text[text != ""]
+    if len(filled) and filled.str.fullmatch(r"[-+0-9.,]+ ?[A-Za-z]+").all():
+        unit = filled.iloc[0].lstrip("-+0123456789.,")
+        if filled.str.endswith(unit).all():
+            return text.str.removesuffix(unit)
+    return text
 
 
 def _grouped(mark: str) -> str:

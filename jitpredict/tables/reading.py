@@ -1,6 +1,7 @@
 """From a file to a `Table`."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from jitpredict.tables.label import find_label, read_defects
 from jitpredict.tables.numbers import Numbers
 from jitpredict.tables.table import Table
 
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
 _MINED_FIRST = ["commit", "date", "author", *names.METRIC_ALIASES]
 _MINED_LAST = ["buggy", "found_at"]
 
@@ -29,6 +31,10 @@ def read_table(path: str | os.PathLike[str], label: str | None = None) -> Table:
 
 def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     native = _is_mined(list(cells.columns))
+    notes = []
+    while len(cells) > 1 and _SUMMARY.fullmatch(next(filter(None, cells.iloc[-1]))):
+        notes.append(f"Line {cells.index[-1]} left out: a summary row")
+        cells = cells.iloc[:-1]
     numbers = Numbers(cells)
     label = find_label(cells, numbers, wanted)
     counts = read_defects(cells[label], numbers)
@@ -44,7 +50,6 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     if features.empty:
         raise JitError(f"no column beside the label {names.shown(label)} holds a numeric metric; add some")
 
-    notes = []
     if renamed := [f"{old} as {new}" for old, new in metrics.items() if old != new and old in features]:
         notes.append(f"Read {names.listed(renamed)}")
     dates, date_notes = _dates(cells, numbers)
@@ -54,6 +59,8 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     if (gaps := features.isna().sum()).any():
         notes.append(f"Gaps filled with a median: {gaps.sum():,}, in {names.listed(gaps.index[gaps > 0])}")
     features = fill_gaps(features.rename(columns=metrics), dates)
+    if not native:
+        features = features[sorted(features, key=names.feature_order)]
     row_names = _row_names(cells, left_out)
     return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes))
 
@@ -69,7 +76,7 @@ def _dates(cells: pd.DataFrame, numbers: Numbers) -> tuple[np.ndarray | None, li
     for name in names.matching(cells.columns, names.DATES):
         empty = cells.index[cells[name] == ""]
         if empty.empty:
-            return read_dates(cells[name], numbers), [f"Dates: {names.shown(name)}"]
+            return read_dates(cells[name], numbers), [f"Rows are dated by {names.shown(name)}"]
         notes.append(f"No dates: {names.shown(name)} is empty on line {empty[0]}")
     return None, notes
 
