@@ -1,7 +1,9 @@
 """Progress and notices on stderr."""
 
+import os
 import sys
 import time
+from typing import TextIO
 
 from jitpredict.output.safe import plain
 from jitpredict.progress import Progress
@@ -42,3 +44,7 @@ class Console(Progress):
         if self._drawn:
             sys.stderr.write("\r".ljust(79) + "\r")
             self._drawn = False
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

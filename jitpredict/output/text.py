@@ -1,0 +1,62 @@
+"""A verdict for a person at a terminal."""
+
+from jitpredict.output.safe import plain
+from jitpredict.scoring.verdict import Line, Verdict
+
+_PLACES = 3
+_COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
+
+
+def percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
+
+
+def places(lines: list[Line]) -> list[str]:
+    """The first few places, as `path:line` or, where risky lines are close, `path:first-last`."""
+    spans: list[tuple[str, int, int]] = []
+    for path, line in lines:
+        near = [
+            i
+            for i, (other, first, last) in enumerate(spans)
+            if other == path and first - 5 <= line <= last + 5
+        ]
+        if near:
+            _, first, last = spans[near[0]]
+            spans[near[0]] = (path, min(first, line), max(last, line))
+        elif len(spans) < _PLACES:
+            spans.append((path, line, line))
+    return [f"{path}:{first}" + (f"-{last}" if last > first else "") for path, first, last in spans]
+
+
+def headline(verdict: Verdict) -> str:
+    """The verdict in one line, which holds no text from git."""
+    source = " (shipped model)" if verdict.origin == "shipped" else ""
+    if verdict.band == "low":
+        return f"clean, {percent(verdict.probability)} risk{source}"
+    where = "here" if verdict.ranked_here else "in public projects"
+    text = (
+        f"BUGGY, {verdict.band} risk: {percent(verdict.probability)}{source},"
+        f" above {min(int(verdict.percentile), 99)}% of commits {where}."
+    )
+    if verdict.record:
+        text += f" Of {verdict.record.commits:,} this risky, {verdict.record.buggy:,} needed a fix."
+    return text
+
+
+def render(verdict: Verdict, prefix: str = "jitpredict:", colour: bool = False) -> str:
+    """One line for a clean change; for a risky one, also why and where."""
+    head = headline(verdict)
+    lines = [f"{plain(prefix)} " + (f"\x1b[{_COLOURS[verdict.band]}m{head}\x1b[0m" if colour else head)]
+    if verdict.band != "low":
+        lines += [f"  + {plain(reason)}" for reason in verdict.reasons]
+        if verdict.lines:
+            lines.append(f"  Look first: {plain(', '.join(places(verdict.lines)))}")
+    return "\n".join(lines)
+
+
+def label(verdict: Verdict) -> str:
+    """What to call a change in a list."""
+    if verdict.commit is None:
+        return "staged:"
+    subject = verdict.subject if len(verdict.subject) <= 50 else verdict.subject[:47] + "..."
+    return f'{verdict.commit[:10]} "{subject}":'
