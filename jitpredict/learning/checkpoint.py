@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+from jitpredict.errors import JitError
 from jitpredict.learning.race import Trial
 from jitpredict.learning.space import Harmony
 
@@ -22,7 +23,7 @@ class Checkpoint:
             if not header:
                 file.write(_HEADER)
             elif header != _HEADER:
-                raise FileExistsError(f"{path} exists and is not a checkpoint of a harmony search")
+                raise JitError(f"{path} is not the checkpoint of a harmony search; name a new file")
             for line in file:
                 self._load(line)
 

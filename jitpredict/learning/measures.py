@@ -89,6 +89,14 @@ def inspection(flagged: ArrayLike, effort: ArrayLike, defects: ArrayLike) -> Ins
     return Inspection(ci, prd, _ratio(prd - ci, prd))
 
 
+def correlations(columns: ArrayLike) -> Floats:
+    """Pearson's correlation of each pair of columns; 0 where one of them is constant."""
+    values = np.asarray(columns, dtype=float)
+    centred = values - values.mean(axis=0)
+    unit = centred / np.where(np.ptp(values, axis=0) > 0, np.linalg.norm(centred, axis=0), np.inf)
+    return unit.T @ unit
+
+
 def cohens_d(first: ArrayLike, second: ArrayLike) -> float:
     """How far the mean of `first` lies above that of `second`, in pooled standard deviations."""
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)

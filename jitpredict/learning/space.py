@@ -11,6 +11,15 @@ Harmony = dict[str, Any]
 # Trees x rows a tree x columns a split, which the time of a fit follows: this much takes about a second.
 DEFAULT_WORK = 1_000_000
 
+BAGGING_PARAMETERS = (
+    "n_estimators",
+    "max_samples",
+    "bag_features",
+    "bootstrap",
+    "bootstrap_features",
+    "oob_score",
+)
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -178,8 +187,12 @@ def forest_harmonies(n_features: int, buggy_share: float) -> list[Harmony]:
         "bootstrap_features": False,
         "oob_score": False,
     }
+    wide = {"max_features": min(n_features, 2 * root), "max_samples": 0.3, "min_samples_leaf": 3}
+    subspace = {"bag_features": max(root, n_features * 2 // 3), "bootstrap": False, "max_samples": 0.4}
     return [
         forest | {"n_estimators": 25, "max_samples": 0.5, "max_leaf_nodes": 50},
         forest,
-        forest | {"max_features": min(n_features, 2 * root), "max_samples": 0.3, "min_samples_leaf": 3},
+        forest | wide,
+        forest | subspace | {"criterion": "gini", "min_samples_leaf": 3, "ccp_alpha": 0.0003},
+        forest | {"criterion": "gini", "max_features": max(1, root // 2), "min_samples_leaf": 2},
     ]
