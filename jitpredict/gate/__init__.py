@@ -1,0 +1,1 @@
+"""The CI gate: finding a change, and passing or failing it."""

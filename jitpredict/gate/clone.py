@@ -1,0 +1,64 @@
+"""Questions about the commits of a clone that may be incomplete, as clones in CI often are."""
+
+import os
+
+from jitpredict.errors import JitError
+from jitpredict.gate.services import Remedies
+from jitpredict.git.process import GitError
+from jitpredict.git.repository import Repository
+
+
+class Clone:
+    def __init__(self, repository: Repository, remedies: Remedies) -> None:
+        self.repository, self._remedies = repository, remedies
+
+    def find(self, *names: str) -> str | None:
+        """The commit of the first of these names that has one."""
+        for name in filter(None, names):
+            try:
+                return self.repository.resolve([name])[0]
+            except JitError:
+                continue
+        return None
+
+    def need(self, name: str) -> str:
+        commit = self.find(name)
+        if commit is None:
+            raise self.refusal(f"this clone has no commit {name!r}", self._remedies.absent.format(name))
+        return commit
+
+    def refusal(self, cause: str, remedy: str) -> JitError:
+        """In a shallow clone, the depth is the first thing to put right."""
+        if self.repository.boundary:
+            return JitError(f"the checkout is shallow: {cause}; {self._remedies.shallow}")
+        return JitError(f"{cause}; {remedy}")
+
+    def parents(self, commit: str) -> list[str]:
+        return self.repository.view.run("rev-parse", f"{commit}^@").decode().split()
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        try:
+            return self.repository.view.run("merge-base", one, other).decode().strip()
+        except GitError:
+            return None
+
+    def contains(self, tip: str, commit: str) -> bool:
+        return tip == commit or self.merge_base(tip, commit) == commit
+
+    def default_branch(self, name: str = "") -> str | None:
+        """Its last commit. A local branch counts only while another is checked out."""
+        names = [name] if name else ["HEAD", "main", "master"]
+        if remote := self.find(*(f"refs/remotes/origin/{name}" for name in names)):
+            return remote
+        current = self.repository.run("branch", "--show-current")
+        return self.find(*(f"refs/heads/{name}" for name in names if name != current))
+
+    def require_whole(self, *commits: str) -> None:
+        """Scores come from all the history behind these commits: with less, they would be wrong unnoticed."""
+        view, boundary = self.repository.view, self.repository.boundary
+        if boundary and boundary & set(view.run("rev-list", "--max-parents=0", *commits).decode().split()):
+            raise self.refusal("it hides the history that the change is scored from", "")
+        packs = os.path.join(view.objects, "pack")
+        partial = os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
+        if partial and view.run("rev-list", "--objects", "--quiet", "--missing=print", *commits):
+            raise JitError(f"this partial clone lacks files of the history; {self._remedies.partial}")

@@ -1,0 +1,52 @@
+"""Scoring a range: each commit, and the change as a whole."""
+
+from itertools import islice
+
+from jitpredict.errors import JitError
+from jitpredict.gate.acceptance import accepted_reason
+from jitpredict.gate.judgement import Judgement
+from jitpredict.gate.placing import added_lines, patches_between, place
+from jitpredict.gate.ranges import Span
+from jitpredict.git.log import Commit, read_log
+from jitpredict.git.patches import MISSING
+from jitpredict.mining.history import History
+from jitpredict.model.model import Model
+from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.verdict import Line, Verdict
+
+
+def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement:
+    view = history.view
+    hashes = view.run("rev-list", "--topo-order", "--reverse", span.head, f"^{span.target}").decode().split()
+    if not hashes:
+        return Judgement(span, fail_on, [], None, {}, {})
+    (patches,) = patches_between(view, [span.base], span.head)
+    if lost := [patch.path for patch in patches if patch.form == MISSING]:
+        raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
+    if history.database.missing_blobs():
+        history.verify()  # A store from the time when the clone was partial is rebuilt.
+    history.update([span.head])
+    commits = {commit.hash: commit for commit in read_log(view, hashes, walk=False)}
+    scorer = Scorer(history, model)
+    verdicts = list(scorer.commits([name for name in hashes if len(commits[name].parents) < 2]))
+    if commits[span.head].parents == (span.base,):
+        change = verdicts[0]._replace(commit=None)
+    else:
+        base = history.node(span.base)
+        change = scorer.change(_squashed(commits, verdicts, span, base.time), patches, base)
+    risky = [verdict for verdict in verdicts if verdict.band != "low"]
+    places: dict[str | None, list[Line]] = {
+        verdict.commit: lines
+        for verdict, lines in zip(risky, place(view, risky, span.head, patches), strict=True)
+    }
+    if change.band != "low":
+        places[None] = change.lines or list(islice(added_lines(patches), 1))
+    accepted = {name: reason for name in hashes if (reason := accepted_reason(commits[name].message or ""))}
+    return Judgement(span, fail_on, verdicts, change, accepted, places)
+
+
+def _squashed(commits: dict[str, Commit], verdicts: list[Verdict], span: Span, base_time: int) -> Commit:
+    """The change as one commit. Its largest commit speaks for it, so a small one on top changes little."""
+    largest = max(verdicts, key=lambda v: (v.metrics["code_la"], v.metrics["la"]), default=None)
+    commit = commits[str(largest.commit) if largest else span.head]
+    return commit._replace(hash="", parents=(span.base,), authored=max(commit.authored, base_time))

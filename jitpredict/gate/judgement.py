@@ -1,0 +1,31 @@
+"""What the gate found, and the rule that passes or fails it."""
+
+from typing import NamedTuple
+
+from jitpredict.gate.ranges import Span
+from jitpredict.scoring.verdict import Line, Verdict
+
+
+class Judgement(NamedTuple):
+    span: Span
+    fail_on: str
+    commits: list[Verdict]
+    """Oldest first, without merges."""
+    change: Verdict | None
+    """The diff from the merge base to the head. None for an empty range."""
+    accepted: dict[str, str]
+    """The reason of each commit, merges included, that has the trailer."""
+    places: dict[str | None, list[Line]]
+    """For each risky commit, and under None for a risky change, its lines among those that the change adds."""
+
+    @property
+    def unaccepted(self) -> list[Verdict]:
+        """The commits that reach the level by themselves and have no trailer."""
+        return [v for v in self.commits if v.reaches(self.fail_on) and v.commit not in self.accepted]
+
+    @property
+    def outcome(self) -> str:
+        """Only the change as a whole fails the gate. No trailer speaks for another commit that is flagged."""
+        if self.change is None or not self.change.reaches(self.fail_on):
+            return "passed"
+        return "accepted" if self.accepted and not self.unaccepted else "failed"

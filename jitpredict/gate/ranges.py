@@ -1,0 +1,91 @@
+"""Which change to judge, and whose rules apply."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from jitpredict.errors import JitError
+from jitpredict.gate.clone import Clone
+from jitpredict.gate.services import Proposal, Push, read_event, remedies
+from jitpredict.git.repository import Repository
+
+_GIVE_RANGE = "give a range, such as `jitpredict gate origin/main..HEAD`"
+
+
+class Span(NamedTuple):
+    target: str
+    """The change's commits are the head's ancestors that are not this commit's."""
+    base: str
+    """The merge base, from which the change as a whole is measured."""
+    head: str
+    rules: str
+    """The commit that settings are read from: one that the change's author did not write."""
+
+
+def find_span(repository: Repository, given: str | None, env: Mapping[str, str]) -> Span:
+    """The range that is `given`, else the CI service's, else what the checked-out branch adds."""
+    clone = Clone(repository, remedies(env))
+    if given:
+        span = _given(clone, given)
+    elif (event := read_event(env)) is None:
+        span = _checked_out(clone, in_ci=bool(env.get("CI")))
+    else:
+        span = _proposed(clone, event) if isinstance(event, Proposal) else _pushed(clone, event)
+    clone.require_whole(span.target, span.head, span.rules)
+    return span
+
+
+def _between(clone: Clone, target: str, head: str) -> Span:
+    base = clone.merge_base(target, head)
+    if base is None:
+        raise clone.refusal(f"{target[:10]} and {head[:10]} have no commit in common", _GIVE_RANGE)
+    return Span(target, base, head, target)
+
+
+def _given(clone: Clone, text: str) -> Span:
+    target, dots, head = text.partition("..." if "..." in text else "..")
+    if not dots:
+        raise JitError(f"{text!r} is not a range; write BASE..HEAD, such as {text}..HEAD")
+    return _between(clone, clone.need(target or "HEAD"), clone.need(head or "HEAD"))
+
+
+def _proposed(clone: Clone, event: Proposal) -> Span:
+    """Against a stale base, commits that the branch has merged from its target would count as its own."""
+    head = clone.need(event.head)
+    merge = clone.find(event.merge)
+    parents = clone.parents(merge) if merge else []
+    if parents[1:] == [head]:
+        return _between(clone, parents[0], head)
+    base, tip = clone.need(event.base), clone.find(event.tip)
+    # A tip that holds the head is a job run again after the merge.
+    newer = tip if tip and clone.contains(tip, base) and not clone.contains(tip, head) else base
+    return _between(clone, newer, head)
+
+
+def _pushed(clone: Clone, event: Push) -> Span:
+    if not event.head:
+        running = clone.need("HEAD")
+        return _between(clone, running, running)
+    head = clone.need(event.head)
+    default = None if event.branch == event.default_branch else clone.default_branch(event.default_branch)
+    # An event that does not name the default branch may still be a push to it.
+    if default is None or (default == head and not event.default_branch):
+        if not event.before:
+            raise clone.refusal(
+                "this job has no pull request, and no earlier commit to start from", _GIVE_RANGE
+            )
+        return _between(clone, clone.need(event.before), head)
+    branch, before = _between(clone, default, head), clone.find(event.before)
+    if before and clone.contains(head, before) and clone.contains(before, branch.base):
+        return Span(before, before, head, default)
+    return branch  # It is new, was rewritten, or has taken in commits of the default branch.
+
+
+def _checked_out(clone: Clone, in_ci: bool) -> Span:
+    """In CI the upstream is the branch itself, and an empty range is a wrong guess, which must not pass."""
+    head = clone.repository.require_head()
+    targets = (None if in_ci else clone.find("@{upstream}"), clone.default_branch())
+    spans = [_between(clone, target, head) for target in targets if target]
+    found = [span for span in spans if span.base != head] or ([] if in_ci else spans)
+    if not found:
+        raise clone.refusal("found no upstream or default branch to compare this branch with", _GIVE_RANGE)
+    return found[0]

@@ -1,0 +1,94 @@
+"""The gate's judgement in words, shared by its formats. The text is one line a piece, and not yet escaped."""
+
+from typing import NamedTuple
+
+from jitpredict.gate.acceptance import TRAILER
+from jitpredict.gate.judgement import Judgement
+from jitpredict.output.safe import plain
+from jitpredict.output.text import headline, label, percent
+from jitpredict.scoring.verdict import Line, Verdict
+
+WHOLE = "The change as a whole:"
+RULES = {
+    "risky-change": "Taken as one diff, the change is likely to need a fix",
+    "risky-commit": "The commit is likely to need a fix",
+}
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    level: str
+    """"error" if it fails the gate, "note" if its risk is accepted, else "warning"."""
+    lines: list[Line]
+    """Lines that the change adds, as the head numbers them. None may be left of a commit."""
+    accepted: str | None
+
+    @property
+    def rule(self) -> str:
+        return "risky-commit" if self.verdict.commit else "risky-change"
+
+    @property
+    def name(self) -> str:
+        return plain(label(self.verdict)) if self.verdict.commit else WHOLE
+
+    @property
+    def details(self) -> list[str]:
+        accepted = [f"{TRAILER}: {self.accepted}"] if self.accepted else []
+        return [plain(text) for text in (*self.verdict.reasons, *accepted)]
+
+    @property
+    def message(self) -> list[str]:
+        return [f"{self.name} {headline(self.verdict)}", *self.details]
+
+
+def findings(judgement: Judgement) -> list[Finding]:
+    """The change if it is risky and more than one commit; then risky commits, blocking and riskiest first."""
+    outcome, change, found = judgement.outcome, judgement.change, []
+    blocking = {verdict.commit for verdict in judgement.unaccepted} if outcome == "failed" else set()
+    for verdict in sorted(judgement.commits, key=lambda v: (v.commit not in blocking, -v.probability)):
+        if verdict.band != "low":
+            reason = judgement.accepted.get(str(verdict.commit))
+            level = "note" if reason else "error" if verdict.commit in blocking else "warning"
+            found.append(Finding(verdict, level, judgement.places[verdict.commit], reason))
+    if change and change.band != "low" and not any(f.verdict._replace(commit=None) == change for f in found):
+        reason = next(iter(judgement.accepted.values())) if outcome == "accepted" else None
+        level = {"failed": "error", "accepted": "note", "passed": "warning"}[outcome]
+        found.insert(0, Finding(change, level, judgement.places[None], reason))
+    return found
+
+
+def conclusion(judgement: Judgement) -> str:
+    """The outcome in one line, which holds no text from git."""
+    change, span = judgement.change, judgement.span
+    ends = f"{span.base[:10]}..{span.head[:10]}"
+    if change is None:
+        return f"passed: {ends} holds no commits, so there is nothing to judge."
+    word = {"passed": "passed", "accepted": "passed, with its risk accepted", "failed": "FAILED"}
+    count = len(judgement.commits)
+    return (
+        f"{word[judgement.outcome]}: the change ({count:,} commit{'s' * (count != 1)}, {ends})"
+        f" has {change.band} risk, {percent(change.probability)}; fail-on is {judgement.fail_on}."
+    )
+
+
+def acceptances(judgement: Judgement) -> list[str]:
+    return [plain(f"Risk accepted in {commit[:10]}: {why}") for commit, why in judgement.accepted.items()]
+
+
+def advice(judgement: Judgement) -> tuple[str, str] | None:
+    """For a failed change: how to go ahead, and the command for it."""
+    if judgement.outcome != "failed":
+        return None
+    trailer = f'--trailer "{TRAILER}: <reason>"'
+    names = [str(verdict.commit)[:10] for verdict in judgement.unaccepted]
+    if not names:
+        return (
+            "Split the change, or accept its risk with a trailer on any of its commits:",
+            f'git commit --allow-empty -m "Accept the risk" {trailer}',
+        )
+    listed = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
+    how = "" if names == [judgement.span.head[:10]] else " (stop at each in `git rebase -i`)"
+    return (
+        f"Split the change, or accept its risk with a trailer on {listed}{how}:",
+        f"git commit --amend --no-edit {trailer}",
+    )

@@ -1,0 +1,28 @@
+"""GitLab's Code Quality report. It goes to a file, so the job's log gets the text on stderr."""
+
+import sys
+from typing import TextIO
+
+from jitpredict.gate.judgement import Judgement
+from jitpredict.output.findings import findings
+from jitpredict.output.gate import text
+from jitpredict.output.safe import json_line
+
+_SEVERITIES = {"error": "critical", "warning": "minor", "note": "info"}
+
+
+def write(judgement: Judgement, stream: TextIO) -> None:
+    items = [
+        {
+            "description": " | ".join(finding.message),
+            "check_name": f"jitpredict/{finding.rule}",
+            "fingerprint": f"{finding.rule}-{finding.verdict.commit or judgement.span.head}",
+            "severity": _SEVERITIES[finding.level],
+            # A lone surrogate, from a name that is not UTF-8, would make GitLab drop the report.
+            "location": {"path": path.encode(errors="replace").decode(), "lines": {"begin": line}},
+        }
+        for finding in findings(judgement)
+        for path, line in finding.lines[:1]
+    ]
+    stream.write(json_line(items))
+    text.write(judgement, sys.stderr)

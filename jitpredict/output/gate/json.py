@@ -1,0 +1,25 @@
+"""For a program: `commits` as `score` prints them, then the change as a whole and the outcome."""
+
+from typing import TextIO
+
+from jitpredict.gate.judgement import Judgement
+from jitpredict.output.data import as_data
+from jitpredict.output.findings import findings
+from jitpredict.output.safe import json_line
+
+
+def write(judgement: Judgement, stream: TextIO) -> None:
+    data = {
+        "commits": [as_data(verdict) for verdict in judgement.commits],
+        "change": as_data(judgement.change) if judgement.change else None,
+        "outcome": judgement.outcome,
+        "fail_on": judgement.fail_on,
+        "base": judgement.span.base,
+        "head": judgement.span.head,
+        "accepted": [{"commit": commit, "reason": why} for commit, why in judgement.accepted.items()],
+        "findings": [
+            {"commit": f.verdict.commit, "level": f.level, "lines": [line._asdict() for line in f.lines]}
+            for f in findings(judgement)
+        ],
+    }
+    stream.write(json_line(data))

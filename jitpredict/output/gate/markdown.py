@@ -1,0 +1,39 @@
+"""For a comment on a pull request, and GitHub's step summary."""
+
+import html
+import re
+from typing import TextIO
+
+from jitpredict.gate.judgement import Judgement
+from jitpredict.output.findings import acceptances, advice, conclusion, findings
+from jitpredict.output.safe import plain
+from jitpredict.output.text import headline, places
+
+# These keep a summary under GitHub's limit of 1 MiB, however much escaping adds.
+_MAX_ITEMS, _MAX_CHARACTERS = 20, 600
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#!]|^[-+]|(?<=\d)[.)](?= )")
+# Mentions, references, links and emoji are found in the rendered text, so only a character between helps.
+_LINKED = re.compile(r"@|[#!](?=\d)|:(?=//|[\w+-]+:)|\bwww(?=\.)|\bGH-", re.IGNORECASE)
+
+
+def _text(text: str) -> str:
+    apart = _LINKED.sub("\\g<0>\u200b", plain(text).strip()[:_MAX_CHARACTERS])
+    return html.escape(_MARKUP.sub(r"\\\g<0>", apart), quote=False).replace("\u200b", "&#8203;")
+
+
+def _more(items: int) -> list[str]:
+    return [f"- and {items - _MAX_ITEMS:,} more"] if items > _MAX_ITEMS else []
+
+
+def write(judgement: Judgement, stream: TextIO) -> None:
+    found, accepted, items = findings(judgement), acceptances(judgement), []
+    for finding in found[:_MAX_ITEMS]:
+        items.append(f"- **{_text(finding.name)}** {_text(headline(finding.verdict))}")
+        items += [f"  - {_text(reason)}" for reason in finding.verdict.reasons]
+        if finding.lines:
+            items.append(f"  - Look first: {_text(', '.join(places(finding.lines)))}")
+    items += [*_more(len(found)), *(f"- {_text(a)}" for a in accepted[:_MAX_ITEMS]), *_more(len(accepted))]
+    blocks = ["### jitpredict gate", _text(conclusion(judgement)), "\n".join(items)]
+    if way_ahead := advice(judgement):
+        blocks += [way_ahead[0], f"```sh\n{way_ahead[1]}\n```"]
+    stream.write("\n\n".join(filter(None, blocks)) + "\n")

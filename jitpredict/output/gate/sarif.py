@@ -1,0 +1,61 @@
+"""SARIF 2.1.0, for code scanning."""
+
+from typing import Any, TextIO
+from urllib.parse import quote
+
+from jitpredict import __version__
+from jitpredict.gate.acceptance import TRAILER
+from jitpredict.gate.judgement import Judgement
+from jitpredict.output.findings import RULES, Finding, conclusion, findings
+from jitpredict.output.safe import json_line
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_HELP = f"Review and test the marked lines, or split the change. The trailer `{TRAILER}: <reason>` accepts the risk."
+# In a message, brackets make a link and braces a placeholder.
+_LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def _rule(name: str, description: str) -> dict[str, Any]:
+    return {
+        "id": name,
+        "shortDescription": {"text": description},
+        "fullDescription": {"text": f"{description}: it resembles earlier changes that were fixed later."},
+        "help": {"text": _HELP},
+    }
+
+
+def _note(finding: Finding) -> dict[str, Any]:
+    return {"level": finding.level, "message": {"text": "\n".join(finding.message).translate(_LITERAL)}}
+
+
+def _result(finding: Finding) -> dict[str, Any]:
+    (path, line), verdict = finding.lines[0], finding.verdict
+    where = {
+        "artifactLocation": {"uri": quote(path, errors="surrogateescape")},
+        "region": {"startLine": line},
+    }
+    result = {
+        "ruleId": finding.rule,
+        **_note(finding),
+        "locations": [{"physicalLocation": where}],
+        "properties": {"commit": verdict.commit, "band": verdict.band, "probability": verdict.probability},
+    }
+    if finding.accepted:
+        result["suppressions"] = [
+            {"kind": "external", "status": "accepted", "justification": finding.accepted}
+        ]
+    return result
+
+
+def write(judgement: Judgement, stream: TextIO) -> None:
+    found = findings(judgement)
+    rules = [_rule(*rule) for rule in RULES.items()]
+    # GitHub rejects a whole file for one result without a location.
+    unplaced = [_note(finding) for finding in found if not finding.lines]
+    run = {
+        "tool": {"driver": {"name": "jitpredict", "version": __version__, "rules": rules}},
+        "results": [_result(finding) for finding in found if finding.lines],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": unplaced}],
+        "properties": {"outcome": judgement.outcome, "conclusion": conclusion(judgement)},
+    }
+    stream.write(json_line({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}))

@@ -1,0 +1,17 @@
+"""For a terminal or a job's log. No line begins with text from git, so none is a workflow command."""
+
+from typing import TextIO
+
+from jitpredict.gate.judgement import Judgement
+from jitpredict.output.console import wants_colour
+from jitpredict.output.findings import acceptances, advice, conclusion, findings
+from jitpredict.output.text import render
+
+
+def write(judgement: Judgement, stream: TextIO) -> None:
+    colour = wants_colour(stream)
+    lines = [render(f.verdict._replace(lines=f.lines), f.name, colour) for f in findings(judgement)]
+    lines += [*acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
+    if way_ahead := advice(judgement):
+        lines.append("\n  ".join(way_ahead))
+    stream.write("\n".join(lines) + "\n")
