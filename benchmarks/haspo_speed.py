@@ -168,7 +168,7 @@ def median_time(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path, help="named as in the paper, such as bugzilla.csv")
-    parser.add_argument("--cap", type=float, default=15, help="stop the peer at this multiple of our time")
+    parser.add_argument("--cap", type=float, default=12, help="stop the peer at this multiple of our time")
     arguments = parser.parse_args()
     for path in arguments.tables:
         table, target = read_table(path), PAPER_BALANCE[path.stem]

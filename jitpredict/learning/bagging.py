@@ -114,15 +114,16 @@ class BaggedTrees(ClassifierMixin, BaseEstimator):
         n_columns = _how_many("bag_features", self.bag_features, self.n_features_in_)
         # One state for all trees: seeding one for each costs as much as growing a small tree.
         state = np.random.RandomState(check_random_state(self.random_state).randint(2**31 - 1))
-        rng = np.random.default_rng(state.randint(2**31 - 1))
+        # Columns are drawn apart from rows, so that a refit on more rows has the columns that were validated.
+        row_rng, column_rng = np.random.default_rng(state.randint(2**31 - 1)).spawn(2)
         has_gaps = bool(np.isnan(data).any())
 
         self.estimators_: list[DecisionTreeClassifier] = []
         self.estimators_features_: list[NDArray[np.intp]] = []
         votes = np.zeros((len(codes), len(self.classes_)))
         for index in range(self.n_estimators):
-            drawn, times = np.unique(_draw(rng, len(usable), n_rows, self.bootstrap), return_counts=True)
-            columns = _draw(rng, self.n_features_in_, n_columns, self.bootstrap_features)
+            drawn, times = np.unique(_draw(row_rng, len(usable), n_rows, self.bootstrap), return_counts=True)
+            columns = _draw(column_rng, self.n_features_in_, n_columns, self.bootstrap_features)
             # A weightless row of each class keeps every tree's classes the same, however small its sample.
             rows = np.concatenate([usable[drawn], examples])
             weight = weights[rows] * np.concatenate([times, np.zeros(len(examples))])

@@ -22,7 +22,7 @@ from jitpredict.learning.race import Fold
 from jitpredict.tables import Table
 
 # `nested` and `time` search once for each fold: this keeps them about as long as the one search of `paper`.
-IMPROVISATIONS_PER_FOLD = 15
+IMPROVISATIONS_PER_FOLD = 7
 
 Progress = Callable[[str, int, int, float], None]
 Figures = dict[str, float]

@@ -69,7 +69,7 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         par: float = 0.25,
         fw: float = 0.15,
         fw_steps: int = 2,
-        max_improvisations: int = 75,
+        max_improvisations: int = 45,
         initial: Sequence[Harmony] | None = None,
         batch_size: int = 4,
         prune_margin: float | None = 0.25,
@@ -161,10 +161,9 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
     def _batches(self, memory: Memory) -> Iterator[list[Harmony]]:
         starts = memory.adopt(self.initial or [])[: self.hms]
-        # The very first harmony runs alone, so that every later one has a leader to be pruned against.
-        yield starts[:1] or memory.improvise(1, at_random=True)
-        for start in range(1, len(starts), self.batch_size):
-            yield starts[start : start + self.batch_size]
+        # The first harmonies run alone, so that every later one has leaders to be pruned against.
+        for start in starts or memory.improvise(1, at_random=True):
+            yield [start]
         for count, at_random in ((self.hms - max(len(starts), 1), True), (self.max_improvisations, False)):
             for done in range(0, count, self.batch_size):
                 batch = memory.improvise(min(self.batch_size, count - done), at_random=at_random)

@@ -87,6 +87,7 @@ class Race:
     margin: float | None
 
     def _stages(self) -> list[list[Fold]]:
+        """The folds in groups, after each of which a harmony may be dropped."""
         ends = [end for end in (1, 2, 4) if end < len(self.folds) and self.margin is not None]
         return [self.folds[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
 

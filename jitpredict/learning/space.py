@@ -168,6 +168,7 @@ def default_space(n_features: int, n_rows: int, work: float | None = DEFAULT_WOR
 def forest_harmonies(n_features: int, buggy_share: float) -> list[Harmony]:
     """Starting points for a search: random forests with classes weighted equally, the cheapest first."""
     root = max(1, round(n_features**0.5))
+    narrow = max(1, root // 2)
     forest = {
         "criterion": "entropy",
         "splitter": "best",
@@ -190,9 +191,9 @@ def forest_harmonies(n_features: int, buggy_share: float) -> list[Harmony]:
     wide = {"max_features": min(n_features, 2 * root), "max_samples": 0.3, "min_samples_leaf": 3}
     subspace = {"bag_features": max(root, n_features * 2 // 3), "bootstrap": False, "max_samples": 0.4}
     return [
-        forest | {"n_estimators": 25, "max_samples": 0.5, "max_leaf_nodes": 50},
+        forest | {"n_estimators": 50, "max_features": narrow},
         forest,
         forest | wide,
         forest | subspace | {"criterion": "gini", "min_samples_leaf": 3, "ccp_alpha": 0.0003},
-        forest | {"criterion": "gini", "max_features": max(1, root // 2), "min_samples_leaf": 2},
+        forest | {"criterion": "gini", "max_features": narrow, "min_samples_leaf": 2},
     ]
