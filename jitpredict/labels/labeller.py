@@ -1,23 +1,32 @@
-"""Which commits are fixes, what each blames, and when that became known."""
+"""The training labels: which commits each fix marks as buggy, and when that became known."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jitpredict.history import graph
-from jitpredict.labels.suspects import Suspect, choose
+from jitpredict.history.experience import YEAR
+from jitpredict.labels.finder import Finder, Found, changes_code
+from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, read_fix_list, read_issues
 from jitpredict.project import Project
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 
-_LONGEST_FIX_BRANCH = 10
+MOST_BLAMED = 20
+_HUGE_FIX, _MOST_BLAMED_BY_HUGE = 300, 3
+_OLD_CODE = 6 * YEAR
 
 
 class Fix(NamedTuple):
     number: int
     known: int
-    """The commit that shows it to be a fix: itself, or the merge that brought it in."""
+    """The commit that shows it to be a fix: itself, its merge, or the one that logs its issue as fixed."""
     blamed: list[int]
+
+
+def recency(commit: Node) -> tuple[int, int, str]:
+    """A sort key that does not depend on the order of mining."""
+    return commit.time, commit.generation, commit.hash
 
 
 class Labeller:
@@ -25,41 +34,32 @@ class Labeller:
         settings = project.settings
         self._database = database
         self._references = references and settings.references
-        self._classic = settings.szz == "classic"
+        self.classic = settings.szz == "classic"
+        self._own_patterns = bool(settings.fix_patterns)
         self._issues: dict[str, Issue] = {}
         self._listed: list[str] = []
         if settings.issues:
             self._issues = read_issues(settings.issues, project.read_named("issues", settings.issues))
         if settings.fix_commits:
-            listed = read_fix_list(
+            self._listed = read_fix_list(
                 settings.fix_commits, project.read_named("fix-commits", settings.fix_commits)
             )
-            self._listed = sorted(listed)
 
     def fixes(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[Fix]:
-        """The fixes among these commits, which are in landing order and hold all of their ancestors."""
+        """The fixes that give labels. The commits are in landing order, and hold all of their ancestors."""
+        seen: set[int] = set()
+        for (number, known, routine), row in self.find(order, rows):
+            if not routine and number not in seen:
+                seen.add(number)
+                yield Fix(number, known, self.blamed(self._database.node(number), row))
+
+    def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[Found, Row]]:
+        """Each time that a fix, routine or not, becomes known."""
         listed = {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
-        found: set[int] = set()
+        finder = Finder(self._database, self._issues, listed, not self.classic, not self._own_patterns)
         for number, row in zip(order, rows, strict=True):
-            if number not in listed and not self._says_fix(row):
-                continue
-            node = self._database.node(number)
-            for member in self._brought_in(node) if len(node.parents) > 1 else [number]:
-                member_row = row if member == number else self._database.row(member)
-                if member not in found and member_row.features:
-                    found.add(member)
-                    yield Fix(member, number, self.blamed(self._database.node(member), member_row))
-
-    def _says_fix(self, row: Row) -> bool:
-        """The tracker knows better than the message."""
-        known = [self._issues[key] for key in row.issues if key in self._issues]
-        return any(issue.is_bug for issue in known) if known else row.fix
-
-    def _brought_in(self, merge: Node) -> list[int]:
-        spans = list(graph.difference(merge.ancestry, self._database.node(merge.parents[0]).ancestry))
-        if sum(map(len, spans)) > _LONGEST_FIX_BRANCH:
-            return []
-        return [number for span in spans for number in span]
+            for found in finder.see(number, row):
+                yield found, row if found.number == number else self._database.row(found.number)
 
     def named(self, fix: Node, row: Row) -> list[int]:
         """The earlier commits that the fix's message names as at fault."""
@@ -72,14 +72,28 @@ class Labeller:
             ]
             if len(matches) == 1 and len(self._database.node(matches[0]).parents) < 2:
                 found += matches
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(found))[:MOST_BLAMED]
+
+    def reported(self, row: Row) -> float:
+        """When the tracker heard of the defect; nothing written later is its cause."""
+        dates = [self._issues[key].reported for key in row.issues if key in self._issues]
+        return max(filter(None, dates), default=float("inf"))
 
     def blamed(self, fix: Node, row: Row) -> list[int]:
+        """The commits that this one marks as buggy, if it is a fix."""
+        if not changes_code(row):
+            return []
         if named := self.named(fix, row):
             return named
-        node = self._database.node
-        suspects = [Suspect(*suspect) for suspect in row.suspects]
-        reports = [self._issues[key].reported for key in row.issues if key in self._issues]
-        if reported := max((time for time in reports if time), default=None):
-            suspects = [suspect for suspect in suspects if node(suspect.number).time <= reported]
-        return choose(suspects, node, self._classic)
+        reported = self.reported(row)
+        suspects = [(Suspect(*suspect), self._database.node(suspect[0])) for suspect in row.suspects]
+        suspects = [(suspect, node) for suspect, node in suspects if node.time <= reported]
+        suspects.sort(key=lambda pair: (pair[0].deleted, recency(pair[1])), reverse=True)
+        writers = [node for suspect, node in suspects if suspect.deleted]
+        if self.classic:
+            return [node.number for node in writers]
+        huge = sum(suspect.deleted for suspect, _ in suspects) > _HUGE_FIX
+        if young := [node.number for node in writers if fix.time - node.time < _OLD_CODE]:
+            return young[: _MOST_BLAMED_BY_HUGE if huge else MOST_BLAMED]
+        rest = writers or [node for _, node in suspects]
+        return [max(rest, key=recency).number] if rest else []

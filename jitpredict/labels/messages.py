@@ -5,8 +5,8 @@ The built-in rules are the table in `fix_words`.
 
 from jitpredict.labels.citations import issue_keys, references
 from jitpredict.labels.merges import is_fix_branch, read_merge
-from jitpredict.labels.subjects import says_fix
-from jitpredict.labels.words import regex
+from jitpredict.labels.subjects import CHORE, read_subject, says_fix
+from jitpredict.labels.words import MAX_MESSAGE, regex
 
 __all__ = ["FixRules", "issue_keys", "references"]
 
@@ -20,6 +20,12 @@ class FixRules:
     def is_fix(self, message: str) -> bool:
         verdict = self._own_verdict(message)
         return says_fix(message) if verdict is None else verdict
+
+    def verdict(self, message: str) -> int:
+        """What the subject alone says. To be overruled by `not_patterns` is to be a chore."""
+        if self._own_verdict(message) is False:
+            return CHORE
+        return read_subject(message[:MAX_MESSAGE].lstrip().partition("\n")[0])
 
     def marks_branch(self, merge_message: str) -> bool:
         """Whether a merge says that the commits it brings in are a fix."""

@@ -1,5 +1,7 @@
 """What a subject line and a body say about the kind of change."""
 
+from functools import lru_cache
+
 from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
 
 FIX, NEW_WORK, CHORE, UNCLEAR = range(4)
@@ -21,6 +23,12 @@ def says_fix(message: str) -> bool:
     return verdict == FIX or (verdict == NEW_WORK and _has_fixes_trailer(body))
 
 
+def is_typed_fix(subject: str) -> bool:
+    """Whether a prefix such as `fix:` or `BUG/MINOR:` says so."""
+    return any(map(rule("fix type").starts, _split_prefixes(subject[:MAX_SUBJECT])[0]))
+
+
+@lru_cache(maxsize=1)  # Each message is asked about more than once.
 def read_subject(subject: str) -> int:
     subject = subject[:MAX_SUBJECT]
     if subject.startswith(("fixup!", "squash!", "amend!", "Merge branch ", "Merge remote-tracking ")):

@@ -1,29 +1,29 @@
-"""SZZ: the lines that a change points at, the commits that own them, and which of those to blame."""
+"""SZZ's cheap half, done for every commit: the code that it points at, and the commits that own that code."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from jitpredict.history.change import FileChange, context_code
-from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED
+from jitpredict.history.edits import Edit
+from jitpredict.history.kinds import PRODUCTION
 from jitpredict.history.ownership import SHIFT, Owners
-from jitpredict.store.records import Node
+from jitpredict.history.syntax import indentation_matters
 
-DELETED, NEAR, OTHER = ROLES = range(3)
-"""Production code that the change removes; production code around a pure insertion; any other removed line."""
+DELETED, NEAR = range(2)
+"""Code that the change removes; code around an insertion, or put in another block by indenting."""
 _NEAR_LINES = 2
 
-Clues = tuple[list[int], list[int], list[int]]
+Clues = tuple[list[int], list[int]]
 """For each role, lines of a file before the change."""
-NO_CLUES: Clues = ([], [], [])
+NO_CLUES: Clues = ([], [])
 
 
 class Suspect(NamedTuple):
-    """A commit, and how many lines it owns in each role."""
+    """A commit, and how many lines of production code it owns in each role."""
 
     number: int
     deleted: int
     near: int
-    other: int
 
     def wrote_code(self) -> bool:
         """Whether it wrote production code that the change removes or inserts into."""
@@ -31,20 +31,33 @@ class Suspect(NamedTuple):
 
 
 def find_clues(file: FileChange) -> Clues:
-    clues: Clues = ([], [], [])
-    if not file.patch.old_blob or file.kind in (GENERATED, VENDORED):
-        return clues
+    return file_clues(file) if file.kind == PRODUCTION and file.patch.old_blob else NO_CLUES
+
+
+def file_clues(file: FileChange) -> Clues:
+    """The clues in a file of any kind."""
+    deleted: list[int] = []
+    near: list[int] = []
     for edit in file.edits:
-        for offset, key in enumerate(edit.old_keys):
-            if key:
-                role = DELETED if file.kind == PRODUCTION and offset not in edit.survivors else OTHER
-                clues[role].append(edit.old + offset)
-        if file.kind == PRODUCTION and not any(edit.old_keys) and any(edit.new_keys):
+        if any(edit.old_keys):
+            deleted += [
+                edit.old + i for i, key in enumerate(edit.old_keys) if key and i not in edit.survivors
+            ]
+        elif any(edit.new_keys):
             before, after = context_code(edit, file.patch.path)
-            above = [edit.old - len(before) + i for i, key in enumerate(before) if key]
-            below = [edit.old + edit.old_count + i for i, key in enumerate(after) if key]
-            clues[NEAR].extend(above[-_NEAR_LINES:] + below[:_NEAR_LINES])
-    return clues
+            near += [edit.old - len(before) + i for i, key in enumerate(before) if key][-_NEAR_LINES:]
+            near += [edit.old + edit.old_count + i for i, key in enumerate(after) if key][:_NEAR_LINES]
+    if not (deleted or near) and indentation_matters(file.patch.path):
+        near = [line for edit in file.edits for line in _reindented(edit)]
+    return deleted, near
+
+
+def _reindented(edit: Edit) -> Iterator[int]:
+    if edit.old_keys == edit.new_keys:
+        pairs = zip(edit.deleted.split(b"\n-")[1:], edit.added.split(b"\n+")[1:], strict=True)
+        for i, (old, new) in enumerate(pairs):
+            if edit.old_keys[i] and len(old) - len(old.lstrip()) != len(new) - len(new.lstrip()):
+                yield edit.old + i
 
 
 def find_suspects(files: Iterable[tuple[Clues, Owners]]) -> list[Suspect]:
@@ -54,16 +67,6 @@ def find_suspects(files: Iterable[tuple[Clues, Owners]]) -> list[Suspect]:
             for line in lines:
                 number = owners[line] >> SHIFT
                 if number not in counts:
-                    counts[number] = [0, 0, 0]
+                    counts[number] = [0, 0]
                 counts[number][role] += 1
     return [Suspect(number, *lines) for number, lines in counts.items() if number >= 0]
-
-
-def choose(suspects: Sequence[Suspect], node: Callable[[int], Node], classic: bool) -> list[int]:
-    """The commits that a fix with these suspects blames."""
-    if classic:
-        return [suspect.number for suspect in suspects if suspect.deleted]
-    pool = [node(suspect.number) for suspect in suspects if suspect.deleted or suspect.near]
-    return (
-        [max(pool, key=lambda commit: (commit.time, commit.generation, commit.hash)).number] if pool else []
-    )

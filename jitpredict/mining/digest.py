@@ -10,6 +10,7 @@ from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
 from jitpredict.history.change import FileChange
 from jitpredict.labels.messages import FixRules, issue_keys, references
+from jitpredict.labels.signs import read_signs
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
@@ -69,7 +70,8 @@ class Digester:
         digests = [
             _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
         ]
-        return Digest(row._replace(tokens=own.tokens), own, digests)
+        signs = read_signs(self._rules.verdict(message or ""), files, sum(own.code_added))
+        return Digest(row._replace(tokens=own.tokens, signs=signs), own, digests)
 
     def _merge(self, commit: Commit, patches: list[Patch]) -> Digest:
         message = commit.message or ""

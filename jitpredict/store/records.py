@@ -1,6 +1,6 @@
 """What the store keeps for each commit."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jitpredict.history.graph import Ancestry
 
@@ -37,3 +37,5 @@ class Row(NamedTuple):
     """Files that were missing or oversized."""
     unread_code: int = 0
     """Production files among them."""
+    signs: tuple[Any, ...] = ()
+    """`labels.signs.Signs`: what else shows whether this commit is a fix."""

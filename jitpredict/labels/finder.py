@@ -1,0 +1,122 @@
+"""Which commits are fixes, judged in landing order from what was known when each landed."""
+
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from jitpredict.history import graph
+from jitpredict.labels.signs import Signs
+from jitpredict.labels.subjects import CHORE, UNCLEAR, is_typed_fix
+from jitpredict.labels.suspects import Suspect
+from jitpredict.labels.tracker import Issue
+from jitpredict.labels.words import regex, rule, words_of
+from jitpredict.store.database import Database
+from jitpredict.store.records import Row
+
+_LONGEST_FIX_BRANCH = 10
+_SMALL_CHANGE = 150
+_RECENT_FIXES, _FEWEST_TRACKED, _TRACKED_SHARE = 100, 10, 1 / 3
+_VERSION = r"\d\.\d+\.\d|\bv\d+\.\d|^\d+\.\d"
+
+
+class Found(NamedTuple):
+    number: int
+    known: int
+    """The commit that shows it to be a fix: itself, its merge, or the one that logs its issue as fixed."""
+    routine: bool = False
+    """It cites no issue, in a project that files one for a defect: most likely a touch-up of new work."""
+
+
+def changes_code(row: Row) -> bool:
+    return bool(row.suspects or row.unread_code or Signs(*row.signs).code_added)
+
+
+class Finder:
+    """Give `see` every commit, in landing order.
+
+    `infer`: look beyond messages, at changelogs and tests. `sift`: tell routine fixes from the others.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        issues: Mapping[str, Issue],
+        listed: Collection[int],
+        infer: bool,
+        sift: bool,
+    ) -> None:
+        self._database, self._issues, self._listed = database, issues, listed
+        self._infer, self._sift = infer, sift
+        self._logged: dict[str, bool] = {}
+        """For each issue in a changelog, whether it is there as a fix."""
+        self._opened_as_fix: dict[str, bool] = {}
+        self._waiting: dict[str, list[int]] = {}
+        """The commits of each issue that a changelog may yet show to be fixes."""
+        self._tracked: deque[bool] = deque(maxlen=_RECENT_FIXES)
+
+    def see(self, number: int, row: Row) -> Iterator[Found]:
+        """The fixes that this commit makes known. One may be found again later."""
+        typed = [self._issues[key].is_bug for key in row.issues if key in self._issues]
+        told = True if number in self._listed else any(typed) if typed else None
+        if not row.features:
+            if row.fix if told is None else told:
+                yield from (Found(member, number) for member in self._brought_in(number))
+        elif told:
+            yield Found(number, number)
+        elif told is None and self._infer:
+            yield from self._inferred(number, row)
+        elif told is None and row.fix:
+            yield Found(number, number)
+
+    def _brought_in(self, number: int) -> list[int]:
+        merge = self._database.node(number)
+        if not merge.parents:
+            return []
+        spans = list(graph.difference(merge.ancestry, self._database.node(merge.parents[0]).ancestry))
+        if sum(map(len, spans)) > _LONGEST_FIX_BRANCH + 1:
+            return []
+        members = [self._database.node(member) for span in spans for member in span]
+        members.sort(key=lambda node: (node.generation, node.hash))
+        return [node.number for node in members if self._database.row(node.number).features]
+
+    def _inferred(self, number: int, row: Row) -> Iterator[Found]:
+        signs = Signs(*row.signs)
+        for is_fix, cited in signs.entries:
+            for key in _tracker_keys(cited):
+                if self._logged.setdefault(key, is_fix):
+                    yield from (Found(earlier, number) for earlier in self._waiting.pop(key, ()))
+        keys = _tracker_keys(row.issues)
+        for key in keys:
+            self._opened_as_fix.setdefault(key, row.fix)
+        if row.fix:
+            yield Found(number, number, not keys and self._is_routine(row))
+            if row.suspects:
+                self._tracked.append(bool(keys))
+        elif signs.verdict != CHORE and changes_code(row):
+            if self._is_quiet_fix(row, signs, keys):
+                yield Found(number, number, not keys and self._is_routine(row))
+            else:
+                for key in keys:
+                    self._waiting.setdefault(key, []).append(number)
+
+    def _is_quiet_fix(self, row: Row, signs: Signs, keys: list[str]) -> bool:
+        """Whether a commit whose message does not say so is a fix."""
+        if logged := [self._logged[key] for key in keys if key in self._logged]:
+            return any(logged)
+        if signs.verdict != UNCLEAR:
+            return False
+        if signs.entries:  # A release also logs fixes, and changes the version in the code.
+            return all(is_fix for is_fix, _ in signs.entries) and not regex(_VERSION).search(row.subject)
+        size = signs.code_added + sum(Suspect(*suspect).deleted for suspect in row.suspects)
+        return any(self._opened_as_fix[key] or (signs.tested and size <= _SMALL_CHANGE) for key in keys)
+
+    def _is_routine(self, row: Row) -> bool:
+        if not self._sift or sum(self._tracked) < max(_FEWEST_TRACKED, _TRACKED_SHARE * len(self._tracked)):
+            return False
+        cites = row.references or any(_tracker_keys(cited) for _, cited in Signs(*row.signs).entries)
+        return not (cites or is_typed_fix(row.subject) or rule("harm").found(words_of(row.subject)))
+
+
+def _tracker_keys(issues: tuple[str, ...]) -> list[str]:
+    """Keys such as PROJ-123. A "#123" is most often the change's own pull request."""
+    return [key for key in issues if key[0] != "#"]
