@@ -151,8 +151,7 @@ def with_history(project: Project, job: Callable[[History], Result], progress: P
             with closing(History(project, progress)) as history:
                 return job(history)
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if last_try or code in _ENVIRONMENT_ERRORS:
+            if last_try or not is_damage(error):
                 raise JitError(
                     f"cannot use the store in {project.repository.state_dir} ({error});"
                     " check the free space and the permissions there"
@@ -160,6 +159,11 @@ def with_history(project: Project, job: Callable[[History], Result], progress: P
             progress.notice(f"rebuilding the store: {error}")
             remove_store(store_path(project))
     raise AssertionError
+
+
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    """Whether rebuilding the store would help."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _ENVIRONMENT_ERRORS
 
 
 _ENVIRONMENT_ERRORS = (
