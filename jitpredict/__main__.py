@@ -1,11 +1,11 @@
-"""The entry point, and the one place where failures become exit codes."""
+"""The entry point, and the one place where a command's failures become exit codes."""
 
-import os
 import sys
 
-from jitpredict.errors import JitError
+from jitpredict import __version__
+from jitpredict.errors import describe_failure
 
-FAILED = 2
+FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
@@ -14,29 +14,46 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     args = sys.argv[1:]
     repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
-    sys.exit(_run_command(args, rest[0] if rest else None))
+    try:
+        if rest[:1] == ["hook"] and rest[1:2] not in (["-h"], ["--help"]):
+            from jitpredict.hooking.entry import run_and_exit  # Typer takes longer to import than it to run.
+
+            run_and_exit(repository, rest[1:])
+        sys.exit(_run_command(args, rest[0] if rest else None))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
 
 
 def _run_command(args: list[str], name: str | None) -> int:
-    from jitpredict.cli.app import build_app
     from jitpredict.output.console import notice
+
+    try:
+        status = _dispatch(args, name)
+        if sys.stdout is not None:
+            sys.stdout.flush()  # A result that cannot be written is a failure too.
+        return status
+    except Exception as error:
+        notice(describe_failure(error))
+        return FAILED
+
+
+def _dispatch(args: list[str], name: str | None) -> int:
+    if args == ["--version"]:
+        print(f"jitpredict {__version__}")
+        return 0
+    import typer
+
+    from jitpredict.cli.app import build_app
 
     try:
         build_app(name)(args, prog_name="jitpredict")
     except SystemExit as done:
-        # Typer ends with 1 when it is interrupted or its pipe is closed, but 1 means "flagged" here.
-        return (
-            FAILED
-            if isinstance(done.__context__, OSError) or done.code not in (0, 1)
-            else int(done.code or 0)
-        )
-    except (JitError, OSError) as error:
-        notice(str(error))
-    except Exception as error:
-        if os.environ.get("JITPREDICT_DEBUG"):
-            sys.excepthook(type(error), error, error.__traceback__)
-        notice(f"internal error: {error!r}; set JITPREDICT_DEBUG=1 to see where, and please report it")
-    return FAILED
+        # Typer also ends with 1 on an abort, a closed pipe and some errors, but 1 means "flagged" here.
+        deliberate = done.__context__ is None or isinstance(done.__context__, typer.Exit)
+        if done.code == FLAGGED and deliberate:
+            return FLAGGED
+        return INTERRUPTED if done.code == INTERRUPTED else FAILED if done.code else 0
+    return 0
 
 
 if __name__ == "__main__":

@@ -1,1 +1,3 @@
 """Installing git hooks, and what they run."""
+
+STAGES = ("pre-commit", "commit-msg", "post-commit", "pre-push")

@@ -1,0 +1,35 @@
+- id: jitpredict
+  name: jitpredict
+  description: Score the staged change as buggy or clean.
+  entry: jitpredict hook pre-commit
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: false
+  verbose: true
+- id: jitpredict-commit-msg
+  name: jitpredict
+  description: Score the staged change together with its message.
+  entry: jitpredict hook commit-msg
+  language: python
+  stages: [commit-msg]
+  always_run: true
+  verbose: true
+- id: jitpredict-post-commit
+  name: jitpredict
+  description: Score the commit that was made, unless it has had this verdict already.
+  entry: jitpredict hook post-commit
+  language: python
+  stages: [post-commit]
+  always_run: true
+  pass_filenames: false
+  verbose: true
+- id: jitpredict-pre-push
+  name: jitpredict
+  description: Score the commits that are being pushed.
+  entry: jitpredict hook pre-push
+  language: python
+  stages: [pre-push]
+  always_run: true
+  pass_filenames: false
+  verbose: true

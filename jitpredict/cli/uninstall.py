@@ -1,0 +1,19 @@
+import typer
+
+
+def uninstall(ctx: typer.Context) -> None:
+    """Remove the hooks that `install` added, and put back those that were there before.
+
+    Example: jitpredict uninstall
+    """
+    from jitpredict.git.repository import Repository
+    from jitpredict.hooking import STAGES
+    from jitpredict.hooking.folder import HookFolder
+    from jitpredict.hooking.installer import uninstall_stage
+    from jitpredict.output.safe import plain
+
+    current = HookFolder(Repository(ctx.obj))
+    # The hooks may be older than core.hooksPath.
+    folders = (current, HookFolder(current.repository, current.default))
+    done = [f"{s}: {what}" for folder in folders for s in STAGES if (what := uninstall_stage(folder, s))]
+    print("\n".join(map(plain, done)) or "no hook of `jitpredict install` is here")

@@ -1,0 +1,97 @@
+"""Scoring without waiting: from the store as it is, if it cannot be caught up in a moment."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from jitpredict.git.log import Commit
+from jitpredict.git.patches import Patch
+from jitpredict.hooking.limits import OutOfTime, time_limit, within_size
+from jitpredict.hooking.staleness import reminder
+from jitpredict.mining.history import History, is_damage, store_path, stores
+from jitpredict.model.file import find_model
+from jitpredict.model.model import Model
+from jitpredict.project import Project
+from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.verdict import Verdict
+from jitpredict.store.records import Node
+
+CATCH_UP_COMMITS = 300
+_CATCH_UP_SECONDS, _CATCH_UP_CPU_SECONDS = 2, 0.35
+_NO_STORE = ":memory:"
+
+Change = tuple[Commit, list[Patch]]
+
+
+class Assessment(NamedTuple):
+    verdicts: list[Verdict]
+    caveat: str
+    """To go after a verdict that was given without all of its history; else empty."""
+    reminder: str | None
+
+
+def assess(project: Project, changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
+    """`heads`: the commits that the store should hold; if it cannot now, it gets them in the background."""
+    model, own = find_model(project), store_path(project)
+    damaged = False
+    try:
+        with closing(History(project, path=own)) as history:
+            if _catch_up(history, heads):
+                verdicts = _score(history, model, changes)
+                return Assessment(verdicts, "", reminder(history, model, heads))
+    except sqlite3.DatabaseError as error:
+        damaged = is_damage(error)
+    try:
+        verdicts = _score_from_fullest_store(project, model, changes)
+    finally:
+        from jitpredict.hooking.background import start_update
+
+        with suppress(OSError, sqlite3.DatabaseError):  # On a full disk the verdict still counts.
+            start_update(project.repository, heads, damaged)
+    return Assessment(verdicts, " [still reading the history]", None)
+
+
+def _catch_up(history: History, heads: Sequence[str]) -> bool:
+    try:
+        with time_limit(_CATCH_UP_SECONDS, _CATCH_UP_CPU_SECONDS):
+            return history.update(heads, jobs=1, limit=CATCH_UP_COMMITS)
+    except OutOfTime:  # Even one commit can be huge.
+        return False
+
+
+def _score_from_fullest_store(project: Project, model: Model, changes: Sequence[Change]) -> list[Verdict]:
+    for _, path in sorted(_readable_stores(project), reverse=True):
+        with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
+            return _score(history, model, changes)
+    with closing(History(project, path=_NO_STORE)) as history:
+        return _score(history, model, changes)
+
+
+def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
+    """With their sizes in commits. A store for other settings will do, but not one of another row format."""
+    family = os.path.basename(store_path(project)).rpartition("-")[0] + "-"
+    for path in stores(project.repository.state_dir):
+        if os.path.basename(path).startswith(family):
+            with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
+                yield history.database.count, path
+
+
+def _score(history: History, model: Model, changes: Sequence[Change]) -> list[Verdict]:
+    scorer, kinds = Scorer(history, model), history.digester.reader.kinds
+    return [
+        scorer.change(commit, within_size(patches, kinds), _parent(history, commit))
+        for commit, patches in changes
+    ]
+
+
+def _parent(history: History, commit: Commit) -> Node | None:
+    """If the store lacks it: a stand-in that descends from everything there."""
+    database = history.database
+    if not commit.parents or not database.count:
+        return None
+    number = database.number(commit.parents[0])
+    if number is not None:
+        return database.node(number)
+    return database.node(database.count - 1)._replace(ancestry=(0, database.count))

@@ -1,0 +1,75 @@
+"""Bringing the store up to date in a process that outlives the hook."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+
+from jitpredict.errors import describe_failure
+from jitpredict.files import write_atomically
+from jitpredict.git.repository import Repository, neutral_environment
+from jitpredict.hooking.launch import PACKAGES, starter
+from jitpredict.mining.history import store_path, with_history
+from jitpredict.project import Project
+from jitpredict.store.database import remove_store
+from jitpredict.store.lock import writer_lock
+
+_REBUILD = "--rebuild"
+
+
+def _lock_path(repository: Repository) -> str:
+    return os.path.join(repository.state_dir, "update.lock")
+
+
+def failure_path(repository: Repository) -> str:
+    """Holds the reason if the last update failed."""
+    return os.path.join(repository.state_dir, "update.failed")
+
+
+def is_updating(repository: Repository) -> bool:
+    with writer_lock(_lock_path(repository), None) as idle:
+        return not idle
+
+
+def start_update(repository: Repository, heads: Sequence[str], rebuild: bool) -> None:
+    if is_updating(repository):
+        return
+    # The hook's index may be a temporary one, gone before the update reads it.
+    env = neutral_environment() | {"GIT_DIR": repository.git_dir}
+    if repository.work_tree:
+        env["GIT_WORK_TREE"] = repository.work_tree
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.IDLE_PRIORITY_CLASS
+    subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", starter(__name__), PACKAGES, *heads, *[_REBUILD] * rebuild],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=repository.work_tree or repository.git_dir,
+        env=env,
+        start_new_session=True,
+        creationflags=flags,
+    )
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(19)
+    repository = Repository()
+    with writer_lock(_lock_path(repository), None) as alone:
+        if not alone:
+            return
+        failure = ""
+        try:
+            _update(Project(repository), [a for a in sys.argv[1:] if a != _REBUILD], _REBUILD in sys.argv)
+        except Exception as error:
+            failure = describe_failure(error)
+        write_atomically(failure_path(repository), failure.encode(errors="replace"))
+
+
+def _update(project: Project, heads: list[str], rebuild: bool) -> None:
+    if rebuild:
+        with writer_lock(store_path(project) + ".lock", lambda: None):
+            remove_store(store_path(project))
+    with_history(project, lambda history: history.update(heads, jobs=1))

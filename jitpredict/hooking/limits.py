@@ -1,0 +1,55 @@
+"""The bounds on a hook's work."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from jitpredict.errors import JitError
+from jitpredict.git.patches import OVERSIZED, Patch
+from jitpredict.history.kinds import PRODUCTION, FileKinds
+
+MAX_SECONDS = 5
+MAX_CHANGE_BYTES = 2 << 20
+"""Of one change's hunks."""
+_TICK = 0.05
+
+
+class OutOfTime(JitError):
+    def __init__(self) -> None:
+        super().__init__(f"the change is too large to judge in {MAX_SECONDS} s; run `jitpredict score`")
+
+
+@contextmanager
+def time_limit(seconds: float = MAX_SECONDS, cpu_seconds: float = MAX_SECONDS) -> Iterator[None]:
+    """Raises OutOfTime inside the block. Limits nest. Windows has no timer, only the size limits."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    end, cpu_end = time.monotonic() + seconds, time.process_time() + cpu_seconds
+
+    def check(number: int, frame: object) -> None:
+        nonlocal end, cpu_end
+        if time.monotonic() > end or time.process_time() > cpu_end:
+            end, cpu_end = time.monotonic() + 1, time.process_time() + 1  # Leave time to clean up.
+            raise OutOfTime
+
+    outer = signal.signal(signal.SIGALRM, check)
+    outer_timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *outer_timer)
+        signal.signal(signal.SIGALRM, outer if callable(outer) else signal.SIG_IGN)
+
+
+def within_size(patches: list[Patch], kinds: FileKinds) -> list[Patch]:
+    """Files past the limit are marked as unread, which the scorer never calls clean if they hold code."""
+    if sum(len(patch.hunks) for patch in patches) <= MAX_CHANGE_BYTES:
+        return patches
+    room, read = MAX_CHANGE_BYTES, set()
+    for patch in sorted(patches, key=lambda patch: (kinds.kind(patch.path) != PRODUCTION, len(patch.hunks))):
+        if len(patch.hunks) <= room:
+            room -= len(patch.hunks)
+            read.add(patch.path)
+    return [patch if patch.path in read else patch._replace(form=OVERSIZED, hunks=b"") for patch in patches]

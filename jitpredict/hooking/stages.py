@@ -1,0 +1,34 @@
+"""What every stage does before its own work."""
+
+import os
+from contextlib import suppress
+
+from jitpredict.git.repository import Repository
+from jitpredict.hooking.limits import time_limit
+
+
+def run_stage(location: str, stage: str, args: list[str]) -> bool:
+    """Whether to block."""
+    with time_limit():
+        repository = Repository(location)
+        with suppress(OSError):
+            os.makedirs(repository.state_dir, exist_ok=True)
+            open(last_run_path(repository, stage), "w").close()
+        if stage == "pre-push":
+            from jitpredict.hooking.push import on_push
+
+            return on_push(repository)
+        if is_rebasing(repository):
+            return False
+        from jitpredict.hooking.commit import on_commit
+
+        return on_commit(repository, stage, args)
+
+
+def is_rebasing(repository: Repository) -> bool:
+    return any(os.path.isdir(os.path.join(repository.git_dir, n)) for n in ("rebase-merge", "rebase-apply"))
+
+
+def last_run_path(repository: Repository, stage: str) -> str:
+    """An empty file whose date tells `doctor` when the stage last ran."""
+    return os.path.join(repository.state_dir, f"ran-{stage}")
