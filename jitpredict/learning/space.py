@@ -116,9 +116,9 @@ class TreeSpace(Space):
         trees, columns = harmony.get("n_estimators"), harmony.get("max_features")
         if self.max_work is None or trees is None or not isinstance(columns, int):
             return 1.0
-        # A random split needs no sorting.
-        effort = 0.3 if harmony.get("splitter") == "random" else 1.0
-        return min(1.0, round(self.max_work / (trees * columns * effort), 6))
+        # A random split needs no sorting, but growing and pruning a tree cost as much as two columns do.
+        effort = max(2.0, columns * (0.3 if harmony.get("splitter") == "random" else 1.0))
+        return min(1.0, round(self.max_work / (trees * effort), 6))
 
     def effective(self, harmony: Harmony) -> Harmony:
         kept = {name: value for name, value in harmony.items() if name != "oob_score"}
