@@ -13,7 +13,7 @@ def main() -> None:
         if stream is not None:  # A console that lacks a character shows a mark in its place.
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     args = sys.argv[1:]
-    repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
+    repository, rest = _split_repository(args)
     try:
         if rest[:1] == ["hook"] and rest[1:2] not in (["-h"], ["--help"]):
             from jitpredict.hooking.entry import run_and_exit  # Typer takes longer to import than it to run.
@@ -22,6 +22,10 @@ def main() -> None:
         sys.exit(_run_command(args, rest[0] if rest else None))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _split_repository(args: list[str]) -> tuple[str, list[str]]:
+    return (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
 
 
 def _run_command(args: list[str], name: str | None) -> int:
@@ -41,6 +45,12 @@ def _dispatch(args: list[str], name: str | None) -> int:
     if args == ["--version"]:
         print(f"jitpredict {__version__}")
         return 0
+    if name == "gate":
+        from jitpredict.cli.gate_run import plain_options, run_gate
+
+        repository, rest = _split_repository(args)
+        if (options := plain_options(rest[1:])) is not None:
+            return run_gate(repository, **options)
     import typer
 
     from jitpredict.cli.app import build_app

@@ -5,8 +5,9 @@ from itertools import islice
 from jitpredict.errors import JitError
 from jitpredict.gate.acceptance import accepted_reason
 from jitpredict.gate.judgement import Judgement
-from jitpredict.gate.placing import added_lines, patches_between, place
+from jitpredict.gate.placing import added_lines, place
 from jitpredict.gate.ranges import Span
+from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING
 from jitpredict.mining.history import History
@@ -20,7 +21,7 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     hashes = view.run("rev-list", "--topo-order", "--reverse", span.head, f"^{span.target}").decode().split()
     if not hashes:
         return Judgement(span, fail_on, [], None, {}, {})
-    (patches,) = patches_between(view, [span.base], span.head)
+    (patches,) = commit_patches(view, [f"{span.head} {span.base}"])  # Git takes the second as the parent.
     if lost := [patch.path for patch in patches if patch.form == MISSING]:
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     if history.database.missing_blobs():

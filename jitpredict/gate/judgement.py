@@ -16,7 +16,7 @@ class Judgement(NamedTuple):
     accepted: dict[str, str]
     """The reason of each commit, merges included, that has the trailer."""
     places: dict[str | None, list[Line]]
-    """For each risky commit, and under None for a risky change, its lines among those that the change adds."""
+    """For each risky commit, and under None for a risky change: its lines that the change adds."""
 
     @property
     def unaccepted(self) -> list[Verdict]:

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from jitpredict.git.diffs import commit_patches
-from jitpredict.git.patches import TEXT, Patch
+from jitpredict.git.diffs import PATCHES, RENAMES, commit_patches, diff_tree
+from jitpredict.git.patches import TEXT, Patch, parse_patches
 from jitpredict.git.view import View
 from jitpredict.history.edits import Edit, parse_edits
 from jitpredict.scoring.verdict import Line, Verdict
 
-
-def patches_between(view: View, olds: Sequence[str], new: str) -> Iterator[list[Patch]]:
-    """Git takes a second name in a request as the commit's parent."""
-    return commit_patches(view, [f"{new} {old}" for old in olds])
+_MAX_PATHSPEC = 20_000  # Characters; a command line has a limit.
 
 
 def added_lines(patches: Iterable[Patch]) -> Iterator[Line]:
@@ -46,13 +43,24 @@ def follow(lines: Iterable[Line], later: list[Patch]) -> Iterator[Line]:
                 yield Line(patch.path, number)
 
 
+def _later_patches(view: View, verdicts: Sequence[Verdict], head: str) -> Iterator[list[Patch]]:
+    """From each commit to the head, but only in files with risky lines: that is several times quicker."""
+    paths = sorted({f":(literal){line.path}" for verdict in verdicts for line in verdict.lines})
+    only = paths if sum(map(len, paths)) < _MAX_PATHSPEC else []
+    requests = [f"{head} {verdict.commit}" for verdict in verdicts]
+    return map(parse_patches, diff_tree(view, requests, (*PATCHES, *RENAMES, "--", *only)))
+
+
 def place(view: View, verdicts: Sequence[Verdict], head: str, final: list[Patch]) -> Iterator[list[Line]]:
-    """For each commit, its riskiest lines among those that `final` adds; failing that, any one of its lines."""
-    hashes = [str(verdict.commit) for verdict in verdicts]
-    added = set(added_lines(final)) if hashes else set()
-    for commit, verdict, later in zip(hashes, verdicts, patches_between(view, hashes, head), strict=True):
-        lines = [line for line in follow(verdict.lines, later) if line in added]
-        if not lines:
-            (own,) = commit_patches(view, [commit])
-            lines = [line for line in follow(added_lines(own), later) if line in added][:1]
+    """For each commit, its riskiest lines among those that `final` adds; failing that, any one line."""
+    added = set(added_lines(final)) if verdicts else set()
+
+    def kept(lines: Iterable[Line], later: list[Patch]) -> list[Line]:
+        return [line for line in follow(lines, later) if line in added]
+
+    for verdict, later in zip(verdicts, _later_patches(view, verdicts, head), strict=True):
+        lines = kept(verdict.lines, later)
+        if not lines:  # They were rewritten, or their file was renamed.
+            own, later = commit_patches(view, [str(verdict.commit), f"{head} {verdict.commit}"])
+            lines = kept(verdict.lines, later) or kept(added_lines(own), later)[:1]
         yield lines

@@ -2,7 +2,7 @@
 
 import json
 
-# Control characters, line separators, direction overrides, and the surrogates that stand for undecodable bytes.
+# Control characters, line separators, direction overrides, and the surrogates of undecodable bytes.
 _UNSAFE = [*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _REPLACEMENTS = dict.fromkeys([*_UNSAFE, *range(0xDC80, 0xDD00)], "?") | {9: " "}
 

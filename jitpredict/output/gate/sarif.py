@@ -10,7 +10,7 @@ from jitpredict.output.findings import RULES, Finding, conclusion, findings
 from jitpredict.output.safe import json_line
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_HELP = f"Review and test the marked lines, or split the change. The trailer `{TRAILER}: <reason>` accepts the risk."
+_HELP = f"Review the marked lines, or split the change. The trailer `{TRAILER}: <reason>` accepts the risk."
 # In a message, brackets make a link and braces a placeholder.
 _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 

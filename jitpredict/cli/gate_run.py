@@ -1,0 +1,53 @@
+"""What `gate` does, and a way to it past Typer, whose import takes longer than a warm gate."""
+
+import os
+import sys
+from importlib import import_module
+
+from jitpredict.errors import JitError
+from jitpredict.gate.judge import judge
+from jitpredict.gate.ranges import find_span
+from jitpredict.gate.services import on_github
+from jitpredict.git.remote import open_repository
+from jitpredict.mining.history import with_history
+from jitpredict.model.file import find_model
+from jitpredict.output.console import Console
+from jitpredict.output.gate import FORMATS
+from jitpredict.project import Project
+
+_OPTIONS = {"--fail-on": "fail_on", "--model": "model", "--format": "format"}
+
+
+def plain_options(args: list[str]) -> dict[str, str] | None:
+    """None for help and for every mistake: those are Typer's to explain."""
+    options: dict[str, str] = {}
+    words = iter(args)
+    for word in words:
+        name, equals, value = word.partition("=")
+        if name in _OPTIONS and (value := value if equals else next(words, "")):
+            options[_OPTIONS[name]] = value
+        elif word.startswith("-") or "revisions" in options:
+            return None
+        else:
+            options["revisions"] = word
+    return options if options.get("fail_on", "high") in ("high", "buggy", "never") else None
+
+
+def run_gate(
+    location: str,
+    revisions: str | None = None,
+    fail_on: str | None = None,
+    model: str | None = None,
+    format: str | None = None,
+) -> int:
+    """Writes the report, and returns the exit code."""
+    format = format or ("github" if on_github(os.environ) else "text")
+    if format not in FORMATS:
+        raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
+    repository = open_repository(location)
+    span = find_span(repository, revisions, os.environ)
+    project = Project(repository, base=span.rules)
+    chosen, level = find_model(project, model), fail_on or project.settings.fail_on
+    judgement = with_history(project, lambda history: judge(history, chosen, span, level), Console())
+    import_module(f"jitpredict.output.gate.{format}").write(judgement, sys.stdout)
+    return int(judgement.outcome == "failed")
