@@ -56,7 +56,7 @@ class Project:
         self.settings = load_settings(self.read)
 
     def read(self, path: str) -> bytes | None:
-        """A file named from the repository's root. A link is followed only to another file of the repository."""
+        """A file named from the repository's root. A link is followed only within the repository."""
         if self.base:
             with closing(Blobs(self.repository.view)) as blobs:
                 return blobs.read(f"{self.base}:{os.path.normpath(path).replace(os.sep, '/')}")

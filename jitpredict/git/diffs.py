@@ -1,6 +1,7 @@
 """The patches of many commits from one git process, and of the staged change."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
@@ -9,13 +10,15 @@ from jitpredict.git import process
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, SUBMODULE, Patch, parse_patches
 from jitpredict.git.process import GitError
-from jitpredict.git.repository import Repository
+from jitpredict.git.repository import FETCH_ALL, Repository
 from jitpredict.git.view import MAX_FILE_BYTES, MAX_PATCH_BYTES, View
 
 LISTING = ("-r", "--raw", "-z", "--no-abbrev")
 RENAMES = ("-M", "-l1000")
 # With no context git trims the files before it compares them, and its counts then differ from --numstat.
-PATCHES = (*LISTING, "-p", "-U3", "--no-ext-diff", "--no-textconv")
+PATCHES = (*LISTING, "-p", "-U3", "--full-index", "--no-ext-diff", "--no-textconv")
+_UNMERGED = rb"(?:^|\0):\d+ \d+ \w+ 0+ U\0"
+_LONGEST_COMMAND = 30_000  # Windows allows little more.
 
 
 def diff_tree(view: View, requests: Sequence[str], options: Sequence[str]) -> Iterator[bytes]:
@@ -56,7 +59,13 @@ def _readable_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]
 
 
 def _around_missing_blobs(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
-    listings = [parse_patches(output) for output in diff_tree(view, hashes, LISTING)]
+    try:  # An exact rename is found without reading the file.
+        listings = [parse_patches(output) for output in diff_tree(view, hashes, (*LISTING, "-M100%"))]
+    except GitError as error:
+        raise JitError(
+            f"the repository lacks objects ({error.reason});"
+            f" in a partial clone run {FETCH_ALL}, else `git fsck`"
+        ) from None
     present = {
         "",
         *view.sizes({b for listing in listings for p in listing for b in (p.blob, p.old_blob) if b}),
@@ -69,12 +78,12 @@ def _around_missing_blobs(view: View, hashes: Sequence[str]) -> Iterator[list[Pa
         view, [h for h, gone in zip(hashes, lost, strict=True) if not gone], (*PATCHES, *RENAMES)
     )
     for commit, listing, gone in zip(hashes, listings, lost, strict=True):
+        without = [f":(exclude,literal){path}" for p in gone for path in {p.path, p.old_path}]
         if not gone:
             yield parse_patches(next(whole))
-        elif len(gone) == len(listing):
-            yield gone
+        elif len(gone) == len(listing) or sum(map(len, without)) > _LONGEST_COMMAND:
+            yield [p if p.form == SUBMODULE else p._replace(form=MISSING) for p in listing]
         else:
-            without = [f":(exclude,literal){patch.path}" for patch in gone]
             (output,) = diff_tree(view, [commit], (*PATCHES, *RENAMES, "--", *without))
             yield parse_patches(output) + gone
 
@@ -86,7 +95,7 @@ def staged_patches(repository: Repository) -> list[Patch]:
     base = repository.head or view.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     args = ["--bare", "diff-index", "--cached", "--ita-invisible-in-index", *PATCHES, *RENAMES, base]
     output = b"".join(process.stream(args, env, view.directory, b"", os.urandom(16), MAX_PATCH_BYTES))
-    if b" U\0" in output.partition(b"\0\0")[0]:
+    if b" U\0" in output and re.search(_UNMERGED, output.partition(b"\0\0")[0]):
         raise JitError("the index has unresolved conflicts; resolve them and stage the result")
     with closing(Blobs(view)) as blobs:
         return _mark_oversized(parse_patches(output), blobs)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from jitpredict.git.view import MAX_PATCH_BYTES
 
 TEXT, BINARY, SUBMODULE, OVERSIZED, MISSING = range(5)
+MAX_PATCH_LINES = 2_000_000
+"""A file whose patch would take its commit past this many lines is not read."""
 
 
 class Patch(NamedTuple):
@@ -29,31 +31,35 @@ def blob_or_empty(name: bytes) -> str:
 
 
 def parse_patches(output: bytes) -> list[Patch]:
-    """Paths come from the raw listing, which needs no unquoting; the patches follow it in the same order."""
-    listing, _, text = output.partition(b"\0\0")
-    sections = iter(
-        text.removesuffix(b"\n").split(b"\ndiff --git ")[: -1 if len(output) >= MAX_PATCH_BYTES else None]
-    )
-    fields = iter(listing.split(b"\0"))
+    """Paths come from the raw listing, which needs no unquoting; the patches follow it in the same order.
+
+    Output that was cut short gives the files listed before the cut, oversized if their patch is not whole.
+    """
+    listing, separator, text = output.partition(b"\0\0")
+    cut = len(output) >= MAX_PATCH_BYTES
+    sections = iter(text.removesuffix(b"\n").split(b"\ndiff --git ")[: -1 if cut else None])
+    fields = iter(listing.split(b"\0")[: None if separator else -1])
+    room = MAX_PATCH_LINES if len(text) > MAX_PATCH_LINES else None
     patches = []
     for entry in fields:
         if not entry.startswith(b":"):  # The commit's own hash.
             continue
         old_mode, mode, old_blob, blob, status = entry[1:].split()
-        old_path = path = decode_path(next(fields))
-        if status.startswith(b"R"):
-            path = decode_path(next(fields))
-        section = next(sections, None)
-        form, hunks = _read_section(section)
+        old_path = next(fields, None)
+        path = next(fields, None) if status.startswith(b"R") else old_path
+        if old_path is None or path is None:
+            break
+        form, hunks = _read_section(next(sections, None))
         if status == b"T":  # Git shows a file that becomes a link as a deletion and a creation.
             other_form, created = _read_section(next(sections, None))
-            form, hunks = max(form, other_form), hunks + created
+            form, hunks = max(form, other_form), b"" if blob == old_blob else _replacement(hunks, created)
         if b"160000" in (old_mode, mode):
             form = SUBMODULE
-        patch = Patch(
-            path, old_path, blob_or_empty(blob), blob_or_empty(old_blob), form, b"" if form else hunks
-        )
-        patches.append(patch)
+        if room is not None and not form:
+            lines = hunks.count(b"\n")
+            form, room = (OVERSIZED, room) if lines > room else (TEXT, room - lines)
+        blobs = blob_or_empty(blob), blob_or_empty(old_blob)
+        patches.append(Patch(decode_path(path), decode_path(old_path), *blobs, form, b"" if form else hunks))
     return patches
 
 
@@ -64,3 +70,12 @@ def _read_section(section: bytes | None) -> tuple[int, bytes]:
     if start >= 0:
         return TEXT, section[start:]
     return (BINARY if b"\nBinary files " in section else TEXT), b""
+
+
+def _replacement(deleted: bytes, created: bytes) -> bytes:
+    """A whole file's deletion and another's creation as one hunk."""
+    if not deleted or not created:
+        return deleted + created
+    old_range, _, old_lines = deleted.partition(b" +0,0 @@")
+    new_range, _, new_lines = created.removeprefix(b"\n@@ -0,0").partition(b" @@")
+    return old_range + new_range + b" @@" + old_lines + new_lines

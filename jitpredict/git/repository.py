@@ -17,6 +17,8 @@ _LOCAL_VARIABLES = frozenset(
     | {"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE"}
 )
 
+FETCH_ALL = "`git fetch --refetch --no-filter`"
+
 
 def neutral_environment() -> dict[str, str]:
     """This process's environment, without the variables that tie git to one repository or index."""
@@ -57,7 +59,7 @@ class Repository:
 
     @cached_property
     def state_dir(self) -> str:
-        """Where the store and the trained model live: the git directory, or the user's cache if that is read-only."""
+        """Where the store and the trained model live: the git directory or, if read-only, the user's cache."""
         own = os.path.join(self.common_dir, "jitpredict")
         if os.access(own if os.path.isdir(own) else self.common_dir, os.W_OK):
             return own
@@ -79,8 +81,12 @@ class Repository:
 
     def index_environment(self) -> dict[str, str]:
         """The view's environment, with this repository's index in sight."""
-        own = {"GIT_DIR": self.git_dir, "GIT_COMMON_DIR": self.view.directory, "GIT_INDEX_FILE": self.index}
-        return self.view.environment() | own
+        return self.view.environment() | {"GIT_DIR": self.git_dir, "GIT_INDEX_FILE": self.index}
+
+    def is_blobless(self) -> bool:
+        """Whether it was cloned without the content of its old files."""
+        settings = self.run("config", "--list").lower().split("\n")
+        return any(".partialclonefilter=" in line and "blob:limit" not in line for line in settings)
 
     def require_head(self) -> str:
         if self.head is None:
@@ -114,7 +120,7 @@ class Repository:
         raise JitError(f"unknown revision {name!r}; check the name, or {remedy}")
 
     def expand(self, specs: Iterable[str]) -> list[str]:
-        """The commits that revisions and `A..B` ranges name, each once; ranges oldest first, without merges."""
+        """The commits that revisions and `A..B` ranges name, each once; ranges oldest first, no merges."""
         specs = list(specs)
         singles = [spec for spec in specs if ".." not in spec]
         resolved = dict(zip(singles, self.resolve(singles), strict=True))

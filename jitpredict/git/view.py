@@ -35,17 +35,18 @@ class View(NamedTuple):
             "refs/keep": b"",
             "HEAD": b"ref: refs/heads/none\n",
         }
+        if self.shallow:
+            files["shallow"] = self.shallow
         for name, content in files.items():
             path = os.path.join(self.directory, name)
             if read_bytes(path) != content:
                 write_atomically(path, content)
-        if self.shallow:
-            write_atomically(os.path.join(self.directory, "shallow"), self.shallow)
         return self
 
     def environment(self) -> dict[str, str]:
         env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k == "GIT_EXEC_PATH"}
-        env.update(GIT_DIR=self.directory, GIT_CONFIG_NOSYSTEM="1", GIT_CONFIG_GLOBAL=os.devnull)
+        env.update(GIT_DIR=self.directory, GIT_COMMON_DIR=self.directory)
+        env.update(GIT_CONFIG_NOSYSTEM="1", GIT_CONFIG_GLOBAL=os.devnull)
         env.update(GIT_ATTR_NOSYSTEM="1", GIT_OPTIONAL_LOCKS="0", GIT_FLUSH="0", LC_ALL="C")
         if not self.shallow:
             env["GIT_SHALLOW_FILE"] = ""  # The clone may have been shallow once.

@@ -8,7 +8,7 @@ _NO_NEWLINE = re.compile(rb"\n\\.*")
 
 
 class Edit:
-    """Line numbers count from 0. Each line of the four texts begins with a newline and git's one-byte mark."""
+    """Line numbers count from 0. Each line of the four texts begins with a newline and git's mark."""
 
     __slots__ = (
         *("old", "old_count", "new", "new_count", "before", "deleted", "added", "after", "hunk"),

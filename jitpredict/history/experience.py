@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from jitpredict.history.graph import Ancestry, gaps
@@ -31,21 +31,29 @@ class Experience:
             self._subsystems[subsystem] = self._subsystems.get(subsystem, 0) | bit
 
     def among(self, ancestors: Ancestry, now: int, subsystems: Collection[str]) -> tuple[int, float, int]:
-        """EXP, REXP and SEXP: count all of the author's commits, then take out the few that are not ancestors."""
-        by_age: dict[int, int] = {}
-        end = len(self._sorted_times)
-        while end:
-            years = max(0, now - self._sorted_times[end - 1]) // YEAR
-            start = bisect_right(self._sorted_times, now - (years + 1) * YEAR, 0, end)
-            by_age[years], end = end - start, start
+        """EXP, REXP and SEXP: count all of the author's commits, less the few that are not ancestors."""
         touched = 0
         for subsystem in subsystems:
             touched |= self._subsystems.get(subsystem, 0)
+        numbers, others = self._numbers, array("q")
         for gap_start, gap_end in gaps(ancestors, 1 << 31):
-            start, end = bisect_left(self._numbers, gap_start), bisect_left(self._numbers, gap_end)
+            start, end = bisect_left(numbers, gap_start), bisect_left(numbers, gap_end)
             if start < end:
                 touched &= ~((1 << end) - (1 << start))
-                for time in self._times[start:end]:
-                    by_age[max(0, now - time) // YEAR] -= 1
+                others += self._times[start:end]
+        by_age = _by_age(self._sorted_times, now)
+        for years, count in _by_age(sorted(others), now).items():
+            by_age[years] -= count
         recent = sum(count / (1 + years) for years, count in by_age.items())
-        return sum(by_age.values()), recent, touched.bit_count()
+        return len(numbers) - len(others), recent, touched.bit_count()
+
+
+def _by_age(sorted_times: Sequence[int], now: int) -> dict[int, int]:
+    """How many of the times lie each whole number of years back."""
+    counts = {}
+    end = len(sorted_times)
+    while end:
+        years = max(0, now - sorted_times[end - 1]) // YEAR
+        start = bisect_right(sorted_times, now - (years + 1) * YEAR, 0, end)
+        counts[years], end = end - start, start
+    return counts

@@ -15,7 +15,7 @@ Commits are numbered as they landed, so a set of ancestors is a few intervals ho
 
 
 def landing_order(heads: Iterable[Key], parents: Callable[[Key], Sequence[Key] | None]) -> list[Key]:
-    """Parents first, each merge right after the commits that it brings in. `parents` is None where to stop."""
+    """Parents first, each merge right after the commits that it brings in. `parents` gives None to stop."""
     order: list[Key] = []
     seen: set[Key] = set()
     stack = [(head, False) for head in reversed(list(heads))]

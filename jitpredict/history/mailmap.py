@@ -4,10 +4,11 @@
 class Mailmap:
     def __init__(self, text: str) -> None:
         self._emails: dict[tuple[str, str], str] = {}
-        for line in text.lower().splitlines():
-            parts = [] if line.startswith("#") else [part.partition("<") for part in line.split(">")[:-1]]
-            if len(parts) >= 2:
-                (_, _, proper), (name, _, email) = parts[:2]
+        for line in text.lower().split("\n"):
+            proper, _, rest = line.partition("<")[2].partition(">")
+            name, _, rest = rest.partition("<")
+            email, closed, _ = rest.partition(">")
+            if proper and closed and not line.startswith("#"):  # Any other line changes a name at most.
                 self._emails[name.strip(), email] = proper
 
     def author(self, name: str, email: str) -> str:

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from jitpredict.git.repository import FETCH_ALL
 from jitpredict.history.graph import landing_order
 from jitpredict.labels.labeller import Fix, Labeller
-from jitpredict.mining.history import History
-from jitpredict.mining.walk import Selection, walk
+from jitpredict.mining.history import History, no_collection
+from jitpredict.mining.walk import Selection, walking
+from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 
 
@@ -32,14 +34,25 @@ class Dataset(NamedTuple):
 
 
 def load_dataset(history: History, selection: Selection, jobs: int | None = None) -> Dataset:
-    repository, database = history.project.repository, history.database
+    repository = history.project.repository
     (head,) = repository.resolve([selection.rev])
-    labeller = Labeller(history.project, database)  # First, so that a bad setting fails before the long part.
-    history.verify()
-    history.update([head], jobs)
-    selected = walk(repository, head, selection)
-    order = landing_order([history.node(head).number], lambda number: database.node(number).parents)
-    rows = [database.row(number) for number in order]
+    # First, so that a bad setting fails before the long part.
+    labeller = Labeller(history.project, history.database)
+    with walking(repository, head, selection) as walked, no_collection():
+        history.verify()
+        history.update([head], jobs)
+        dataset = _labelled(history.database, labeller, history.node(head), selection)
+        selected = walked()
+    since = selection.since.timestamp() if selection.since else 0
+    examples = [e for e in dataset.examples if e.node.hash in selected and e.node.committed >= since]
+    _tell_of_gaps(history, examples)
+    return dataset._replace(examples=examples)
+
+
+def _labelled(database: Database, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
+    by_number = database.load(head.ancestry)
+    order = landing_order([head.number], lambda number: database.node(number).parents)
+    rows = [by_number[number] for number in order]
     positions = {number: position for position, number in enumerate(order)}
     until = selection.until.timestamp() if selection.until else float("inf")
     fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]
@@ -53,14 +66,13 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     examples = [
         Example(position, node, row, labels.get(node.number))
         for position, (node, row) in enumerate(zip(nodes, rows, strict=True))
-        if row.features and node.hash in selected
+        if row.features
     ]
-    _tell_of_gaps(history, examples)
-    return Dataset(history.node(head), examples, fixes, _clock(nodes))
+    return Dataset(head, examples, fixes, _clock(nodes))
 
 
 def _clock(nodes: list[Node]) -> list[int]:
-    """A commit with a date far in the future does not move the clock: nothing lands later than what follows it."""
+    """A date far in the future does not move the clock: nothing lands later than what follows it."""
     clock = [node.committed for node in nodes]
     for i in range(len(clock)):
         later = (
@@ -85,9 +97,7 @@ def _tell_of_gaps(history: History, examples: list[Example]) -> None:
             " run `git fetch --unshallow` to get the rest"
         )
     if skipped := sum(example.row.skipped for example in examples):
-        remedy = "; `git fetch --refetch --no-filter` brings missing ones" * bool(
-            history.database.missing_blobs()
-        )
+        remedy = f"; {FETCH_ALL} brings missing ones" if history.database.missing_blobs() else ""
         history.progress.notice(
             f"skipped {skipped:,} file changes whose content is missing or oversized{remedy}"
         )

@@ -48,9 +48,7 @@ class Digester:
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
         plain = commit_patches(view, [commit.hash for commit in commits if len(commit.parents) < 2])
         if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
-            from jitpredict.git.merges import (
-                merge_patches,
-            )  # Its imports are too slow for the hook's usual path.
+            from jitpredict.git.merges import merge_patches  # Too slow an import for the hook's usual path.
 
             merges = merge_patches(view, merge_hashes)
         for commit in commits:
@@ -77,6 +75,16 @@ class Digester:
         message = commit.message or ""
         files = [_file(self.reader.read("", [patch])[0], 0, NO_CLUES) for patch in patches]
         return Digest(self._row(message, self._rules.marks_branch(message)), OwnFeatures({}, b"", []), files)
+
+
+_digesters: dict[str, Digester] = {}
+
+
+def digest_batch(view: View, lens: Lens, commits: Sequence[Commit]) -> list[Digest]:
+    """A worker's task. The digester, with its caches, serves the next batch too."""
+    if (key := lens.key()) not in _digesters:
+        _digesters[key] = Digester(lens)
+    return list(_digesters[key].commits(view, commits))
 
 
 def _file(file: FileChange, code_added: int, clues: Clues) -> FileDigest:

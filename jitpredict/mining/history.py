@@ -4,15 +4,17 @@ import gc
 import marshal
 import os
 import sqlite3
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import TypeVar
 
 from jitpredict.errors import JitError
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit, read_log
+from jitpredict.git.patches import MISSING
+from jitpredict.git.repository import FETCH_ALL
 from jitpredict.history.graph import landing_order
-from jitpredict.mining.digest import Digest, Digester
+from jitpredict.mining.digest import Digest, Digester, digest_batch
 from jitpredict.mining.miner import Miner
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project
@@ -20,10 +22,13 @@ from jitpredict.store.database import Database, remove_store
 from jitpredict.store.lock import writer_lock
 from jitpredict.store.records import Node
 
-ROW_VERSION = 2
+ROW_VERSION = 3
 """Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
 _SAVE_EVERY = 4000
 _PARALLEL_FROM = 600
+_SMALLEST_BATCH, _LARGEST_BATCH = 200, 1000
+_MOST_WORKERS = 6
+"""More would only wait for the one process that keeps the history."""
 _STORES_KEPT = 3
 
 Result = TypeVar("Result")
@@ -38,6 +43,18 @@ def stores(state_dir: str) -> list[str]:
     """The store files there, the last written first. Each set of settings has its own."""
     found = [e for e in os.scandir(state_dir) if e.name.startswith("store-") and e.name.endswith(".sqlite")]
     return [entry.path for entry in sorted(found, key=lambda entry: -entry.stat().st_mtime)]
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """For work that makes millions of objects and no cycles, where collecting garbage only costs time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class History:
@@ -79,17 +96,12 @@ class History:
                 return False
             if writing and not self.database.count:
                 self._drop_old_stores()
-            collecting = gc.isenabled()
-            gc.disable()  # Mining makes millions of objects and no cycles: collecting would only cost time.
-            try:
+            with no_collection():
                 self._mine(commits, jobs, writing)
-            finally:
-                if collecting:
-                    gc.enable()
         return True
 
     def _new_commits(self, heads: Iterable[str], limit: int | None) -> list[Commit] | None:
-        """The store holds every ancestor of what it holds, so the walk ends when no unknown parent is left."""
+        """The store holds every ancestor of what it holds, so the walk ends once all parents are known."""
         unknown = [head for head in heads if self.database.number(head) is None]
         wanted = set(unknown)
         new: dict[str, Commit] = {}
@@ -111,24 +123,42 @@ class History:
         ]
 
     def _digests(self, commits: list[Commit], jobs: int | None) -> Generator[Digest, None, None]:
-        if len(commits) < _PARALLEL_FROM:
-            yield from self.digester.commits(self.view, commits)
-        else:
-            from jitpredict.mining.workers import digest_in_parallel  # Too slow an import for the hook.
+        if len(commits) < _PARALLEL_FROM or jobs == 1:
+            for batch in _batches(commits, _LARGEST_BATCH):
+                yield from self.digester.commits(self.view, batch)
+            return
+        from jitpredict.mining.workers import Workers, cores  # Too slow an import for the hook.
 
-            yield from digest_in_parallel(self.view, self.project.lens, commits, jobs)
+        count = min(jobs or cores(), _MOST_WORKERS)
+        size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
+        calls = ((self.view, self.project.lens, batch) for batch in _batches(commits, size))
+        with closing(Workers(count)) as workers:
+            for digests in workers.map(digest_batch, calls):
+                yield from digests
 
     def _mine(self, commits: list[Commit], jobs: int | None, writing: bool) -> None:
         boundary = self.project.repository.boundary
-        with closing(
-            self._digests([commit for commit in commits if commit.hash not in boundary], jobs)
-        ) as digests:
+        readable = [commit for commit in commits if commit.hash not in boundary]
+        incomplete = 0
+        with closing(self._digests(readable, jobs)) as digests:
             for done, commit in enumerate(commits, 1):
-                self.miner.add(commit, None if commit.hash in boundary else next(digests))
+                digest = None if commit.hash in boundary else next(digests)
+                self.miner.add(commit, digest)
+                if digest and self.database.new_missing:
+                    incomplete += any(file.form == MISSING for file in digest.files)
                 if done % 200 == 0 or done == len(commits):
+                    self._refuse_if_blobless(incomplete)
                     self.progress.step("Mining commits", done, len(commits))
                 if writing and (done % _SAVE_EVERY == 0 or done == len(commits)):
                     self.database.save()
+
+    def _refuse_if_blobless(self, incomplete: int) -> None:
+        """A few missing files are skipped and counted, but rows of zeros would pass for harmless commits."""
+        if 4 * incomplete > self.database.count and self.project.repository.is_blobless():
+            raise JitError(
+                f"this partial clone lacks the content of its old files; run {FETCH_ALL} to get it,"
+                " or clone without --filter"
+            )
 
     def _drop_old_stores(self) -> None:
         for path in stores(self.project.repository.state_dir)[_STORES_KEPT:]:
@@ -144,8 +174,12 @@ class History:
             raise sqlite3.DatabaseError("files that were missing are now present")
 
 
+def _batches(commits: list[Commit], size: int) -> Iterator[list[Commit]]:
+    return (commits[start : start + size] for start in range(0, len(commits), size))
+
+
 def with_history(project: Project, job: Callable[[History], Result], progress: Progress = SILENT) -> Result:
-    """Do a job on the project's history. The store is a cache: if it is damaged, rebuild it and start again."""
+    """Do a job on the project's history. The store is a cache: if damaged, rebuild it and start again."""
     for last_try in (False, True):
         try:
             with closing(History(project, progress)) as history:
@@ -162,14 +196,6 @@ def with_history(project: Project, job: Callable[[History], Result], progress: P
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
-    """Whether rebuilding the store would help."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _ENVIRONMENT_ERRORS
-
-
-_ENVIRONMENT_ERRORS = (
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_READONLY,
-)
+    """Whether rebuilding the store would help. A damaged header can even make the file read-only."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY)

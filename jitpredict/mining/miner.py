@@ -8,7 +8,7 @@ from jitpredict.features.compose import Past, all_features
 from jitpredict.features.kamei import subsystem
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit
-from jitpredict.git.patches import MISSING, OVERSIZED, TEXT
+from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, TEXT
 from jitpredict.history import graph, ownership
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.kinds import PRODUCTION
@@ -42,7 +42,7 @@ class Miner:
         return revision
 
     def _before(self, files: Sequence[FileDigest], ancestors: Ancestry) -> list[Revision]:
-        return [self.revision(file.old_path, file.old_blob, ancestors, file.form == TEXT) for file in files]
+        return [self.revision(f.old_path, f.old_blob, ancestors, f.form in (TEXT, BINARY)) for f in files]
 
     def measure(self, commit: Commit, digest: Digest, parent: Node | None) -> Row:
         """The row of a change on top of `parent`, without storing it."""

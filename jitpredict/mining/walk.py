@@ -1,10 +1,15 @@
 """PyDriller's walk of the history, which decides the commits that `mine` and `train` use."""
 
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from jitpredict.git.repository import Repository
+from jitpredict.git.view import View
+from jitpredict.mining.workers import Workers
 
 
 class Selection(NamedTuple):
@@ -17,24 +22,30 @@ class Selection(NamedTuple):
     """Like `rev`, this also hides later fixes."""
 
 
-def walk(repository: Repository, head: str, selection: Selection) -> set[str]:
-    revisions = [
-        head,
-        *(f"^{name}" for name in repository.resolve([selection.after] if selection.after else [])),
-    ]
-    dates = {"since_as_filter": selection.since, "until": selection.until}
-    filters = {name: f"@{int(date.timestamp())} +0000" for name, date in dates.items() if date}
-    if len(head) > 40:  # PyDriller cannot read SHA-256 names.
-        options = [f"--{name.replace('_', '-')}={value}" for name, value in filters.items()]
-        return set(repository.view.run("rev-list", "--no-merges", *options, *revisions).decode().split())
+@contextmanager
+def walking(repository: Repository, head: str, selection: Selection) -> Iterator[Callable[[], set[str]]]:
+    """Yields a function that waits for the commits, `since` apart: git's would stop at one wrong date.
+
+    The walk has its own process, because importing PyDriller takes as long as mining a small repository.
+    """
+    left_out = repository.resolve([selection.after] if selection.after else [])
+    arguments = [head, *(f"^{name}" for name in left_out)]
+    until = f"@{max(0, int(selection.until.timestamp()))} +0000" if selection.until else None
+    with closing(Workers(1)) as worker:
+        yield worker.submit(_walk, repository.view, arguments, until)
+
+
+def _walk(view: View, revisions: list[str], until: str | None) -> set[str]:
+    if view.object_format != "sha1":  # PyDriller cannot read other names.
+        options = [f"--until={until}"] if until else []
+        return set(view.run("rev-list", "--no-merges", *options, *revisions).decode().split())
+    # PyDriller writes to the config of what it opens, so it gets a view that goes with the worker's files.
+    view = view._replace(directory=mkdtemp()).create()
+    environment = view.environment()
+    del environment["GIT_COMMON_DIR"]
+    os.environ.clear()
+    os.environ.update(environment)
     from pydriller import Git
 
-    # PyDriller writes to the config of what it opens, so it gets a throwaway view.
-    with TemporaryDirectory() as directory:
-        view = repository.view._replace(directory=directory).create()
-        git = Git(directory)
-        git.repo.git.update_environment(**view.environment())
-        try:
-            return {commit.hash for commit in git.get_list_commits(revisions, no_merges=True, **filters)}
-        finally:
-            git.clear()
+    commits = Git(view.directory).get_list_commits(revisions, no_merges=True, until=until, reverse=False)
+    return {commit.hash for commit in commits}

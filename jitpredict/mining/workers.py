@@ -1,7 +1,7 @@
-"""Digesting commits on several cores.
+"""Running functions on other cores.
 
-A worker is a plain child process for one batch: it needs no `__main__` guard in the caller, runs inside
-other process pools, and ends with its parent.
+A worker is a plain child process: it needs no `__main__` guard in the caller, runs inside other process
+pools, and ends with its parent.
 """
 
 import gc
@@ -9,72 +9,110 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
+import traceback
 from collections import deque
-from collections.abc import Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 from jitpredict.errors import JitError
-from jitpredict.git.log import Commit
-from jitpredict.git.view import View
-from jitpredict.mining.digest import Digest, Digester
-from jitpredict.project import Lens
 
-_SMALLEST_BATCH, _LARGEST_BATCH = 400, 2000
-_MOST_WORKERS = 6
-"""More would only wait for the one process that keeps the history."""
+Result = TypeVar("Result")
+
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
-def digest_in_parallel(
-    view: View, lens: Lens, commits: Sequence[Commit], jobs: int | None
-) -> Generator[Digest, None, None]:
-    workers = min(jobs or os.cpu_count() or 1, _MOST_WORKERS)
-    if workers == 1:
-        yield from Digester(lens).commits(view, commits)
-        return
-    size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, -(-len(commits) // (3 * workers))))
-    pool = ThreadPoolExecutor(workers)
-    children: list[subprocess.Popen[bytes]] = []
-    ahead: deque[Future[bytes]] = deque()
-    try:
-        for start in range(0, len(commits), size):
-            ahead.append(
-                pool.submit(_run_child, pickle.dumps((view, lens, commits[start : start + size])), children)
-            )
-            if len(ahead) > workers + 1:
-                yield from pickle.loads(ahead.popleft().result())
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _module_path() -> list[str]:
+    """The current directory may be an untrusted repository, so a worker does not search it for modules."""
+    own = os.path.realpath(os.path.join(os.path.dirname(__file__), "..", ".."))
+    unsafe = {os.path.realpath(".")} - {own}
+    return [path for path in map(os.path.realpath, sys.path) if path not in unsafe]
+
+
+class Workers:
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._threads = ThreadPoolExecutor(count)
+        self._own = threading.local()
+        self._children: list[subprocess.Popen[bytes]] = []
+        self._closed = False
+        self._scratch = TemporaryDirectory(prefix="jitpredict-", ignore_cleanup_errors=True)
+        """The workers' temporary folder: a killed one cannot clear up after itself."""
+
+    def submit(self, function: Callable[..., Result], *args: object) -> Callable[[], Result]:
+        """Start a call, and return a function that waits for its result."""
+        reply = self._threads.submit(self._call, pickle.dumps((function, args)))
+
+        def wait() -> Result:
+            result, error = pickle.loads(reply.result())
+            if error:
+                raise error
+            return result
+
+        return wait
+
+    def map(self, function: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+        """The results in order. Workers run only a little ahead of the reader, which bounds memory."""
+        ahead: deque[Callable[[], Result]] = deque()
+        for args in calls:
+            ahead.append(self.submit(function, *args))
+            if len(ahead) > 3 * self._count:
+                yield ahead.popleft()()
         while ahead:
-            yield from pickle.loads(ahead.popleft().result())
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        for child in children:
+            yield ahead.popleft()()
+
+    def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for child in self._children:
             child.kill()
+        self._threads.shutdown()
+        for child in self._children:
+            with suppress(OSError), child:  # Closes its pipes and waits for it.
+                pass
+        self._scratch.cleanup()
 
-
-def _run_child(job: bytes, children: "list[subprocess.Popen[bytes]]") -> bytes:
-    pipe = subprocess.PIPE
-    # -P: the current directory may be an untrusted repository, and must not be searched for modules.
-    child = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, stderr=pipe)
-    children.append(child)
-    out, err = child.communicate(job)
-    if child.returncode:
-        last = err.decode(errors="replace").strip().rpartition("\n")[2]
+    def _call(self, request: bytes) -> bytes:
+        if not hasattr(self._own, "child"):
+            pipe = subprocess.PIPE
+            command = [sys.executable, "-P", "-c", _START, *_module_path()]
+            env = os.environ | {"TMPDIR": self._scratch.name}
+            self._own.child = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env
+            )
+            self._children.append(self._own.child)
+        child = self._own.child
+        if not self._closed:
+            with suppress(OSError):
+                child.stdin.write(request)
+                child.stdin.flush()
+                size = int.from_bytes(child.stdout.read(8))
+                if size and len(reply := child.stdout.read(size)) == size:
+                    return reply
+        child.kill()
         raise JitError(
-            last or f"a mining process ended with status {child.returncode}; run the command again"
+            f"a mining process ended with status {child.wait()}; run the command again, or with --jobs 1"
         )
-    return out
 
 
-def _serve() -> None:
-    gc.disable()
-    view, lens, commits = pickle.load(sys.stdin.buffer)
-    try:
-        digests = list(Digester(lens).commits(view, commits))
-    except JitError as error:
-        sys.exit(str(error))
-    pickle.dump(digests, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
-    sys.stdout.flush()
-    os._exit(0)  # Freeing millions of objects one by one takes longer than it took to pickle them.
-
-
-if __name__ == "__main__":
-    _serve()
+def serve() -> None:
+    gc.disable()  # The work makes millions of objects and no cycles: collecting would only cost time.
+    sys.argv = [""]  # Lizard, which PyDriller imports, searches the folder of argv[0] for modules.
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a library prints must not pass for a reply.
+    while requests.peek(1):
+        try:
+            function, args = pickle.load(requests)
+            reply = pickle.dumps((function(*args), None))
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            reply = pickle.dumps((None, JitError(str(error)) if isinstance(error, JitError) else error))
+        replies.write(len(reply).to_bytes(8) + reply)
+        replies.flush()

@@ -5,11 +5,11 @@ import os
 import sqlite3
 import zlib
 from bisect import insort
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from jitpredict.history.experience import Experience
+from jitpredict.history.graph import Ancestry, intervals
 from jitpredict.store.records import Node, Row
 
 _SCHEMA = """
@@ -17,11 +17,13 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS commits (number INTEGER PRIMARY KEY, hash TEXT UNIQUE, node BLOB, row BLOB);
 CREATE TABLE IF NOT EXISTS revisions (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS versions (key INTEGER, generation INTEGER, number INTEGER, revision INTEGER,
-    PRIMARY KEY (key, generation, number)) WITHOUT ROWID;
+    seal INTEGER, PRIMARY KEY (key, generation, number, revision)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS authors (id INTEGER PRIMARY KEY, name TEXT UNIQUE, data BLOB);
 CREATE TABLE IF NOT EXISTS missing (blob TEXT PRIMARY KEY) WITHOUT ROWID;
 PRAGMA user_version = 1;
 """
+_SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
+"""The checksum of a row of `versions`."""
 
 Version = tuple[int, int, int]
 """The generation and number of a commit that gave a path some content, and the revision that it made."""
@@ -58,8 +60,10 @@ class Database:
             if not self._one("PRAGMA user_version"):
                 self._sql.executescript(_SCHEMA)
             self.refresh()
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if isinstance(error, UnicodeDecodeError):  # SQLite's message quotes the damaged schema.
+                raise DamagedError("the schema is damaged") from None
             raise
 
     def refresh(self) -> None:
@@ -90,7 +94,8 @@ class Database:
         commits = ((n, nodes[n].hash, pack(tuple(nodes[n])), row) for n, row in self._new_rows.items())
         write("INSERT INTO commits VALUES (?, ?, ?, ?)", commits)
         write("INSERT INTO revisions VALUES (?, ?)", self._new_revisions.items())
-        write("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?)", sorted(self._new_versions))
+        seal = _SEAL.format("?1", "?2", "?3", "?4")
+        write(f"INSERT INTO versions VALUES (?1, ?2, ?3, ?4, {seal})", sorted(self._new_versions))
         changed = (
             (authors[name].identity, name, pack(authors[name].pack())) for name in self._changed_authors
         )
@@ -111,6 +116,12 @@ class Database:
         """Read the whole file, and raise if any of it is damaged."""
         if self._one("PRAGMA integrity_check(1)") != "ok":
             raise DamagedError("the integrity check failed")
+        seal = _SEAL.format("key", "generation", "number", "revision")
+        sealed = self._one(f"SELECT count(*) FROM versions WHERE seal = {seal}")
+        if sealed != self._revision_count - len(self._new_revisions):
+            raise DamagedError("a checksum does not match")
+        if self._one("SELECT max(id) + 1 - count(*) FROM authors"):
+            raise DamagedError("an author is missing")
 
     def missing_blobs(self) -> list[str]:
         return [blob for (blob,) in self._sql.execute("SELECT blob FROM missing")]
@@ -136,6 +147,18 @@ class Database:
         blob = self._new_rows.get(number) or self._one("SELECT row FROM commits WHERE number = ?", number)
         return Row(*unpack(blob))
 
+    def load(self, commits: Ancestry) -> dict[int, Row]:
+        """The rows of many commits. Their nodes are read on the way, which is quicker than one by one."""
+        rows, nodes = {}, self._nodes
+        query = "SELECT number, node, row FROM commits WHERE number >= ? AND number < ?"
+        for bounds in intervals(commits):
+            for number, node, row in self._sql.execute(query, bounds):
+                if number not in nodes:
+                    nodes[number] = Node._make(unpack(node))
+                rows[number] = Row(*unpack(row))
+            rows.update((number, self.row(number)) for number in range(*bounds) if number not in rows)
+        return rows
+
     def add_commit(self, node: Node, row: Row) -> None:
         self._nodes[node.number], self._numbers[node.hash] = node, node.number
         self._new_rows[node.number] = pack(tuple(row))
@@ -152,19 +175,16 @@ class Database:
         self._revision_count += 1
         self._new_revisions[identity] = pack(data)
         version = (node.generation, node.number, identity)
-        insort(self._known_versions(key), version)
+        insort(self.versions(key), version)
         self._new_versions.append((key, *version))
         return identity
 
-    def _known_versions(self, key: int) -> list[Version]:
+    def versions(self, key: int) -> list[Version]:
+        """Lowest generation first."""
         if key not in self._versions:
             query = "SELECT generation, number, revision FROM versions WHERE key = ? ORDER BY 1, 2"
             self._versions[key] = [] if self._started_empty else self._sql.execute(query, (key,)).fetchall()
         return self._versions[key]
-
-    def versions(self, key: int) -> Iterator[Version]:
-        """Highest generation first."""
-        return reversed(self._known_versions(key))
 
     def experience(self, author: str) -> Experience:
         if author not in self._authors:

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 
 @contextmanager
 def writer_lock(path: str, waiting: Callable[[], None] | None) -> Iterator[bool]:
-    """Yields whether the lock is held. If it is taken, calls `waiting` and waits; without one, gives up at once."""
+    """Yields whether the lock is held. If it is taken, calls `waiting` and waits, or without one gives up."""
     with open(path, "ab") as file:
         if file.tell():  # The file must stay empty: anything in it is damage.
             os.truncate(path, 0)

@@ -29,7 +29,7 @@ class Row(NamedTuple):
     references: tuple[str, ...] = ()
     issues: tuple[str, ...] = ()
     features: bytes = b""
-    """Doubles in the order of `features.names.NAMES`. Empty for a merge and for a shallow clone's first commit."""
+    """Doubles in the order of `features.names.NAMES`. Empty for a merge and a shallow clone's boundary."""
     tokens: bytes = b""
     suspects: tuple[tuple[int, ...], ...] = ()
     """`labels.suspects.Suspect`s: the commits to choose from if this one is a fix."""

@@ -10,11 +10,11 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from jitpredict.history.graph import Ancestry, contains
-from jitpredict.history.lineage import Lineage, Step
+from jitpredict.history.lineage import Lineage, Step, joined
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node
 
-_MAX_STEPS = 24
+_MAX_STEPS = 40
 _NEWEST_LINES, _SUPERSEDED_LINES = 40_000_000, 4_000_000
 
 
@@ -61,16 +61,19 @@ class Revisions:
 
     def find(self, path: str, blob: str, ancestors: Ancestry) -> Revision | None:
         """The latest revision among the ancestors that gave this path this content."""
-        best: tuple[int, int, int] | None = None
-        for version in self._database.versions(_key(path, blob)):
-            if best and version[0] < best[0]:
-                break
-            # Ties go by hash, which unlike a number does not depend on the order of mining.
-            if contains(ancestors, version[1]) and (
-                not best or self._database.node(version[1]).hash > self._database.node(best[1]).hash
-            ):
-                best = version
-        return self._load(best[2]) if best else None
+        versions = self._database.versions(_key(path, blob))
+        if len(versions) == 1:
+            return self._load(versions[0][2]) if contains(ancestors, versions[0][1]) else None
+        latest: list[tuple[Node, int]] = []
+        for _, number, identity in reversed(versions):
+            if contains(ancestors, number) and not any(contains(node.ancestry, number) for node, _ in latest):
+                latest.append((self._database.node(number), identity))
+        if len(latest) < 2:
+            return self._load(latest[0][1]) if latest else None
+        # Branches made the same change, as a cherry-pick does. All of their authors count; the first owns it.
+        latest.sort(key=lambda version: (version[0].committed, version[0].hash))
+        lineages = [self._load(identity).lineage for _, identity in latest]
+        return Revision(None, 0, joined(lineages, lineages[0].owners))
 
     def _load(self, identity: int) -> Revision:
         revision = self._newest.revisions.get(identity) or self._superseded.revisions.get(identity)
