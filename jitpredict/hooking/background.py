@@ -73,3 +73,5 @@ def _update(project: Project, heads: list[str], rebuild: bool) -> None:
         with writer_lock(store_path(project) + ".lock", lambda: None):
             remove_store(store_path(project))
     with_history(project, lambda history: history.update(heads, jobs=1))
+    if head := Repository().head:  # The hooks that ran meanwhile left their commits to this process.
+        with_history(project, lambda history: history.update([head], jobs=1))

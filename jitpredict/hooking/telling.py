@@ -3,6 +3,7 @@
 import sys
 from contextlib import suppress
 
+from jitpredict.gate.acceptance import accepted_reason
 from jitpredict.git.log import Commit
 from jitpredict.output.console import notice, wants_colour
 from jitpredict.output.text import render
@@ -11,12 +12,7 @@ from jitpredict.scoring.verdict import Verdict
 
 
 def is_stopped(project: Project, verdict: Verdict, commit: Commit) -> bool:
-    return verdict.reaches(project.settings.block) and not _accepts_risk(commit.message or "")
-
-
-def _accepts_risk(message: str) -> bool:
-    trailers = (line.partition(":") for line in message.splitlines()[1:])
-    return any(key.lower() == "risk-accepted" and reason.strip() for key, _, reason in trailers)
+    return verdict.reaches(project.settings.block) and not accepted_reason(commit.message or "")
 
 
 def tell(verdict: Verdict, prefix: str, caveat: str = "") -> None:

@@ -1,0 +1,70 @@
+import sqlite3
+
+import pytest
+from hooked import attempt, harmless, pull_many, risky, verdicts, wait_for_update
+
+from jitpredict.hooking.assess import CATCH_UP_COMMITS
+from jitpredict.model.file import save_model, shipped_model
+from jitpredict.model.model import Model
+from jitpredict.store.lock import writer_lock
+
+BEHIND = "still reading the history"
+
+
+def store(repo):
+    (path,) = (repo.path / ".git/jitpredict").glob("store-*.sqlite")
+    return path
+
+
+def test_a_small_history_is_simply_caught_up(hooked):
+    pull_many(hooked, 20)
+    assert BEHIND not in attempt(hooked, harmless()).stderr
+    assert "22 commits" in hooked.run("doctor").stdout
+
+
+@pytest.mark.parametrize("has_store", [False, True])
+def test_far_behind_it_answers_at_once_and_catches_up_alone(hooked, has_store):
+    if has_store:
+        attempt(hooked, harmless())
+    pull_many(hooked, CATCH_UP_COMMITS + 1)
+    hooked.write({"src/app.py": next(iter(risky().values()))})
+    done = hooked.try_git("commit", "-am", "With a temporary index")
+    assert verdicts(done) == ["buggy"] and BEHIND in done.stderr
+    assert wait_for_update(hooked) == ""
+    assert BEHIND not in attempt(hooked, harmless()).stderr
+
+
+def test_a_writer_does_not_hold_up_a_commit(hooked):
+    attempt(hooked, harmless())
+    with writer_lock(f"{store(hooked)}.lock", None) as held:
+        assert held and verdicts(attempt(hooked, risky())) == ["buggy"]
+
+
+@pytest.mark.parametrize("damage", ["file", "values"])
+def test_a_damaged_store_is_rebuilt_behind_the_commit(hooked, damage):
+    attempt(hooked, harmless())
+    if damage == "file":
+        store(hooked).write_bytes(b"not a database" * 500)
+        assert "unusable" in hooked.run("doctor", expect=2).stdout
+    else:
+        connection = sqlite3.connect(store(hooked), isolation_level=None)
+        connection.execute("UPDATE commits SET node = x'0102030405'")
+        connection.close()
+    hooked.stage(risky())
+    assert verdicts(hooked.run("hook", "pre-commit")) == ["buggy"]
+    assert wait_for_update(hooked) == ""
+    assert "2 commits" in hooked.run("doctor").stdout
+    assert BEHIND not in attempt(hooked, {}).stderr
+
+
+def test_a_stale_model_is_mentioned_once(hooked):
+    data = shipped_model().data
+    trained = data["trained"] | {"head": hooked.git("rev-parse", "HEAD"), "time": hooked.now, "commits": 1}
+    model = Model(data | {"origin": "local", "trained": trained})
+    save_model(model, str(hooked.path / ".git/jitpredict/model.json"))
+    assert "behind" not in attempt(hooked, harmless()).stderr
+    pull_many(hooked, 120)
+    hooked.run("score", "HEAD")
+    assert "the model is 121 commits behind" in hooked.run("doctor").stdout
+    assert attempt(hooked, harmless()).stderr.count("jitpredict train") == 1
+    assert "behind" not in attempt(hooked, harmless()).stderr
