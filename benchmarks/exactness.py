@@ -12,19 +12,27 @@ from contextlib import closing
 from functools import cache
 from math import isclose
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from git import Repo
 
 from benchmarks.timing import throwaway_clone
 from jitpredict.features.names import NAMES
+from jitpredict.git.patches import Patch, blob_or_empty
 from jitpredict.git.repository import Repository
+from jitpredict.history.change import FileChange
+from jitpredict.history.edits import parse_edits
+from jitpredict.history.kinds import VENDORED
 from jitpredict.history.ownership import SHIFT
 from jitpredict.mining.history import History
-from jitpredict.project import Project
+from jitpredict.project import Lens, Project, Reader
 
 METRICS = ("la", "ld", "nf", "lt")
 SUBMODULE = "160000"
+
+Blamed = dict[tuple[str, str], list[tuple[str, bool]]]
+"""For a path and its blob: each line's commit, and whether the line has any text."""
 
 
 def git(clone: Path, *args: str) -> str:
@@ -65,19 +73,63 @@ def compare_metrics(clone: Path, history: History) -> None:
     print(f"  of {total:,} commits, equal: " + ", ".join(f"{name} {n:,}" for name, n in equal.items()))
 
 
-def compare_owners(clone: Path, history: History, head: str, sample: int | None) -> None:
+class BlameDiffs(Reader):
+    """Takes the edits from the whitespace-blind diff that `git blame -w` makes, and carries no line over."""
+
+    def __init__(self, lens: Lens, clone: Path) -> None:
+        super().__init__(lens)
+        self._clone = clone
+        self._hunks = self._ask("log", "--no-merges", "-M", "-p", "--format=")
+
+    def _ask(self, *args: str) -> dict[tuple[str, ...], bytes]:
+        """For each pair of blobs, its hunks with the lines left empty."""
+        hunks: dict[tuple[str, ...], list[bytes]] = {}
+        pair: tuple[str, ...] = ()
+        command = ["git", *args, "-w", "-U0", "--full-index"]
+        with subprocess.Popen(command, cwd=self._clone, stdout=subprocess.PIPE) as process:
+            for line in process.stdout or ():
+                if line.startswith(b"diff --git "):
+                    pair = ()
+                elif line.startswith(b"index "):
+                    pair = tuple(map(blob_or_empty, line.split()[1].split(b"..")))
+                    hunks[pair] = []
+                elif line.startswith(b"@@"):
+                    hunks[pair].append(b"\n" + line.rstrip())
+                elif line.startswith((b"-", b"+")) and hunks.get(pair):
+                    hunks[pair].append(b"\n" + line[:1])
+        return {pair: b"".join(lines) for pair, lines in hunks.items()}
+
+    def read(self, commit: str, patches: list[Patch]) -> list[FileChange]:
+        files = []
+        for patch in patches:
+            pair, hunks = (patch.old_blob, patch.blob), patch.hunks
+            if hunks and all(pair):
+                hunks = (self._hunks if pair in self._hunks else self._ask("diff", *pair)).get(pair, b"")
+            files.append(FileChange(patch, VENDORED, parse_edits(hunks)))
+        return files
+
+
+def blame_files(clone: Path, head: str, sample: int | None) -> Blamed:
     paths = [name.partition(":")[2] for name in git(clone, "grep", "-Ilz", "", head).split("\0")[:-1]]
-    paths = random.Random(0).sample(paths, min(sample or len(paths), len(paths)))
-    equal = total = 0
-    for path in paths:
-        blame = git(clone, "blame", "-w", "-l", "-s", "--root", head, "--", path)
-        expected = [line.partition(" ")[0] for line in blame.split("\n")[:-1]]
+    blamed = {}
+    for path in random.Random(0).sample(paths, min(sample or len(paths), len(paths))):
+        lines = git(clone, "blame", "-w", "-l", "-s", "--root", head, "--", path).split("\n")[:-1]
         blob = git(clone, "rev-parse", f"{head}:{path}").strip()
+        blamed[path, blob] = [
+            (line.partition(" ")[0], bool(line.partition(") ")[2].strip())) for line in lines
+        ]
+    print(f"  git blame -w: {sum(map(len, blamed.values())):,} lines in {len(blamed):,} files")
+    return blamed
+
+
+def compare_owners(title: str, history: History, head: str, blamed: Blamed) -> None:
+    results = []
+    for (path, blob), lines in blamed.items():
         owners = history.miner.revision(path, blob, history.node(head).ancestry).lineage.owners or ()
-        found = [history.database.node(owner >> SHIFT).hash if owner >= 0 else "" for owner in owners]
-        equal += sum(ours == theirs for ours, theirs in zip(found, expected, strict=True))
-        total += len(expected)
-    print(f"  of {total:,} lines in {len(paths):,} files, same owner: {equal / total:.2%}")
+        for owner, (commit, has_text) in zip(owners, lines, strict=True):
+            results.append((owner >> SHIFT == history.node(commit).number, has_text))
+    everywhere, with_text = mean(same for same, _ in results), mean(same for same, text in results if text)
+    print(f"  same owner, {title}: {everywhere:.2%}; without blank lines {with_text:.2%}", flush=True)
 
 
 def main() -> None:
@@ -95,10 +147,15 @@ def main() -> None:
             project.lens = project.lens._replace(plain=True)
             head = project.repository.require_head()
             print(clone.name)
+            blamed = blame_files(clone, head, args.files)
             with closing(History(project)) as history:
                 history.update([head])
+                compare_owners("from the miner's diffs", history, head, blamed)
                 compare_metrics(clone, history)
-                compare_owners(clone, history, head, args.files)
+            with closing(History(project, path=f"{directory}/second.sqlite")) as history:
+                history.digester.reader = BlameDiffs(project.lens, clone)
+                history.update([head], jobs=1)
+                compare_owners("from blame's diffs", history, head, blamed)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ class Repository:
 
     @cached_property
     def state_dir(self) -> str:
-        """Where the store and the trained model live: the git directory or, if read-only, the user's cache."""
+        """The home of the store and the model: the git directory or, if read-only, the user's cache."""
         own = os.path.join(self.common_dir, "jitpredict")
         if os.access(own if os.path.isdir(own) else self.common_dir, os.W_OK):
             return own
