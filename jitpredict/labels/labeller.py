@@ -14,7 +14,8 @@ from jitpredict.store.records import Node, Row
 
 MOST_BLAMED = 20
 _HUGE_FIX, _MOST_BLAMED_BY_HUGE = 300, 3
-_OLD_CODE = 6 * YEAR
+_OLD_CODE = 5 * YEAR
+_RECENT_SECONDS, _RECENT_COMMITS = YEAR // 2, 20
 
 
 class Fix(NamedTuple):
@@ -27,6 +28,10 @@ class Fix(NamedTuple):
 def recency(commit: Node) -> tuple[int, int, str]:
     """A sort key that does not depend on the order of mining."""
     return commit.time, commit.generation, commit.hash
+
+
+def is_recent(commit: Node, fix: Node) -> bool:
+    return fix.time - commit.time < _RECENT_SECONDS or fix.generation - commit.generation <= _RECENT_COMMITS
 
 
 class Labeller:
@@ -95,5 +100,6 @@ class Labeller:
         huge = sum(suspect.deleted for suspect, _ in suspects) > _HUGE_FIX
         if young := [node.number for node in writers if fix.time - node.time < _OLD_CODE]:
             return young[: _MOST_BLAMED_BY_HUGE if huge else MOST_BLAMED]
-        rest = writers or [node for _, node in suspects]
+        # Old code beside an insertion is rarely the cause: something else changed, and exposed it.
+        rest = writers or [node for _, node in suspects if is_recent(node, fix)]
         return [max(rest, key=recency).number] if rest else []
