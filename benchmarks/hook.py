@@ -88,7 +88,6 @@ def steps(clone: Path, commit: str, turn: int, peer: str | None) -> Iterator[Ste
     yield "pre-commit", [str(hooks / "pre-commit")], ""
     yield "commit-msg", [str(hooks / "commit-msg"), str(message)], ""
     git(clone, "commit", "-q", "-F", str(message))
-    (clone / ".git" / "JITPREDICT_NOTE").unlink()
     yield "post-commit", [str(hooks / "post-commit")], ""
     new, old = git(clone, "rev-parse", "HEAD", "HEAD^").split()
     yield "pre-push", [str(hooks / "pre-push"), "origin", "url"], f"refs/heads/a {new} refs/heads/a {old}\n"

@@ -1,11 +1,14 @@
 """The entry point, and the one place where a command's failures become exit codes."""
 
+import gc
 import sys
 
 from jitpredict import __version__
 from jitpredict.errors import describe_failure
 
 FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
+_QUICK = ("score", "gate", "doctor")
+"""Commands that start without Typer unless it has to explain something. Each has a module `cli.NAME_run`."""
 
 
 def main() -> None:
@@ -13,44 +16,53 @@ def main() -> None:
         if stream is not None:  # A console that lacks a character shows a mark in its place.
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     args = sys.argv[1:]
-    repository, rest = _split_repository(args)
+    repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
     try:
         if rest[:1] == ["hook"] and rest[1:2] not in (["-h"], ["--help"]):
-            from jitpredict.hooking.entry import run_and_exit  # Typer takes longer to import than it to run.
+            from jitpredict.hooking.entry import run_and_exit
 
             run_and_exit(repository, rest[1:])
-        sys.exit(_run_command(args, rest[0] if rest else None))
+        status = _run_command(args, repository, rest)
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        status = INTERRUPTED
+    gc.freeze()  # Or the interpreter would collect everything as it exits.
+    sys.exit(status)
 
 
-def _split_repository(args: list[str]) -> tuple[str, list[str]]:
-    return (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
-
-
-def _run_command(args: list[str], name: str | None) -> int:
-    from jitpredict.output.console import notice
-
+def _run_command(args: list[str], repository: str, rest: list[str]) -> int:
     try:
-        status = _dispatch(args, name)
+        status = _run_quickly(repository, rest)
+        if status is None:
+            status = _run_with_typer(args, rest[0] if rest else None)
         if sys.stdout is not None:
             sys.stdout.flush()  # A result that cannot be written is a failure too.
         return status
     except Exception as error:
+        from jitpredict.output.console import notice
+
         notice(describe_failure(error))
+        if isinstance(error, BrokenPipeError):
+            sys.stdout = None  # Or the interpreter would try again, complain, and exit with 120.
         return FAILED
 
 
-def _dispatch(args: list[str], name: str | None) -> int:
-    if args == ["--version"]:
+def _run_quickly(repository: str, rest: list[str]) -> int | None:
+    name = rest[0] if rest else None
+    if rest == ["--version"]:
         print(f"jitpredict {__version__}")
         return 0
-    if name == "gate":
-        from jitpredict.cli.gate_run import plain_options, run_gate
+    if name in (*_QUICK, "-h", "--help"):
+        gc.disable()  # The run is short, and mining pauses the collector anyway.
+    if name not in _QUICK:
+        return None
+    from importlib import import_module
 
-        repository, rest = _split_repository(args)
-        if (options := plain_options(rest[1:])) is not None:
-            return run_gate(repository, **options)
+    command = import_module(f"jitpredict.cli.{name}_run")
+    options = command.plain_options(rest[1:])
+    return None if options is None else getattr(command, f"run_{name}")(repository, **options)
+
+
+def _run_with_typer(args: list[str], name: str | None) -> int:
     import typer
 
     from jitpredict.cli.app import build_app

@@ -4,6 +4,7 @@ import os
 import sys
 from importlib import import_module
 
+from jitpredict.cli.plain import split_options
 from jitpredict.errors import JitError
 from jitpredict.gate.judge import judge
 from jitpredict.gate.ranges import find_span
@@ -15,21 +16,12 @@ from jitpredict.output.console import Console
 from jitpredict.output.gate import FORMATS
 from jitpredict.project import Project
 
-_OPTIONS = {"--fail-on": "fail_on", "--model": "model", "--format": "format"}
-
 
 def plain_options(args: list[str]) -> dict[str, str] | None:
-    """None for help and for every mistake: those are Typer's to explain."""
-    options: dict[str, str] = {}
-    words = iter(args)
-    for word in words:
-        name, equals, value = word.partition("=")
-        if name in _OPTIONS and (value := value if equals else next(words, "")):
-            options[_OPTIONS[name]] = value
-        elif word.startswith("-") or "revisions" in options:
-            return None
-        else:
-            options["revisions"] = word
+    split = split_options(args, ("--fail-on", "--model", "--format"))
+    if split is None or len(split[1]) > 1:
+        return None
+    options = split[0] | ({"revisions": split[1][0]} if split[1] else {})
     return options if options.get("fail_on", "high") in ("high", "buggy", "never") else None
 
 

@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from jitpredict.cli import common
-
-if TYPE_CHECKING:
-    from jitpredict.mining.history import History
-    from jitpredict.scoring.verdict import Verdict
 
 
 def score(
@@ -24,33 +20,6 @@ def score(
 
     Example: jitpredict score main..HEAD
     """
-    import json
-    import sys
+    from jitpredict.cli.score_run import run_score
 
-    from jitpredict.model.file import find_model
-    from jitpredict.output.console import notice, wants_colour
-    from jitpredict.output.data import as_data
-    from jitpredict.output.text import label, render
-    from jitpredict.scoring.scorer import Scorer
-
-    project = common.open_project(ctx)
-    chosen = find_model(project, model)
-    named = [*(revisions or []), *(sys.stdin.read().removeprefix("\ufeff").split() if stdin else [])]
-    hashes = project.repository.expand(named)
-    by_default = not (named or stdin or staged)
-
-    def job(history: "History") -> "list[Verdict]":
-        scorer = Scorer(history, chosen)
-        change = scorer.staged() if staged or by_default else None
-        if by_default and change is None:
-            return list(scorer.commits([project.repository.require_head()]))
-        if staged and change is None:
-            notice("nothing is staged")
-        return [*scorer.commits(hashes), *([change] if change else [])]
-
-    verdicts = common.on_history(project, job)
-    if format == "json":
-        print(json.dumps({"commits": [as_data(verdict) for verdict in verdicts]}))
-    else:
-        colour = wants_colour(sys.stdout)
-        sys.stdout.writelines(render(verdict, label(verdict), colour) + "\n" for verdict in verdicts)
+    run_score(ctx.obj, revisions or (), staged, stdin, model, format)

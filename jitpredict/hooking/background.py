@@ -55,7 +55,7 @@ def start_update(repository: Repository, heads: Sequence[str], rebuild: bool) ->
 
 def main() -> None:
     if sys.platform != "win32":
-        os.nice(19)
+        os.nice(10)
     repository = Repository()
     with writer_lock(_lock_path(repository), None) as alone:
         if not alone:

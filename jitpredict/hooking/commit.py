@@ -5,11 +5,11 @@ import os
 from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
 from jitpredict.git.diffs import commit_patches, staged_patches
-from jitpredict.git.log import read_log, staged_commit
+from jitpredict.git.log import Commit, read_log, staged_commit
+from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
-from jitpredict.hooking.assess import Change, assess
+from jitpredict.hooking.ahead import ahead
 from jitpredict.hooking.note import Note
-from jitpredict.hooking.telling import is_stopped, tell, tell_blocked
 from jitpredict.output.console import notice
 from jitpredict.project import Project
 
@@ -30,7 +30,12 @@ def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
 
 def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> bool:
     made = stage == "post-commit"
-    change = _made(repository) if made else _staged(repository, stage, args)
+    read_change = ahead(lambda: _made(repository) if made else _staged(repository, stage, args))
+    read_project = ahead(lambda: _project(repository))
+    from jitpredict.hooking.assess import assess
+    from jitpredict.hooking.telling import is_stopped, tell, tell_blocked
+
+    change = read_change()
     if change is None:
         if note.is_news("merge"):
             notice("a merge is not scored as one change")
@@ -39,7 +44,7 @@ def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> b
     if not patches and not made:  # Only the message changes, or nothing does.
         note.is_news("")
         return False
-    project = Project(repository)
+    project = read_project()
     found = assess(project, [change], [repository.head] if repository.head else [])
     (verdict,) = found.verdicts
     blocked = not made and is_stopped(project, verdict, commit)
@@ -52,7 +57,13 @@ def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> b
     return blocked
 
 
-def _made(repository: Repository) -> Change | None:
+def _project(repository: Repository) -> Project:
+    project = Project(repository)
+    _ = project.lens  # Worked out now, because it asks git.
+    return project
+
+
+def _made(repository: Repository) -> tuple[Commit, list[Patch]] | None:
     """None for a merge."""
     (commit,) = read_log(repository.view, [repository.require_head()], walk=False)
     if len(commit.parents) > 1:
@@ -61,7 +72,7 @@ def _made(repository: Repository) -> Change | None:
     return commit, patches
 
 
-def _staged(repository: Repository, stage: str, args: list[str]) -> Change | None:
+def _staged(repository: Repository, stage: str, args: list[str]) -> tuple[Commit, list[Patch]] | None:
     """None for a merge, whose staged change is the whole branch."""
     if os.path.exists(os.path.join(repository.git_dir, "MERGE_HEAD")):
         return None

@@ -16,7 +16,8 @@ class Note:
         self._command = f"{_git_process()} {os.environ.get('GIT_AUTHOR_DATE', '')}"
         content = b"" if stage == "pre-commit" else read_bytes(self._path, 4096) or b""
         command, _, said = content.decode(errors="replace").partition("\n")
-        self.said = said if command == self._command else None
+        by_hand = not self._command.strip()
+        self.said = said if command == self._command and not by_hand else None
 
     def is_news(self, gist: str, last: bool = False) -> bool:
         """Records the gist for the next hook. `last`: no hook of this command will follow."""

@@ -35,13 +35,27 @@ def test_the_hook_exits_0_after_one_line_on_its_own_failures(tmp_path, args):
     assert done.stdout == "" and done.stderr.count("\n") == 1
 
 
+@pytest.mark.parametrize("args", [["--version"], ["doctor"], ["score", "HEAD", "--format=json"]])
+def test_the_quick_commands_start_without_typer(started, args):
+    done = started.run(*args, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.stdout and "jitpredict.errors" in done.stderr and "typer" not in done.stderr
+
+
 def test_a_block_exits_1(started):
     started.stage(risky() | {".jitpredict.toml": 'block = "high"'})
     jitpredict("-C", started.path, "hook", "pre-commit", expect=1)
 
 
 @pytest.mark.parametrize(
-    "args", [[], ["nonsense"], ["install", "--hook", "nonsense"], ["install"], ["doctor"]]
+    "args",
+    [
+        [],
+        ["nonsense"],
+        ["score", "--format", "xml"],
+        ["install", "--hook", "nonsense"],
+        ["install"],
+        ["doctor"],
+    ],
 )
 def test_usage_errors_and_failures_exit_2(tmp_path, args):
     assert jitpredict(*args, cwd=tmp_path, expect=2).stderr

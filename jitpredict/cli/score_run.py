@@ -1,0 +1,56 @@
+"""What `score` does, and a way to it past Typer."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from jitpredict.cli.plain import split_options
+from jitpredict.git.remote import open_repository
+from jitpredict.mining.history import History, with_history
+from jitpredict.model.file import find_model
+from jitpredict.output.console import Console, notice, wants_colour
+from jitpredict.output.data import as_data
+from jitpredict.output.text import label, render
+from jitpredict.project import Project
+from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.verdict import Verdict
+
+
+def plain_options(args: list[str]) -> dict[str, Any] | None:
+    split = split_options(args, ("--model", "--format"), ("--staged", "--stdin"))
+    if split is None or split[0].get("format", "text") not in ("text", "json"):
+        return None
+    return split[0] | {"revisions": split[1]}
+
+
+def run_score(
+    location: str,
+    revisions: Sequence[str] = (),
+    staged: bool = False,
+    stdin: bool = False,
+    model: str | None = None,
+    format: str = "text",
+) -> int:
+    project = Project(open_repository(location))
+    chosen = find_model(project, model)
+    named = [*revisions, *(sys.stdin.read().removeprefix("\ufeff").split() if stdin else [])]
+    hashes = project.repository.expand(named)
+    by_default = not (named or stdin or staged)
+
+    def job(history: History) -> list[Verdict]:
+        scorer = Scorer(history, chosen)
+        change = scorer.staged() if staged or by_default else None
+        if by_default and change is None:
+            return list(scorer.commits([project.repository.require_head()]))
+        if staged and change is None:
+            notice("nothing is staged")
+        return [*scorer.commits(hashes), *([change] if change else [])]
+
+    verdicts = with_history(project, job, Console())
+    if format == "json":
+        print(json.dumps({"commits": [as_data(verdict) for verdict in verdicts]}))
+    else:
+        colour = wants_colour(sys.stdout)
+        sys.stdout.writelines(render(verdict, label(verdict), colour) + "\n" for verdict in verdicts)
+    return 0

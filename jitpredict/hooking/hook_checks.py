@@ -1,0 +1,85 @@
+"""Whether the hooks fire, for `doctor`."""
+
+import os
+import subprocess
+import time
+from typing import NamedTuple
+
+from jitpredict.git.repository import Repository, neutral_environment
+from jitpredict.hooking import STAGES
+from jitpredict.hooking.entry import PROBE, PROBE_ANSWER
+from jitpredict.hooking.folder import HookFolder
+from jitpredict.hooking.managers import configured_in, is_wired
+from jitpredict.hooking.stages import is_rebasing, last_run_path
+
+_PROBE_SECONDS = 20
+
+
+class Finding(NamedTuple):
+    topic: str
+    text: str
+    fault: bool = False
+
+
+def check_hooks(repository: Repository) -> list[Finding]:
+    folder = HookFolder(repository)
+    findings = [finding for stage in STAGES if (finding := _check_stage(folder, stage))]
+    findings = findings or [Finding("hooks", "none installed; run `jitpredict install`")]
+    if is_rebasing(repository):
+        findings.append(Finding("rebase", "in progress; commits are not scored until it ends"))
+    return findings
+
+
+def _check_stage(folder: HookFolder, stage: str) -> Finding | None:
+    ran = last_run_path(folder.repository, stage)
+    when = (
+        f"last ran {local_date(os.path.getmtime(ran), '%Y-%m-%d %H:%M')}"
+        if os.path.exists(ran)
+        else "not run yet"
+    )
+    opted_in = os.path.exists(folder.opt_in(stage))
+    shims = folder.shims(stage) if opted_in or not folder.shared else []
+    if folder.slot(stage) in shims:
+        problem = _probe(folder, stage)
+        if problem:
+            return Finding(stage, f"does not fire: {problem}; run `jitpredict install --hook {stage}`", True)
+        return Finding(stage, f"fires ({when})")
+    if configured := configured_in(folder, stage):
+        path, manager = configured
+        if is_wired(folder, stage, manager):  # To try it would run everybody else's hooks too.
+            return Finding(stage, f"called from {path} ({when})")
+        remedy = {"pre-commit": f"run `pre-commit install -t {stage}`", "lefthook": "run `lefthook install`"}
+        advice = remedy.get(manager, "make it executable")
+        return Finding(stage, f"does not fire: git does not reach {path}; {advice}", True)
+    if shims or opted_in or os.path.lexists(folder.kept(stage)) or folder.has_bypassed_shim(stage):
+        why = f"git now runs {os.path.join(folder.gits, stage)} in its place"
+        return Finding(stage, f"does not fire: {why}; run `jitpredict install --hook {stage}`", True)
+    return None
+
+
+def _probe(folder: HookFolder, stage: str) -> str | None:
+    """Run the hook as git would. The shim leaves out the hook that it displaced; nothing is scored."""
+    repository, hook = folder.repository, os.path.join(folder.gits, stage)
+    script = hook if folder.husky else folder.slot(stage)
+    for path in (hook, script):
+        if not os.access(path, os.X_OK):
+            return f"{path} is not executable"
+    try:
+        done = subprocess.run(
+            [script] if os.name == "posix" else ["sh", script],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd=repository.work_tree or repository.git_dir,
+            env=neutral_environment() | {PROBE: "1", "GIT_DIR": repository.git_dir},
+            timeout=_PROBE_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    said = (done.stdout + done.stderr).decode(errors="replace").strip()
+    if PROBE_ANSWER in said:
+        return None
+    return said.partition("\n")[0].removeprefix("jitpredict: ").partition(";")[0] or "it gave no answer"
+
+
+def local_date(seconds: float, form: str) -> str:
+    return time.strftime(form, time.localtime(seconds))
