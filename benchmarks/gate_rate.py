@@ -102,8 +102,9 @@ def report(path: str, shipped_only: bool) -> None:
         for name, model in models.items():
             requests = judge_all(history, model, spans, buggy)
             print(
-                f"\n{Path(path).name}, {name} model: {len(requests)} pull requests, {(requests.buggy > 0).sum()}"
-                f" buggy; {requests.commits.sum()} commits, {requests.buggy.sum()} buggy"
+                f"\n{Path(path).name}, {name} model: {len(requests)} pull requests,"
+                f" {(requests.buggy > 0).sum()} buggy;"
+                f" {requests.commits.sum()} commits, {requests.buggy.sum()} buggy"
             )
             print(pd.DataFrame(summarise(requests)).T.to_string(float_format="{:.1%}".format))
 

@@ -10,6 +10,7 @@ from jitpredict.gate.ranges import Span
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING
+from jitpredict.history.kinds import PRODUCTION
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
 from jitpredict.scoring.scorer import Scorer
@@ -22,9 +23,10 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     if not hashes:
         return Judgement(span, fail_on, [], None, {}, {})
     (patches,) = commit_patches(view, [f"{span.head} {span.base}"])  # Git takes the second as the parent.
-    if lost := [patch.path for patch in patches if patch.form == MISSING]:
+    kind = history.digester.reader.kinds.kind
+    if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
-    if history.database.missing_blobs():
+    if view.sizes(history.database.missing_blobs()):
         history.verify()  # A store from the time when the clone was partial is rebuilt.
     history.update([span.head])
     commits = {commit.hash: commit for commit in read_log(view, hashes, walk=False)}

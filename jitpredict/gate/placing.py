@@ -46,9 +46,10 @@ def follow(lines: Iterable[Line], later: list[Patch]) -> Iterator[Line]:
 def _later_patches(view: View, verdicts: Sequence[Verdict], head: str) -> Iterator[list[Patch]]:
     """From each commit to the head, but only in files with risky lines: that is several times quicker."""
     paths = sorted({f":(literal){line.path}" for verdict in verdicts for line in verdict.lines})
-    only = paths if sum(map(len, paths)) < _MAX_PATHSPEC else []
     requests = [f"{head} {verdict.commit}" for verdict in verdicts]
-    return map(parse_patches, diff_tree(view, requests, (*PATCHES, *RENAMES, "--", *only)))
+    if not 0 < sum(map(len, paths)) < _MAX_PATHSPEC:
+        return commit_patches(view, requests)
+    return map(parse_patches, diff_tree(view, requests, (*PATCHES, *RENAMES, "--", *paths)))
 
 
 def place(view: View, verdicts: Sequence[Verdict], head: str, final: list[Patch]) -> Iterator[list[Line]]:

@@ -1,0 +1,125 @@
+name: jitpredict gate
+description: Points out risky commits, and passes or fails a pull request as a whole. Check out with fetch-depth 0 first.
+
+inputs:
+  fail-on:
+    description: high, buggy or never. Default is the target branch's fail-on setting, else high.
+    default: ""
+  range:
+    description: BASE..HEAD. Default is the pull request, merge group or push of the event.
+    default: ""
+  train:
+    description: If true, each push to the default branch trains a model, which pull requests get from the cache.
+    default: "false"
+  path:
+    description: Where the repository is checked out.
+    default: .
+
+outputs:
+  sarif-file:
+    description: The findings as SARIF. Empty if the change could not be scored.
+    value: ${{ steps.gate.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    # -I: the working directory holds the pull request's files, and Python must import none of them.
+    - id: install
+      name: Install jitpredict
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        venv="$RUNNER_TEMP/jitpredict-venv"
+        "$PYTHON" -I -m venv "$venv"
+        if [ "$RUNNER_OS" = Windows ]; then bin="$venv/Scripts"; else bin="$venv/bin"; fi
+        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "jitpredict=$bin/jitpredict" >> "$GITHUB_OUTPUT"
+
+    # Any job of a pull request or a branch can save a cache under any key, and GitHub then prefers it to the
+    # default branch's. This action saves none there, so if one exists, or the list is unreadable, none is used.
+    - id: plan
+      name: Decide what the cache may do
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      env:
+        JITPREDICT: ${{ steps.install.outputs.jitpredict }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        TRAIN: ${{ inputs.train }}
+        GH_TOKEN: ${{ github.token }}
+      run: |
+        restore=false save=false model=untrained
+        if [ "$GITHUB_REF" = "refs/heads/$DEFAULT_BRANCH" ]; then
+          restore=true
+          if [ "$GITHUB_EVENT_NAME" = push ]; then save=true; fi
+        elif ! own=$(gh api --method GET "repos/$GITHUB_REPOSITORY/actions/caches" \
+            --raw-field "ref=$GITHUB_REF" --raw-field key=jitpredict- --jq .total_count); then
+          echo "Using no cache: cannot list the caches. Add 'actions: read' under 'permissions:'."
+        elif [ "$own" = 0 ]; then
+          restore=true
+        else
+          echo "::warning::Using no cache: a job of this branch or pull request has saved one of its own."
+        fi
+        if [ "$TRAIN" = true ]; then model=trained; fi
+        version=$("$JITPREDICT" --version)
+        directory=$(git rev-parse --path-format=absolute --git-common-dir)
+        {
+          echo "restore=$restore"
+          echo "save=$save"
+          echo "key=jitpredict-${version##* }-$RUNNER_OS-$model-"
+          echo "state=$directory/jitpredict"
+        } >> "$GITHUB_OUTPUT"
+
+    - id: restore
+      if: steps.plan.outputs.restore == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.plan.outputs.key }}${{ github.event.pull_request.base.sha || github.sha }}
+        restore-keys: ${{ steps.plan.outputs.key }}
+        path: |
+          ${{ steps.plan.outputs.state }}/store-*.sqlite
+          ${{ steps.plan.outputs.state }}/model.json
+
+    - id: gate
+      name: Judge the change
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      env:
+        JITPREDICT: ${{ steps.install.outputs.jitpredict }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        RANGE: ${{ inputs.range }}
+      run: |
+        args=(${FAIL_ON:+"--fail-on=$FAIL_ON"} ${RANGE:+-- "$RANGE"})
+        status=0
+        "$JITPREDICT" gate "${args[@]}" || status=$?
+        if [ "$status" -le 1 ]; then
+          sarif="$RUNNER_TEMP/jitpredict.sarif"
+          "$JITPREDICT" gate --format=sarif "${args[@]}" > "$sarif" || [ $? = 1 ]
+          echo "sarif-file=$sarif" >> "$GITHUB_OUTPUT"
+        fi
+        exit "$status"
+
+    - id: train
+      name: Train
+      if: ${{ !cancelled() && steps.gate.outputs.sarif-file && steps.plan.outputs.save == 'true' && inputs.train == 'true' }}
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      env:
+        JITPREDICT: ${{ steps.install.outputs.jitpredict }}
+      run: |
+        "$JITPREDICT" train
+
+    - id: save
+      if: ${{ !cancelled() && steps.gate.outputs.sarif-file && steps.plan.outputs.save == 'true' && steps.restore.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.plan.outputs.key }}${{ github.sha }}
+        path: |
+          ${{ steps.plan.outputs.state }}/store-*.sqlite
+          ${{ steps.plan.outputs.state }}/model.json

@@ -1,0 +1,145 @@
+import pytest
+from changes import branchy, harmless, on_main, risky
+from repos import code
+
+from jitpredict.gate.acceptance import accepted_reason
+from jitpredict.model.file import save_model, shipped_model
+from jitpredict.model.model import Model
+
+RANGE = "main..topic"
+ACCEPT = "\n\nRisk-Accepted: reviewed in a pair"
+
+
+def lenient_model(path):
+    save_model(Model(shipped_model().data | {"cutoffs": {"buggy": 1.0, "high": 1.0}}), str(path))
+
+
+def test_one_commit_agrees_with_score(repo):
+    risky(repo)
+    result = repo.json("gate", RANGE, expect=1)
+    assert result["commits"] == repo.json("score", RANGE)["commits"]
+    assert result["change"] == result["commits"][0] | {"commit": None}
+    assert (result["outcome"], len(result["findings"])) == ("failed", 1)
+
+
+def test_the_level_comes_from_the_option_then_the_base(repo):
+    on_main(repo, lambda r: r.commit("Set up", {".jitpredict.toml": 'fail-on = "never"\n'}))
+    risky(repo)
+    assert repo.json("gate", RANGE)["fail_on"] == "never"
+    assert repo.json("gate", RANGE, "--fail-on=buggy", expect=1)["fail_on"] == "buggy"
+
+
+def test_a_change_cannot_switch_off_its_own_gate(repo):
+    lenient_model(repo.path / "lenient.json")
+    files = {
+        ".jitpredict.toml": 'fail-on = "never"\nmodel = "lenient.json"\nexclude = ["*.py"]\n',
+        ".gitattributes": "*.py linguist-generated -diff\n",
+        ".git-blame-ignore-revs": risky(repo),
+        ".mailmap": "Other <other@example.com> <ann@example.com>\n",
+    }
+    repo.commit("Tidy", files)
+    assert repo.json("gate", RANGE, expect=1)["change"]["metrics"]["code_la"] == 400
+
+
+def test_it_uses_a_named_or_cached_model(repo, tmp_path):
+    risky(repo)
+    lenient_model(tmp_path / "model.json")
+    repo.run("gate", RANGE, "--model", tmp_path / "model.json")
+    lenient_model(repo.path / ".git/jitpredict/model.json")
+    assert repo.json("gate", RANGE)["change"]["band"] == "low"
+
+
+def test_merging_the_base_adds_nothing_to_the_change(repo):
+    own = harmless(repo)
+    base = on_main(repo, risky)
+    repo.merge("main")
+    result = repo.json("gate", RANGE)
+    assert [commit["commit"] for commit in result["commits"]] == [own]
+    assert (result["base"], result["change"]["metrics"]["la"]) == (base, 1)
+
+
+def test_code_hidden_in_a_merge_counts(repo):
+    harmless(repo)
+    on_main(repo, harmless)
+    repo.git("merge", "--no-commit", "--no-ff", "main")
+    repo.commit("Merge main", {"engine.py": branchy("engine")})
+    result = repo.json("gate", RANGE, expect=1)
+    assert [commit["band"] for commit in result["commits"]] == ["low"]
+    assert "git commit --allow-empty" in repo.run("gate", RANGE, expect=1).stdout
+    repo.git("commit", "--allow-empty", "-m", "Accept the risk", "--trailer", "Risk-Accepted: as agreed")
+    assert repo.json("gate", RANGE)["outcome"] == "accepted"
+
+
+def test_a_risky_commit_that_is_undone_only_warns(repo):
+    first = risky(repo)
+    repo.commit("Drop the engine", {"engine.py": None})
+    result = repo.json("gate", RANGE)
+    assert {"commit": first, "level": "warning", "lines": []} in result["findings"]
+
+
+def test_a_trailer_passes_its_own_commit_visibly(repo):
+    commit = risky(repo, message="Add the engine" + ACCEPT)
+    assert f"Risk accepted in {commit[:10]}: reviewed in a pair" in repo.run("gate", RANGE).stdout
+    assert repo.json("gate", RANGE)["accepted"] == [{"commit": commit, "reason": "reviewed in a pair"}]
+
+
+def test_a_trailer_excuses_no_other_flagged_commit(repo):
+    risky(repo, message="Add the engine" + ACCEPT)
+    other = risky(repo, "pump")
+    harmless(repo, "Explain" + ACCEPT)
+    assert f"with a trailer on {other[:10]} (" in repo.run("gate", RANGE, expect=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ("Add\n\nRisk-Accepted: behind a flag\nSigned-off-by: a", "behind a flag"),
+        ("Add\r\n\r\nrisk-accepted : one\r\n  two\r\n", "one two"),
+        ("Squash\n\n* Add\n\nRisk-Accepted: 確認済み\n\n* More", "確認済み"),
+        ("Add\n\nRisk-Accepted:\nSigned-off-by: a", None),
+        ("Add\n\nRisk-Accepted: \u200b - ", None),
+        ("Add\n\nRisk-Accepted: <reason>", None),
+        ("Add\n\nWrite Risk-Accepted: why\n> Risk-Accepted: quoted", None),
+    ],
+)
+def test_reasons(message, reason):
+    assert accepted_reason(message) == reason
+
+
+@pytest.mark.parametrize("path", ["engine.py", "src/motor.py"])
+def test_lines_follow_later_edits_and_renames(repo, path):
+    commit = risky(repo)
+    repo.commit("Move it down", {"engine.py": None} | {path: "# note\n" * 7 + branchy("engine")})
+    result = repo.json("gate", RANGE, expect=1)
+    (finding,) = (finding for finding in result["findings"] if finding["commit"] == commit)
+    moved = [{"path": path, "line": line["line"] + 7} for line in result["commits"][0]["lines"]]
+    assert moved and finding["lines"] == moved
+
+
+def test_findings_sit_only_on_lines_that_the_change_adds(repo):
+    repo.commit("Clear it", {"core.py": "pass\n"})
+    commit = repo.commit("Restore and extend", {"core.py": code("core", 30) + branchy("core")})
+    repo.commit("Cut it short", {"core.py": code("core", 30) + branchy("core").partition("\n")[0] + "\n"})
+    findings = repo.json("gate", RANGE, "--fail-on", "never")["findings"]
+    assert [f["lines"] for f in findings if f["commit"] == commit] == [[{"path": "core.py", "line": 31}]]
+
+
+def test_an_empty_range_passes_and_says_so(repo):
+    assert "nothing to judge" in repo.run("gate", RANGE).stdout
+    result = repo.json("gate", RANGE)
+    assert (result["commits"], result["change"], result["outcome"]) == ([], None, "passed")
+
+
+def test_lost_content_is_no_pass(repo):
+    risky(repo)
+    blob = repo.git("rev-parse", "HEAD:engine.py")
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert "engine.py" in repo.run("gate", RANGE, "--fail-on", "never", expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    "args",
+    [["main"], [RANGE, RANGE], ["--fail-on", "low"], ["--format", "xml"], ["--model", "none"], ["--model"]],
+)
+def test_mistakes_are_exit_2(repo, args):
+    assert repo.run("gate", *args, expect=2).stdout == ""

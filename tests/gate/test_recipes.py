@@ -1,0 +1,138 @@
+"""The action's and the templates' own scripts, run as a runner would run them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from changes import harmless, on_main, pull_request, risky, trial_merge
+
+ROOT = Path(__file__).parents[2]
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
+WORKFLOW = (ROOT / "hooks/github-workflow.yml").read_text()
+TEMPLATE = (ROOT / "hooks/gitlab-ci.yml").read_text()
+
+
+def bash(script, cwd, env):
+    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
+    return subprocess.run(command, cwd=cwd, env=os.environ | env, capture_output=True, text=True)
+
+
+@pytest.fixture
+def tools(tmp_path):
+    """Puts a script on PATH. The checkout's jitpredict is there already, in place of an installed one."""
+
+    def add(name, script):
+        path = tmp_path / "bin" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+        return {"PATH": f"{path.parent}{os.pathsep}{os.environ['PATH']}"}
+
+    add("jitpredict", f'exec "{sys.executable}" -P -m jitpredict "$@"')
+    return add
+
+
+@pytest.fixture
+def step(repo, tools, tmp_path):
+    """Runs a step of the action. `caches` is what the stand-in for `gh` does."""
+
+    def run(name, env, caches="echo 0", **inputs):
+        context = {
+            f"inputs.{key}": inputs.get(key, spec["default"]) for key, spec in ACTION["inputs"].items()
+        }
+        context |= {
+            "steps.install.outputs.jitpredict": "jitpredict",
+            "github.event.repository.default_branch": "main",
+            "github.token": "",
+        }
+        own = {key: context[value.strip("${ }")] for key, value in STEPS[name]["env"].items()}
+        output = tmp_path / "output"
+        output.write_text("")
+        runner = {"RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux", "GITHUB_OUTPUT": str(output)}
+        done = bash(STEPS[name]["run"], repo.path, env | runner | own | tools("gh", caches))
+        return done, dict(line.split("=", 1) for line in output.read_text().splitlines())
+
+    return run
+
+
+@pytest.fixture
+def event(repo, github):
+    head, base = risky(repo), on_main(repo, harmless)
+    return github(
+        "pull_request", "refs/pull/1/merge", trial_merge(repo), pull_request=pull_request(base, head)
+    )
+
+
+def test_the_action_fails_a_risky_pull_request(step, event):
+    done, outputs = step("gate", event)
+    assert done.returncode == 1 and done.stdout.startswith("::error file=engine.py,line=")
+    assert Path(event["GITHUB_STEP_SUMMARY"]).read_text().count("FAILED") == 1
+    assert json.loads(Path(outputs["sarif-file"]).read_text())["runs"][0]["results"][0]["level"] == "error"
+    assert step("gate", event, **{"fail-on": "never"})[0].returncode == 0
+
+
+def test_inputs_stay_text(repo, step, event):
+    assert not any("${{" in each.get("run", "") for each in STEPS.values())
+    for text in ("$(touch made)..HEAD", "--fail-on=never"):
+        done, outputs = step("gate", event, range=text)
+        assert (done.returncode, outputs) == (2, {}) and text.partition("..")[0] in done.stderr
+    assert not (repo.path / "made").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "ref", "caches", "restore", "save"),
+    [
+        ("pull_request", "refs/pull/1/merge", "echo 0", "true", "false"),
+        ("pull_request", "refs/pull/1/merge", "echo 1", "false", "false"),
+        ("pull_request", "refs/pull/1/merge", "exit 1", "false", "false"),
+        ("pull_request_target", "refs/heads/main", "echo 1", "true", "false"),
+        ("push", "refs/heads/topic", "echo 1", "false", "false"),
+        ("push", "refs/heads/main", "echo 1", "true", "true"),
+    ],
+)
+def test_only_the_default_branch_fills_the_cache(repo, step, github, name, ref, caches, restore, save):
+    _, outputs = step("plan", github(name, ref, ""), caches)
+    assert (outputs["restore"], outputs["save"]) == (restore, save)
+    assert Path(outputs["state"]) == (repo.path / ".git/jitpredict").resolve()
+
+
+def test_the_gitlab_job(repo, tools):
+    env = {"GITLAB_CI": "true", "CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.git("rev-parse", "main")}
+    job = yaml.safe_load(TEMPLATE)["jitpredict"]
+    env |= {"CI_COMMIT_SHA": risky(repo)} | job["variables"] | tools("pip", "true")
+    done = bash("\n".join(job["script"]), repo.path, env)
+    assert done.returncode == 1 and "FAILED" in done.stderr
+    (item,) = json.loads((repo.path / job["artifacts"]["reports"]["codequality"]).read_text())
+    assert item["location"]["path"] == "engine.py"
+
+
+def test_the_manual_prints_the_templates():
+    assert {WORKFLOW, TEMPLATE} <= set(
+        re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)
+    )
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_actionlint(repo):
+    """It lints workflows only, so the action's steps are also given to it as a reusable workflow."""
+    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
+    job = {"runs-on": "ubuntu-latest", "steps": list(STEPS.values())}
+    repo.write(
+        {
+            "action/action.yml": (ROOT / "action.yml").read_text(),
+            ".github/workflows/printed.yml": WORKFLOW,
+            ".github/workflows/local.yml": WORKFLOW.replace("OWNER/jitpredict@main", "./action"),
+            ".github/workflows/steps.yml": yaml.safe_dump(
+                {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
+            ),
+        }
+    )
+    done = bash("actionlint", repo.path, {})
+    assert (done.returncode, done.stdout + done.stderr) == (0, "")
