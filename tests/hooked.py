@@ -83,7 +83,7 @@ def pull_many(repo, commits):
 
 def wait_for_update(repo):
     """Until a background update has ended; returns its failure, if any."""
-    outcome = repo.path / ".git/jitpredict/update.failed"
+    outcome = repo.path / ".git/jitpredict/update.outcome"
     for _ in range(3000):
         if outcome.exists():
             return outcome.read_text()

@@ -22,8 +22,8 @@ def _lock_path(repository: Repository) -> str:
 
 
 def failure_path(repository: Repository) -> str:
-    """Holds the reason if the last update failed."""
-    return os.path.join(repository.state_dir, "update.failed")
+    """Holds the reason if the last update failed, and is empty if it succeeded."""
+    return os.path.join(repository.state_dir, "update.outcome")
 
 
 def is_updating(repository: Repository) -> bool:

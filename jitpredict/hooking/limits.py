@@ -9,7 +9,8 @@ from jitpredict.errors import JitError
 from jitpredict.git.patches import OVERSIZED, Patch
 from jitpredict.history.kinds import PRODUCTION, FileKinds
 
-MAX_SECONDS = 5
+MAX_SECONDS, MAX_CPU_SECONDS = 10, 3
+"""The clock has more room, so that a busy machine still gives verdicts."""
 MAX_CHANGE_BYTES = 2 << 20
 """Of one change's hunks."""
 _TICK = 0.05
@@ -17,11 +18,11 @@ _TICK = 0.05
 
 class OutOfTime(JitError):
     def __init__(self) -> None:
-        super().__init__(f"the change is too large to judge in {MAX_SECONDS} s; run `jitpredict score`")
+        super().__init__("this takes too long for a hook, so its risk is unknown; run `jitpredict score`")
 
 
 @contextmanager
-def time_limit(seconds: float = MAX_SECONDS, cpu_seconds: float = MAX_SECONDS) -> Iterator[None]:
+def time_limit(seconds: float = MAX_SECONDS, cpu_seconds: float = MAX_CPU_SECONDS) -> Iterator[None]:
     """Raises OutOfTime inside the block. Limits nest. Windows has no timer, only the size limits."""
     if not hasattr(signal, "setitimer"):
         yield
