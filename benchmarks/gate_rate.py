@@ -3,7 +3,7 @@
 python -m benchmarks.gate_rate REPO... [--shipped-only]
 
 Judges the last 40% of the pull requests merged on the first-parent line at least a year before HEAD, so that
-later fixes have had time to blame them. The trained model sees nothing after the first of them began.
+later fixes have had time to blame them. The trained model sees only what landed before the first of them.
 Each baseline fails as many pull requests as the gate does: those that add the most lines, or lines of code.
 """
 
@@ -94,7 +94,7 @@ def report(path: str, shipped_only: bool) -> None:
         sys.exit(f"{path} has no pull-request merges that are a year old")
     models = {"shipped": shipped_model()}
     if not shipped_only:
-        models["trained"] = trained_model(path, spans[0].base)
+        models["trained"] = trained_model(path, spans[0].target)
     with closing(History(Project(repository))) as history:
         buggy = {
             example.node.hash for example in load_dataset(history, Selection()).examples if example.label

@@ -33,7 +33,7 @@ def write(judgement: Judgement, stream: TextIO) -> None:
         if finding.lines:
             items.append(f"  - Look first: {_text(', '.join(places(finding.lines)))}")
     items += [*_more(len(found)), *(f"- {_text(a)}" for a in accepted[:_MAX_ITEMS]), *_more(len(accepted))]
-    blocks = ["### jitpredict gate", _text(conclusion(judgement)), "\n".join(items)]
+    blocks = ["### jitpredict gate", conclusion(judgement), "\n".join(items)]
     if way_ahead := advice(judgement):
         blocks += [way_ahead[0], f"```sh\n{way_ahead[1]}\n```"]
     stream.write("\n\n".join(filter(None, blocks)) + "\n")
