@@ -7,7 +7,7 @@ import typer
 
 from jitpredict import __version__
 
-COMMANDS = ("install", "uninstall", "doctor", "hook", "score", "gate", "mine", "szz", "evaluate")
+COMMANDS = ("install", "uninstall", "doctor", "hook", "score", "gate", "mine", "szz", "evaluate", "files")
 
 
 def _show_version(wanted: bool) -> None:

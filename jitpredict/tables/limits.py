@@ -1,4 +1,4 @@
-"""How large a table may be. A mined history of a million commits fits."""
+"""How large a table may be. A table from `jitpredict mine` reaches the limit at about 650,000 commits."""
 
 from jitpredict.errors import JitError
 

@@ -1,0 +1,1 @@
+"""Fault-prone files: learnt from earlier snapshots and the fixes that followed them."""
