@@ -18,6 +18,7 @@ def mine(
 
     Example: jitpredict mine --since 2020-01-01 --out commits.csv
     """
+    import gc
     import sys
 
     from jitpredict.files import replacing
@@ -25,6 +26,7 @@ def mine(
     from jitpredict.output.console import notice
     from jitpredict.output.rows import write_csv
 
+    gc.disable()  # All that is made lives until the command ends.
     selection = common.selection(rev, after, since, until)
     dataset = common.on_history(
         common.open_project(ctx), lambda history: load_dataset(history, selection, jobs)

@@ -2,8 +2,11 @@
 
 import os
 import re
+from contextlib import suppress
 
+from jitpredict.errors import JitError
 from jitpredict.git import process
+from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository, cache_directory, neutral_environment
 
 
@@ -13,12 +16,24 @@ def open_repository(location: str) -> Repository:
         return Repository(location)
     import hashlib
 
-    clones = os.path.join(cache_directory(), "clones")
-    clone = os.path.join(clones, hashlib.sha256(location.encode()).hexdigest()[:16])
-    os.makedirs(clones, mode=0o700, exist_ok=True)
+    clone = os.path.join(cache_directory(), "clones", hashlib.sha256(location.encode()).hexdigest()[:16])
+    try:
+        _fetch(location, clone)
+    except GitError as error:
+        raise JitError(f"{error}; check the URL, and that git can read it") from None
+    return Repository(clone)
+
+
+def _fetch(url: str, clone: str) -> None:
+    from tempfile import TemporaryDirectory
+
     if os.path.isdir(clone):
         refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
         process.run(["fetch", "--quiet", "--prune", "origin", *refs], neutral_environment(), clone)
-    else:
-        process.run(["clone", "--quiet", "--bare", "--", location, clone], neutral_environment(), clones)
-    return Repository(clone)
+        return
+    os.makedirs(os.path.dirname(clone), mode=0o700, exist_ok=True)
+    # A clone gets its name only when whole, so that a killed run leaves nothing in the next one's way.
+    with TemporaryDirectory(dir=os.path.dirname(clone)) as draft:
+        process.run(["clone", "--quiet", "--bare", "--", url, "clone"], neutral_environment(), draft)
+        with suppress(OSError):  # Another run was quicker.
+            os.rename(os.path.join(draft, "clone"), clone)

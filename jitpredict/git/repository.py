@@ -40,6 +40,10 @@ class Repository:
         try:
             answer = self.run(*ask.split(), "--is-inside-work-tree", "--show-cdup", "--revs-only", "HEAD")
         except GitError as error:
+            if "dubious ownership" in error.reason:
+                raise JitError(
+                    f"{path} belongs to another user; if you trust it, add it to git's `safe.directory`"
+                ) from None
             if "not a git repository" not in error.reason:
                 raise
             raise JitError(

@@ -15,6 +15,8 @@ MAX_FILE_BYTES = 16 << 20
 """A larger file is not diffed."""
 MAX_PATCH_BYTES = 64 << 20
 """Files that lie beyond this much of one commit's patch are not read."""
+KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(128 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
+"""Left alone, glibc frees memory after each file; getting it again is a quarter of git's time."""
 
 
 class View(NamedTuple):
@@ -48,6 +50,7 @@ class View(NamedTuple):
         env.update(GIT_DIR=self.directory, GIT_COMMON_DIR=self.directory)
         env.update(GIT_CONFIG_NOSYSTEM="1", GIT_CONFIG_GLOBAL=os.devnull)
         env.update(GIT_ATTR_NOSYSTEM="1", GIT_OPTIONAL_LOCKS="0", GIT_FLUSH="0", LC_ALL="C")
+        env.update(KEEP_MEMORY)
         if not self.shallow:
             env["GIT_SHALLOW_FILE"] = ""  # The clone may have been shallow once.
         return env

@@ -10,6 +10,8 @@ from jitpredict.mining.walk import Selection, walking
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 
+_JUMP = 30 * 86_400
+
 
 class Label(NamedTuple):
     position: int
@@ -73,21 +75,15 @@ def _labelled(database: Database, labeller: Labeller, head: Node, selection: Sel
 
 def _clock(nodes: list[Node]) -> list[int]:
     """A date far in the future does not move the clock: nothing lands later than what follows it."""
-    clock = [node.committed for node in nodes]
-    for i in range(len(clock)):
-        later = (
-            sorted(node.committed for node in nodes[i + 1 : i + 6])
-            if i and clock[i] > clock[i - 1] + _JUMP
-            else []
-        )
-        if later:
-            clock[i] = min(clock[i], later[len(later) // 2])
-        if i:
-            clock[i] = max(clock[i], clock[i - 1])
+    clock: list[int] = []
+    now = 0
+    for i, node in enumerate(nodes):
+        date = node.committed
+        if date > now + _JUMP and (later := sorted(after.committed for after in nodes[i + 1 : i + 6])):
+            date = min(date, later[len(later) // 2])
+        now = max(now, date)
+        clock.append(now)
     return clock
-
-
-_JUMP = 30 * 86_400
 
 
 def _tell_of_gaps(history: History, examples: list[Example]) -> None:

@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from jitpredict.errors import JitError
+from jitpredict.git.view import KEEP_MEMORY
 
 Result = TypeVar("Result")
 
@@ -83,7 +84,7 @@ class Workers:
         if not hasattr(self._own, "child"):
             pipe = subprocess.PIPE
             command = [sys.executable, "-P", "-c", _START, *_module_path()]
-            env = os.environ | {"TMPDIR": self._scratch.name}
+            env = os.environ | KEEP_MEMORY | {"TMPDIR": self._scratch.name}
             self._own.child = subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env
             )

@@ -118,7 +118,7 @@ class Database:
             raise DamagedError("the integrity check failed")
         seal = _SEAL.format("key", "generation", "number", "revision")
         sealed = self._one(f"SELECT count(*) FROM versions WHERE seal = {seal}")
-        if sealed != self._revision_count - len(self._new_revisions):
+        if sealed != self._one("SELECT coalesce(max(id) + 1, 0) FROM revisions"):
             raise DamagedError("a checksum does not match")
         if self._one("SELECT max(id) + 1 - count(*) FROM authors"):
             raise DamagedError("an author is missing")

@@ -24,6 +24,12 @@ def test_a_hooks_variables_do_not_reach_another_repository(repo, tmp_path, monke
     assert Repository(str(other.path)).head == head
 
 
+def test_a_repository_that_git_distrusts_is_refused_with_the_remedy(repo, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    with pytest.raises(JitError, match=r"safe\.directory"):
+        Repository(str(repo.path))
+
+
 def test_a_commit_in_a_declared_encoding(repo):
     repo.git("config", "i18n.commitEncoding", "latin1")
     head = repo.commit("Caf\udce9\n\nBody", author="ren\udce9")

@@ -70,6 +70,7 @@ def test_bad_input_gets_one_line(repo, tmp_path):
     assert "not in a git repository" in refusal("-C", tmp_path, "mine", "--out", "-")
     assert "unknown revision '--all'" in refusal("mine", "--out", "-", "--rev=--all")
     assert "not a date" in refusal("mine", "--out", "-", "--since", "last week")
+    assert "check the URL" in refusal("-C", (tmp_path / "none").as_uri(), "mine", "--out", "-")
     assert "is a directory" in refusal("mine", "--out", tmp_path)
 
 

@@ -4,9 +4,12 @@ import os
 import subprocess
 
 import pytest
-from generated import numstat
-from mined import fresh, mined, pick
-from repos import START, Repo, code
+from generated import Made, import_commits, numstat
+from mined import fresh, mined, on_history, pick
+from repos import DAY, START, Repo, code
+
+from jitpredict.mining.dataset import load_dataset
+from jitpredict.mining.walk import Selection
 
 
 def three_commits(repo):
@@ -119,6 +122,14 @@ def test_damaged_headers_and_dates_out_of_order(repo):
     assert [row["age"] > 0 for row in rows] == [False, False, False, True, True, False, False]
     assert min(row["age"] for row in rows) == 0
     assert [row["author"] for row in rows[2:4]] == ["", "'-f"]
+
+
+def test_a_date_far_in_the_future_does_not_move_the_clock(repo):
+    days = [9000, 1, 2, 3, 9000, 4, 5, 6]
+    made = [Made([i - 1] if i else [], {}, "ann", START + day * DAY, False) for i, day in enumerate(days)]
+    import_commits(repo, made)
+    clock = on_history(repo, lambda history: load_dataset(history, Selection())).clock
+    assert [(time - START) // DAY for time in clock] == [3, 3, 3, 3, 5, 5, 5, 6]
 
 
 def test_config_attributes_and_replacements_change_nothing(repo, monkeypatch):
