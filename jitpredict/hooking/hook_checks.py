@@ -3,10 +3,12 @@
 import os
 import subprocess
 import time
+from functools import partial
 from typing import NamedTuple
 
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.hooking import STAGES
+from jitpredict.hooking.ahead import ahead
 from jitpredict.hooking.entry import PROBE, PROBE_ANSWER
 from jitpredict.hooking.folder import HookFolder
 from jitpredict.hooking.managers import configured_in, is_wired
@@ -23,7 +25,8 @@ class Finding(NamedTuple):
 
 def check_hooks(repository: Repository) -> list[Finding]:
     folder = HookFolder(repository)
-    findings = [finding for stage in STAGES if (finding := _check_stage(folder, stage))]
+    checks = [ahead(partial(_check_stage, folder, stage)) for stage in STAGES]
+    findings = [finding for check in checks if (finding := check())]
     findings = findings or [Finding("hooks", "none installed; run `jitpredict install`")]
     if is_rebasing(repository):
         findings.append(Finding("rebase", "in progress; commits are not scored until it ends"))

@@ -3,9 +3,13 @@ import sqlite3
 import pytest
 from hooked import attempt, harmless, pull_many, risky, verdicts, wait_for_update
 
-from jitpredict.hooking.assess import CATCH_UP_COMMITS
+from jitpredict.git.diffs import staged_patches
+from jitpredict.git.log import staged_commit
+from jitpredict.git.repository import Repository
+from jitpredict.hooking.assess import CATCH_UP_COMMITS, assess
 from jitpredict.model.file import save_model, shipped_model
 from jitpredict.model.model import Model
+from jitpredict.project import Project
 from jitpredict.store.lock import writer_lock
 
 BEHIND = "still reading the history"
@@ -32,6 +36,17 @@ def test_far_behind_it_answers_at_once_and_catches_up_alone(hooked, has_store):
     assert verdicts(done) == ["buggy"] and BEHIND in done.stderr
     assert wait_for_update(hooked) == ""
     assert BEHIND not in attempt(hooked, harmless()).stderr
+
+
+def test_the_store_of_other_settings_stands_in(hooked):
+    pull_many(hooked, CATCH_UP_COMMITS + 1)
+    hooked.run("score", "HEAD")
+    hooked.stage({"src/counter.py": "count = 0\n", ".mailmap": "Cy <cy@example.com> <old@example.com>\n"})
+    repository = Repository(str(hooked.path))
+    change = staged_commit(repository, None), staged_patches(repository)
+    found = assess(Project(repository), [change], [repository.head])
+    assert BEHIND in found.caveat and found.verdicts[0].metrics["ndev"] == 1
+    assert wait_for_update(hooked) == ""
 
 
 def test_a_writer_does_not_hold_up_a_commit(hooked):
