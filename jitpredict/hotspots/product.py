@@ -13,7 +13,7 @@ from jitpredict.git.view import View
 MOST_BYTES = 2 << 20
 LONGEST_LINE = 10_000
 MOST_SECONDS = 20
-"""Of processor time, so that a busy machine gives the same result. Ordinary code of `MOST_BYTES` takes 2."""
+"""Of processor time, so that a busy machine gives the same result."""
 
 TOO_LARGE = f"over {MOST_BYTES >> 20} MiB"
 LONG_LINE = f"with a line of over {LONGEST_LINE:,} characters"

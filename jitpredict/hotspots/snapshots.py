@@ -9,9 +9,9 @@ from jitpredict.hotspots.product import Product, Source
 from jitpredict.mining.history import History
 from jitpredict.store.records import Node
 
-SIZE, PAST_FIXES = "lines of code", "recent fixes"
+SIZE, PAST_FIXES = "lines of code", "past fixes"
 PRODUCT_METRICS = (SIZE, "complexity", "total complexity", "functions", "longest function", "most parameters")
-HISTORY_METRICS = ("changes", "fixes", "authors", "lines added", "recent changes", PAST_FIXES)
+HISTORY_METRICS = ("changes", PAST_FIXES, "authors", "lines added", "recent changes", "recent fixes")
 METRICS = (*PRODUCT_METRICS, *HISTORY_METRICS, "fixes in the last period")
 
 
