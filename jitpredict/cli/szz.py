@@ -8,32 +8,29 @@ from jitpredict.cli import common
 def szz(
     ctx: typer.Context,
     revisions: Annotated[
-        list[str] | None, typer.Argument(metavar="[REV]...", help="Default: every fix up to HEAD.")
+        list[str] | None, typer.Argument(metavar="[REV | A..B]...", help="Default: every fix up to HEAD.")
     ] = None,
     references: Annotated[bool, typer.Option(help="Trust a message that names the commit at fault.")] = True,
     format: Annotated[Literal["text", "json"], typer.Option(help="How to print the result.")] = "text",
 ) -> None:
-    """Show the commits that each fix blames. A named commit counts as a fix whatever its message.
+    """Show the commit that each fix blames, and why. A named commit counts as a fix whatever its message.
 
     Example: jitpredict szz HEAD~3
     """
-    import json
+    import sys
 
-    from jitpredict.labels.labeller import Labeller
+    from jitpredict.labels.inquiry import inquire
+    from jitpredict.output.console import notice
+    from jitpredict.output.safe import json_line
+    from jitpredict.output.szz import as_data, render
 
     project = common.open_project(ctx)
-    hashes = project.repository.expand(revisions or ["HEAD"])
-
-    def job(history):
-        history.update(hashes)
-        labeller, database = Labeller(project, history.database, references), history.database
-        nodes = [history.node(name) for name in hashes]
-        return [
-            {
-                "commit": n.hash,
-                "inducing": [database.node(b).hash for b in labeller.blamed(n, database.row(n.number))],
-            }
-            for n in nodes
-        ]
-
-    print(json.dumps({"fixes": common.on_history(project, job)}))
+    findings = common.on_history(project, lambda history: inquire(history, revisions or (), references))
+    if format == "json":
+        sys.stdout.write(json_line({"fixes": [as_data(finding) for finding in findings]}))
+    else:
+        sys.stdout.write("\n".join(map(render, findings)))
+    if project.repository.boundary:
+        notice("this clone is shallow, so older causes cannot be found; run `git fetch --unshallow`")
+    elif not findings:
+        notice("found no fixes; name a commit to treat it as one, or set `fix-patterns` or `issues`")

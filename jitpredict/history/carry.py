@@ -18,7 +18,7 @@ def _link(edit: Edit, offset: int, file: int, source: Edit, source_offset: int) 
 
 
 def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
-    """Link equal lines: in place if only whitespace or comments changed, and anywhere if they moved as a block."""
+    """Link equal lines: in place if only whitespace or comments changed, anywhere if a block moved."""
     rest = []
     for file, edit in edits:
         if edit.old_keys == edit.new_keys:

@@ -19,7 +19,7 @@ class FileChange(NamedTuple):
     edits: list[Edit]
 
     def extent(self) -> int:
-        """One past the last added line. Files' lines follow each other by this in a commit's owners."""
+        """One past the last added line. In a commit's owners, each file takes up this much."""
         return self.edits[-1].new + self.edits[-1].new_count if self.edits else 0
 
     def fresh_code(self) -> Iterator[tuple[Edit, list[int]]]:
@@ -33,7 +33,7 @@ class FileChange(NamedTuple):
 def read_change(
     patches: list[Patch], kinds: FileKinds, ignored: bool = False, plain: bool = False
 ) -> list[FileChange]:
-    """`ignored`: the commit is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `git blame -w`."""
+    """`ignored`: it is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `blame -w`."""
     files = [FileChange(patch, kinds.kind(patch.path), parse_edits(patch.hunks)) for patch in patches]
     readable = []
     for index, file in enumerate(files):

@@ -1,0 +1,139 @@
+"""How likely each candidate is to be a fix's cause: a conditional logit, with "none" as one choice."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import exp, fsum, log, log1p
+from typing import NamedTuple
+
+from jitpredict.features.kamei import DAY
+from jitpredict.git.patches import Patch
+from jitpredict.labels.labeller import recency
+from jitpredict.labels.tallies import Tally
+from jitpredict.labels.traces import WORD, Trace, joined, read_trace
+from jitpredict.store.records import Node
+
+WEIGHTS = {
+    "candidate": -1.77,
+    "deleted_any": 1.11,
+    "deleted_lines": 0.32,
+    "moved_only": 1.12,
+    "beside_deletion": 0.23,
+    "above_insertion": 0.35,
+    "nearby_names": 0.63,
+    "newest_deleted": 0.28,
+    "newest_close": 1.3,
+    "newest_in_file": 0.51,
+    "file_share": -2.29,
+    "files": 1.17,
+    "days": -0.25,
+    "commits": -0.35,
+    "parent": -1.75,
+    "root": -3.12,
+    "same_author": 0.04,
+    "rewrote": 0.1,
+    "same_subject": 0.71,
+    "subject_names_code": 0.93,
+    "names_in_sight": 0.61,
+    "names_changed": 0.69,
+    "names_elsewhere": -0.46,
+    "restored": 0.68,
+    "unread": 0.59,
+}
+"""From `python -m benchmarks.szz_weights`; docs/labels.md names the repositories."""
+
+_COMMON = "fix fixes fixed the for and bug with from when not add use introduced commit regression"
+
+
+class Candidate(NamedTuple):
+    node: Node
+    subject: str
+    lines_deleted: float
+    tally: Tally
+    trace: Trace | None
+    """None if the commit is too large to be worth reading."""
+
+
+def probabilities(features: Sequence[dict[str, float]]) -> list[float]:
+    odds = [exp(min(50, sum(WEIGHTS[name] * value for name, value in row.items()))) for row in features]
+    total = 1 + sum(odds)
+    return [each / total for each in odds]
+
+
+def describe(
+    fix: Node, subject: str, patches: Sequence[Patch], candidates: Sequence[Candidate]
+) -> list[dict[str, float]]:
+    """Each candidate's features. `patches` are the fix's."""
+    places = _places(fix, candidates)
+    texts = _texts(subject, patches, candidates)
+    return [place | text for place, text in zip(places, texts, strict=True)]
+
+
+def _places(fix: Node, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    def newness(among: Callable[[Tally], object]) -> dict[int, float]:
+        nodes = sorted((c.node for c in candidates if among(c.tally)), key=recency, reverse=True)
+        return {node.number: 1 / rank for rank, node in enumerate(nodes, 1)}
+
+    of_deleted = newness(lambda tally: tally.deleted)
+    of_close = newness(lambda tally: tally.deleted or tally.closeness >= 0.2)
+    return [
+        {
+            "candidate": 1,
+            "deleted_any": bool(tally.deleted),
+            "deleted_lines": log1p(len(tally.deleted)),
+            "moved_only": bool(tally.moved and not tally.deleted),
+            "beside_deletion": tally.beside_deletion,
+            "above_insertion": tally.above_insertion,
+            "nearby_names": tally.shared_names,
+            "newest_deleted": of_deleted.get(node.number, 0),
+            "newest_close": of_close.get(node.number, 0),
+            "newest_in_file": tally.file_recency,
+            "file_share": tally.file_share,
+            "files": tally.files,
+            "days": log1p(max(0, fix.time - node.time) / DAY),
+            "commits": log(fix.generation - node.generation),
+            "parent": node.number in fix.parents,
+            "root": not node.parents,
+            "same_author": node.author == fix.author,
+            "rewrote": log1p(lines_deleted),
+        }
+        for node, _, lines_deleted, tally, _ in candidates
+    ]
+
+
+def _texts(subject: str, patches: Sequence[Patch], candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    trace = read_trace(patches)
+    fix = joined(trace.values())
+    changed = fix.brought | fix.dropped
+    in_sight = {name for patch in patches for name in WORD.findall(re.sub(rb"\n@@.*", b"", patch.hunks))}
+    parts = {part.lower() for name in changed for part in re.findall(rb"[A-Z]?[a-z]{3,}|[A-Z]{3,}", name)}
+    traces = [candidate.trace or {} for candidate in candidates]
+    here = [joined(other[path] for path in trace if path in other) for other in traces]
+    brought = [{name for file in other.values() for name in file.brought & changed} for other in traces]
+    dropped = [{name for file in other.values() for name in file.dropped & changed} for other in traces]
+    subjects = [_subject_words(candidate.subject) for candidate in candidates]
+    words = _subject_words(subject)
+    columns: dict[str, Sequence[float]] = {
+        "same_subject": [log1p(len(words & other)) for other in subjects],
+        "subject_names_code": _rarity([parts & other for other in subjects]),
+        "names_in_sight": _rarity([in_sight & (file.brought | file.dropped) for file in here]),
+        "names_changed": _rarity([new | old for new, old in zip(brought, dropped, strict=True)]),
+        "names_elsewhere": [
+            log1p(len((new & fix.brought) - file.brought)) for new, file in zip(brought, here, strict=True)
+        ],
+        "restored": [not fix.added.isdisjoint(file.deleted) for file in here],
+        "unread": [candidate.trace is None for candidate in candidates],
+    }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _subject_words(subject: str) -> set[bytes]:
+    """Up to the first hash or quotation, which would name the cause."""
+    own = re.split(r'[0-9a-f]{7}|"', subject.lower(), maxsplit=1)[0]
+    return set(map(str.encode, set(re.findall(r"[a-z][a-z0-9]{2,}", own)).difference(_COMMON.split())))
+
+
+def _rarity(matches: Sequence[set[bytes]]) -> list[float]:
+    """A word that several candidates match is shared out among them."""
+    counts = Counter(word for words in matches for word in words)
+    return [log1p(fsum(1 / counts[word] for word in words)) for words in matches]
