@@ -23,7 +23,7 @@ class FileChange(NamedTuple):
         return self.edits[-1].new + self.edits[-1].new_count if self.edits else 0
 
     def fresh_code(self) -> Iterator[tuple[Edit, list[int]]]:
-        """For each edit that has any, the offsets of the added lines that hold code seen for the first time."""
+        """Each edit that has any, with the offsets of added lines whose code is seen for the first time."""
         for edit in self.edits:
             sources = edit.sources
             if offsets := [i for i, key in enumerate(edit.new_keys) if key and i not in sources]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from jitpredict.history import graph
 from jitpredict.labels.signs import Signs
-from jitpredict.labels.subjects import CHORE, UNCLEAR, is_typed_fix
+from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue
-from jitpredict.labels.words import regex, rule, words_of
+from jitpredict.labels.words import regex
 from jitpredict.store.database import Database
 from jitpredict.store.records import Row
 
@@ -82,17 +82,19 @@ class Finder:
     def _inferred(self, number: int, row: Row) -> Iterator[Found]:
         signs = Signs(*row.signs)
         for is_fix, cited in signs.entries:
-            for key in _tracker_keys(cited):
+            for key in tracker_keys(cited):
                 if self._logged.setdefault(key, is_fix):
                     yield from (Found(earlier, number) for earlier in self._waiting.pop(key, ()))
-        keys = _tracker_keys(row.issues)
+        keys = tracker_keys(row.issues)
         for key in keys:
             self._opened_as_fix.setdefault(key, row.fix)
         if row.fix:
             yield Found(number, number, not keys and self._is_routine(row))
             if row.suspects:
                 self._tracked.append(bool(keys))
-        elif signs.verdict != CHORE and changes_code(row):
+        elif signs.verdict != CHORE and (keys or signs.entries) and changes_code(row):
+            if is_tidying(row.subject):  # Changelogs list these as fixes too.
+                return
             if self._is_quiet_fix(row, signs, keys):
                 yield Found(number, number, not keys and self._is_routine(row))
             else:
@@ -111,12 +113,13 @@ class Finder:
         return any(self._opened_as_fix[key] or (signs.tested and size <= _SMALL_CHANGE) for key in keys)
 
     def _is_routine(self, row: Row) -> bool:
-        if not self._sift or sum(self._tracked) < max(_FEWEST_TRACKED, _TRACKED_SHARE * len(self._tracked)):
+        tracked = sum(self._tracked)
+        if not self._sift or tracked < _FEWEST_TRACKED:
             return False
-        cites = row.references or any(_tracker_keys(cited) for _, cited in Signs(*row.signs).entries)
-        return not (cites or is_typed_fix(row.subject) or rule("harm").found(words_of(row.subject)))
+        is_habit = len(self._logged) >= _FEWEST_TRACKED or tracked >= _TRACKED_SHARE * len(self._tracked)
+        return is_habit and not (row.references or is_typed_fix(row.subject))
 
 
-def _tracker_keys(issues: tuple[str, ...]) -> list[str]:
+def tracker_keys(issues: tuple[str, ...]) -> list[str]:
     """Keys such as PROJ-123. A "#123" is most often the change's own pull request."""
     return [key for key in issues if key[0] != "#"]

@@ -79,6 +79,10 @@ RULES = {
     "next change": "and add added also",
     # After a "chore object", these make it the product's behaviour again: "fix comment parsing".
     "behaviour": "handling parsing parser detection logic",
+    # A subject that opens with the first or holds the second is a fix only if it says so itself.
+    "reworking": "update updated use remove removed make replace change changed allow",
+    "tidying": """unnecessary unneeded needless useless redundant unused deprecate deprecated private static
+        final""",
     # In the body.
     "fix in body": """this_fixes this_fixed patch_fixes commit_fixes change_fixes pr_fixes fix_this fix_it
         fix_that fixes_a fix_a_bug the_fix this_fix this_bug the_bug a_bug bug_was bug_introduced broke

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from jitpredict.history import graph
 from jitpredict.history.experience import YEAR
-from jitpredict.labels.finder import Finder, Found, changes_code
+from jitpredict.labels.finder import Finder, Found, changes_code, tracker_keys
+from jitpredict.labels.signs import Signs
+from jitpredict.labels.subjects import NEW_WORK
 from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, read_fix_list, read_issues
 from jitpredict.project import Project
@@ -97,9 +99,17 @@ class Labeller:
         writers = [node for suspect, node in suspects if suspect.deleted]
         if self.classic:
             return [node.number for node in writers]
-        huge = sum(suspect.deleted for suspect, _ in suspects) > _HUGE_FIX
-        if young := [node.number for node in writers if fix.time - node.time < _OLD_CODE]:
-            return young[: _MOST_BLAMED_BY_HUGE if huge else MOST_BLAMED]
-        # Old code beside an insertion is rarely the cause: something else changed, and exposed it.
-        rest = writers or [node for _, node in suspects if is_recent(node, fix)]
-        return [max(rest, key=recency).number] if rest else []
+        if writers:
+            huge = sum(suspect.deleted for suspect, _ in suspects) > _HUGE_FIX
+            chosen = [node for node in writers if fix.time - node.time < _OLD_CODE or is_recent(node, fix)]
+            chosen = chosen[: _MOST_BLAMED_BY_HUGE if huge else MOST_BLAMED]
+        else:  # Old code beside an insertion is rarely the cause: something else changed, and exposed it.
+            chosen = sorted((node for _, node in suspects if is_recent(node, fix)), key=recency)[-1:]
+        return [node.number for node in chosen if not self._is_earlier_part(node, row)]
+
+    def _is_earlier_part(self, commit: Node, fix: Row) -> bool:
+        """Whether the commit began the same fix, which took several."""
+        if keys := set(tracker_keys(fix.issues)):
+            row = self._database.row(commit.number)
+            return not keys.isdisjoint(row.issues) and Signs(*row.signs).verdict != NEW_WORK
+        return False

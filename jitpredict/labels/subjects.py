@@ -28,6 +28,11 @@ def is_typed_fix(subject: str) -> bool:
     return any(map(rule("fix type").starts, _split_prefixes(subject[:MAX_SUBJECT])[0]))
 
 
+def is_tidying(subject: str) -> bool:
+    words = _split_prefixes(subject[:MAX_SUBJECT])[1]
+    return rule("reworking").starts(words) or rule("tidying").found(words)
+
+
 @lru_cache(maxsize=1)  # Each message is asked about more than once.
 def read_subject(subject: str) -> int:
     subject = subject[:MAX_SUBJECT]

@@ -82,12 +82,21 @@ def test_a_huge_fix_blames_the_three_largest_owners(repo):
     assert set(labels(repo)) == set(writers[:3])
 
 
-def test_very_old_code_is_blamed_only_for_want_of_newer(repo, bug):
+def test_code_that_has_stood_for_years_is_not_labelled(repo, bug):
+    for _ in range(20):
+        repo.git("commit", "-q", "--allow-empty", "-m", "Wait")
     newer = repo.commit("Add c", {"b.py": "b = 1\nc = 1\n"}, days=7 * 365)
     repo.commit("Fix b and c", {"b.py": "b = 2\nc = 2\n"})
+    repo.commit("Fix a crash", {"a.py": "check()\n" + code("a", 9)})
     assert list(labels(repo)) == [newer]
-    repo.commit("Fix a", {"a.py": code("a", 8)})
-    assert len(labels(repo)) == 2 and bug not in labels(repo)
+
+
+def test_the_first_commit_of_a_fix_is_not_its_cause_but_new_work_is(repo, bug):
+    feature = repo.commit("ABC-1: Add c", {"c.py": "c = 1\n"})
+    repo.commit("ABC-1: Fix c", {"c.py": "c = 2\n"})
+    repo.commit("ABC-2: Fix b", {"b.py": "b = 2\n"})
+    repo.commit("ABC-2: Fix b better", {"b.py": "b = 3\n"})
+    assert set(labels(repo)) == {feature, bug}
 
 
 def test_a_merge_marks_its_branch_as_a_fix(repo, bug):
@@ -118,10 +127,11 @@ def test_the_tracker_gives_types_and_report_dates(repo, bug):
 @pytest.mark.parametrize(
     ("subject", "entry", "is_fix"),
     [
-        ("Use two", "- Fixed the value of b", True),
-        ("Use two", "### Bug fixes\n\n- b is two", True),
-        ("Use two", "### Added\n\n- b is two", False),
-        ("Use two", "- Fix a typo", False),
+        ("Double b", "- Fixed the value of b", True),
+        ("Double b", "### Bug fixes\n\n- b is two", True),
+        ("Double b", "### Added\n\n- b is two", False),
+        ("Double b", "- Fix a typo", False),
+        ("Remove a redundant line", "- Fixed the value of b", False),
         ("1.2.3", "- Fixed the value of b", False),
     ],
 )
@@ -147,12 +157,12 @@ def test_a_small_tested_change_for_an_issue_is_a_fix_unless_overruled(repo, bug)
     assert labels(repo) == {}
 
 
-def test_where_defects_have_issues_a_fix_without_one_must_name_harm(repo, bug):
+def test_where_defects_have_issues_a_fix_without_one_must_be_typed(repo, bug):
     for n in range(10):
         repo.commit(f"ABC-{n}: Fix a", {"a.py": code("a", 8) + f"last = {n}\n"})
     crashing = repo.commit("Add c", {"c.py": "c = 1\n"})
     repo.commit("Fix b", {"b.py": "b = 2\n"})
-    repo.commit("Fix a crash in c", {"c.py": "c = 2\n"})
+    repo.commit("fix: crash in c", {"c.py": "c = 2\n"})
     assert crashing in labels(repo) and bug not in labels(repo)
     settings(repo, "fix-patterns = ['^Fix']")
     assert bug in labels(repo)
@@ -168,10 +178,3 @@ def test_blamed_lines_are_places_in_the_blamed_commit(repo):
 
     ((number, owners),) = with_history(Project(Repository(str(repo.path))), job)[0].items()
     assert owners == [(number << SHIFT) + 3 + 2]
-
-
-def test_an_insertion_into_long_settled_code_labels_nothing(repo, bug):
-    for _ in range(20):
-        repo.git("commit", "-q", "--allow-empty", "-m", "Wait")
-    repo.commit("Fix a crash", {"b.py": "check()\nb = 1\n"}, days=200)
-    assert labels(repo) == {}
