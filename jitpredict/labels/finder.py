@@ -1,12 +1,12 @@
 """Which commits are fixes, judged in landing order from what was known when each landed."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from jitpredict.history import graph
 from jitpredict.labels.signs import Signs
-from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
+from jitpredict.labels.subjects import UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue
 from jitpredict.labels.words import regex
@@ -14,7 +14,7 @@ from jitpredict.store.database import Database
 from jitpredict.store.records import Row
 
 _LONGEST_FIX_BRANCH = 10
-_SMALL_CHANGE = 150
+_SMALL_CHANGE, _MOST_COMMITS_A_FIX = 200, 5
 _RECENT_FIXES, _FEWEST_TRACKED, _TRACKED_SHARE = 100, 10, 1 / 3
 _VERSION = r"\d\.\d+\.\d|\bv\d+\.\d|^\d+\.\d"
 
@@ -50,6 +50,7 @@ class Finder:
         self._logged: dict[str, bool] = {}
         """For each issue in a changelog, whether it is there as a fix."""
         self._opened_as_fix: dict[str, bool] = {}
+        self._commits: Counter[str] = Counter()
         self._waiting: dict[str, list[int]] = {}
         """The commits of each issue that a changelog may yet show to be fixes."""
         self._tracked: deque[bool] = deque(maxlen=_RECENT_FIXES)
@@ -86,31 +87,35 @@ class Finder:
                 if self._logged.setdefault(key, is_fix):
                     yield from (Found(earlier, number) for earlier in self._waiting.pop(key, ()))
         keys = tracker_keys(row.issues)
+        self._commits.update(keys)
         for key in keys:
             self._opened_as_fix.setdefault(key, row.fix)
         if row.fix:
             yield Found(number, number, not keys and self._is_routine(row))
             if row.suspects:
                 self._tracked.append(bool(keys))
-        elif signs.verdict != CHORE and (keys or signs.entries) and changes_code(row):
-            if is_tidying(row.subject):  # Changelogs list these as fixes too.
-                return
+        elif self._could_be_fix(row, signs, keys):
             if self._is_quiet_fix(row, signs, keys):
                 yield Found(number, number, not keys and self._is_routine(row))
             else:
                 for key in keys:
                     self._waiting.setdefault(key, []).append(number)
 
+    def _could_be_fix(self, row: Row, signs: Signs, keys: list[str]) -> bool:
+        """Changelogs list tidying and long reworks as fixes too."""
+        if signs.verdict != UNCLEAR or not (keys or signs.entries) or not changes_code(row):
+            return False
+        size = signs.code_added + sum(Suspect(*suspect).deleted for suspect in row.suspects)
+        nth = min((self._commits[key] for key in keys), default=1)
+        return size <= _SMALL_CHANGE and nth <= _MOST_COMMITS_A_FIX and not is_tidying(row.subject)
+
     def _is_quiet_fix(self, row: Row, signs: Signs, keys: list[str]) -> bool:
         """Whether a commit whose message does not say so is a fix."""
         if logged := [self._logged[key] for key in keys if key in self._logged]:
             return any(logged)
-        if signs.verdict != UNCLEAR:
-            return False
         if signs.entries:  # A release also logs fixes, and changes the version in the code.
             return all(is_fix for is_fix, _ in signs.entries) and not regex(_VERSION).search(row.subject)
-        size = signs.code_added + sum(Suspect(*suspect).deleted for suspect in row.suspects)
-        return any(self._opened_as_fix[key] or (signs.tested and size <= _SMALL_CHANGE) for key in keys)
+        return signs.tested or any(self._opened_as_fix[key] for key in keys)
 
     def _is_routine(self, row: Row) -> bool:
         tracked = sum(self._tracked)
