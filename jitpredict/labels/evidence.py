@@ -16,9 +16,8 @@ from jitpredict.labels.traces import Trace, read_trace
 from jitpredict.mining.history import History
 from jitpredict.store.records import Node, Row
 
-LIKELY, POSSIBLE = 0.25, 0.1
+_LIKELY, _POSSIBLE = 0.25, 0.1
 _SHORT_HISTORY = 50
-"""The weights come from long histories, and underrate the best candidate in one that has few commits."""
 _MOST_CANDIDATES = 40
 _LARGEST_READ = 3000
 _BATCH, _TRACES_KEPT = 100, 3000
@@ -122,12 +121,12 @@ class Examiner:
                 return self._finding(case, "sole owner", sole, {})
         chances = dict(zip((node.number for node in case.suspects), probabilities(features), strict=True))
         ranking = sorted(chances, key=chances.__getitem__, reverse=True)
-        likely = [n for n in ranking[:1] if chances[n] >= LIKELY or case.fix.generation < _SHORT_HISTORY]
+        likely = [n for n in ranking[:1] if _is_plausible(case, n, chances[n])]
         return self._finding(case, "ranked", likely, {number: chances[number] for number in ranking})
 
     def _finding(self, case: Case, basis: str, inducing: list[int], chances: dict[int, float]) -> Finding:
         labelled = self._labeller.blamed(case.fix, case.row)
-        possible = [n for rank, n in enumerate(chances) if not rank or chances[n] >= POSSIBLE]
+        possible = [n for rank, n in enumerate(chances) if not rank or chances[n] >= _POSSIBLE]
         causes = {
             n: Cause(self._node(n).hash, self._row(n).subject, chances.get(n), _lines(case.tallies.get(n)))
             for n in dict.fromkeys((*inducing, *possible, *labelled))
@@ -148,6 +147,12 @@ def _sole_owner(case: Case, owners: list[int]) -> list[int] | None:
         return []
     sole = any(owners == [node.number] and is_recent(node, case.fix) for node in case.suspects)
     return owners if sole else None
+
+
+def _is_plausible(case: Case, number: int, chance: float) -> bool:
+    """Developers mostly name recent causes in long histories, so the weights underrate the other kinds."""
+    tally = case.tallies[number]
+    return bool(chance >= _LIKELY or tally.deleted or tally.near or case.fix.generation < _SHORT_HISTORY)
 
 
 def _strength(tally: Tally) -> tuple[bool, bool, float]:
