@@ -106,7 +106,7 @@ class Workers:
 def serve() -> None:
     gc.disable()  # The work makes millions of objects and no cycles: collecting would only cost time.
     sys.argv = [""]  # Lizard, which PyDriller imports, searches the folder of argv[0] for modules.
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not pass for a reply.
     while requests.peek(1):
         try:

@@ -33,7 +33,7 @@ class DamagedError(sqlite3.DatabaseError):
     """The file is valid SQLite, but a value is not what was written."""
 
 
-def pack(value: object) -> bytes:
+def pack(value: Any) -> bytes:
     data = marshal.dumps(value)
     return zlib.crc32(data).to_bytes(4) + data
 
