@@ -11,13 +11,12 @@ if TYPE_CHECKING:
     from jitpredict.git.repository import Repository
 
 _LISTED = 20
+_Data = Annotated[str | None, typer.Option(metavar="TABLE", help="Judge the rows of this table instead.")]
 
 
 def files(
     ctx: typer.Context,
-    data: Annotated[
-        str | None, typer.Option(metavar="TABLE", help="Judge the rows of this table, not the repository.")
-    ] = None,
+    data: _Data = None,
     label: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The table's label. Default: found by its name.")
     ] = None,

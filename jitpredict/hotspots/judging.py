@@ -10,15 +10,21 @@ from jitpredict.learning import measures
 from jitpredict.learning.file_model import FileClassifier, file_classifier
 from jitpredict.learning.thresholds import FaultClassifier, ThresholdNaiveBayes, ThresholdVoting
 
+_ROWS_PER_STEP, _MOST_SMOOTHING, _SMOOTH_TREES = 20, 8, 60
+
 
 class Verdicts(NamedTuple):
     risks: np.ndarray
     flagged: np.ndarray
 
 
-def fitted(classifier: str, seed: int, metrics: np.ndarray, faulty: np.ndarray) -> FaultClassifier:
+def fitted(
+    classifier: str, seed: int, metrics: np.ndarray, faulty: np.ndarray, snapshots: bool = False
+) -> FaultClassifier:
+    """`snapshots` repeat the same files with labels that are part luck, which small leaves would memorise."""
+    smoothing = min(1 + len(faulty) // _ROWS_PER_STEP, _MOST_SMOOTHING)
     models = {
-        "default": file_classifier(seed),
+        "default": FileClassifier(_SMOOTH_TREES, seed, smoothing) if snapshots else file_classifier(seed),
         "tnb": ThresholdNaiveBayes(random_state=seed),
         "tv": ThresholdVoting(),
     }
@@ -52,13 +58,13 @@ class Thresholds:
     def _exceeded(self, row: np.ndarray) -> list[Exceeded]:
         """Most telling: far above the threshold, on a metric that separates the classes well."""
         telling = self._strengths * (np.arcsinh(row) - np.arcsinh(self._limits))
-        above = sorted(np.flatnonzero(row > self._limits), key=lambda column: -telling[column])
+        above = sorted(np.flatnonzero(row > self._limits).tolist(), key=lambda column: -telling[column])
         return [Exceeded(self._names[c], float(row[c]), float(self._limits[c])) for c in above]
 
     def hotspots(self, paths: Sequence[str], metrics: np.ndarray, judged: Verdicts) -> list[Hotspot]:
         files = [
             Hotspot(paths[row], float(judged.risks[row]), self._exceeded(metrics[row]))
-            for row in np.flatnonzero(judged.flagged)
+            for row in np.flatnonzero(judged.flagged).tolist()
         ]
         return sorted(files, key=lambda file: (-file.risk, -len(file.exceeded)))
 

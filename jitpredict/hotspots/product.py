@@ -4,7 +4,8 @@ import faulthandler
 import gc
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stderr
+from io import StringIO
 from typing import NamedTuple
 
 from jitpredict.git.blobs import Blobs
@@ -66,11 +67,13 @@ def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS
 
     text = b"\n".join([*lines, b""]).decode("utf-8-sig", errors="replace")
     try:
-        with _time_limit(seconds):
+        with redirect_stderr(StringIO()) as complaints, _time_limit(seconds):
             file = analyze_file.analyze_source_code(f"file.{extension}", text)
     except _OutOfTime:
         return counted._replace(problem=STOPPED)
     except Exception:  # Its parsers raise all sorts on code that they do not expect.
+        return counted._replace(problem=FAILED)
+    if "RecursionError" in complaints.getvalue():  # It gave up, and returned what it had so far.
         return counted._replace(problem=FAILED)
     functions = file.function_list
     return Product(

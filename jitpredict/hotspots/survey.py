@@ -130,11 +130,11 @@ def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
     cut = len(faulty) - len(labelled[-1].faulty)
     later = None
     if len(set(faulty[cut:])) == 2:
-        model = judging.fitted(classifier, seed, metrics[:cut], faulty[:cut])
+        model = judging.fitted(classifier, seed, metrics[:cut], faulty[:cut], snapshots=True)
         columns = dict(zip(snapshots.METRICS, metrics[cut:].T, strict=True))
         baselines = {"size alone": columns[snapshots.SIZE], "past fixes alone": columns[snapshots.PAST_FIXES]}
         later = judging.trial(classifier, judging.verdicts(model, metrics[cut:]), faulty[cut:], baselines)
-    model = judging.fitted(classifier, seed, metrics, faulty)
+    model = judging.fitted(classifier, seed, metrics, faulty, snapshots=True)
     thresholds = judging.Thresholds(snapshots.METRICS, metrics, faulty, model)
     current = np.array(today.metrics, dtype=float)
     files = thresholds.hotspots(today.paths, current, judging.verdicts(model, current))

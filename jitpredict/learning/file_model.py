@@ -19,20 +19,22 @@ class FileClassifier(FaultClassifier):
 
     A file is flagged when its `risk` is above the share of faulty files in training, the cut-off that
     weighs both classes alike. `predict_proba` is the risk rescaled so that this cut-off lies at 0.5.
+    `smoothing` multiplies the smallest leaf of the trees and the penalty of the regression.
     """
 
-    def __init__(self, n_estimators: int = 150, random_state: Any = 0) -> None:
+    def __init__(self, n_estimators: int = 150, random_state: Any = 0, smoothing: int = 1) -> None:
         self.n_estimators = n_estimators
         self.random_state = random_state
+        self.smoothing = smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         metrics, faulty = self._training_data(X, y)
         # Metrics are heavy-tailed: on raw values, random cut points would mostly fall among a few outliers.
         ranks = QuantileTransformer(n_quantiles=min(_QUANTILES, len(faulty)), random_state=self.random_state)
         shared = {"n_estimators": self.n_estimators, "random_state": self.random_state}
-        deep = ExtraTreesClassifier(**shared)
-        smooth = ExtraTreesClassifier(min_samples_leaf=2, max_features=0.33, **shared)
-        linear = LogisticRegression(C=0.3, max_iter=1000)
+        deep = ExtraTreesClassifier(min_samples_leaf=self.smoothing, **shared)
+        smooth = ExtraTreesClassifier(min_samples_leaf=2 * self.smoothing, max_features=0.33, **shared)
+        linear = LogisticRegression(C=0.3 / self.smoothing, max_iter=1000)
         members = [
             ("deep", make_pipeline(ranks, deep)),
             ("smooth", make_pipeline(ranks, smooth)),

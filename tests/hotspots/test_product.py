@@ -39,11 +39,12 @@ def test_what_lizard_is_not_given_still_has_its_lines():
     assert measure(b"echo a\n\necho b\n", "") == Product(2)
     assert measure(b"x" * 10_001 + b"\ny\n", "js") == Product(2, problem=product.LONG_LINE)
     assert measure(b"int abc;\n" * 300_000, "c") == Product(300_000, problem=product.TOO_LARGE)
+    assert measure(b"function f() {\n" * 5000, "js") == Product(5000, problem=product.FAILED)
     assert measure(b"\0\1", "c") is None
 
 
 def test_lizard_is_stopped_and_works_afterwards():
-    assert measure(PYTHON * 15_000, "py", seconds=0.01).problem == product.STOPPED
+    assert measure(b"/* never closed\n" * 60_000, "c", seconds=0.05).problem == product.STOPPED
     assert measure(PYTHON, "py").complexity == 3
 
 

@@ -54,7 +54,7 @@ def survey(repo, rev="HEAD", **options):
 
 def test_finds_the_files_that_keep_being_fixed_through_a_rename(project, monkeypatch):
     learnt, fitted = [], judging.fitted
-    monkeypatch.setattr(judging, "fitted", lambda *args: learnt.append(args[2]) or fitted(*args))
+    monkeypatch.setattr(judging, "fitted", lambda *a, **k: learnt.append(a[2]) or fitted(*a, **k))
     found = survey(project)
     assert sorted(file.path for file in found.files) == sorted(TANGLED)
     assert found.total == 14
