@@ -4,6 +4,7 @@ python -m benchmarks.label_agreement DATA/jit-defects4j-validation.csv CLONES
 """
 
 import re
+from datetime import UTC, datetime
 
 import pandas as pd
 
@@ -39,14 +40,17 @@ def labels(history: History, dataset: Dataset) -> dict[str, set[str]]:
 
 
 def main() -> None:
-    options = parser(__doc__).parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--until", type=int, metavar="YEAR", help="hide the fixes after this year")
+    options = arguments.parse_args()
+    selection = Selection(until=datetime(options.until + 1, 1, 1, tzinfo=UTC) if options.until else None)
     counts = []
     for name, commits in pd.read_csv(options.table).groupby("repository"):
         owner, project = str(name).split("/")
         if (project in TUNING) != options.tuning:
             continue
         with opened(options.clones / f"{owner}+{project}", options.stores) as history:
-            found = labels(history, load_dataset(history, Selection(), jobs=1))
+            found = labels(history, load_dataset(history, selection, jobs=1))
         for rule, buggy in found.items():
             given = commits.commit.isin(buggy)
             counts.append((rule, len(commits), commits.buggy[given].sum(), given.sum(), commits.buggy.sum()))
