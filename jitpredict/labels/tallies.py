@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from jitpredict.history.edits import Edit
-from jitpredict.history.kinds import PRODUCTION
+from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.syntax import strip_comments
 from jitpredict.labels.labeller import recency
@@ -87,6 +87,8 @@ class _Reading:
         edits = self._file.edits
         deleted, near = map(set, file_clues(self._file))
         touched = {line for edit in edits for line in range(edit.old, edit.old + edit.old_count)}
+        if self._file.kind in (GENERATED, VENDORED):  # These are not read as code, so they have no clues.
+            deleted = {line for line in touched if self._code[line].strip()}
         for line in sorted(touched | near):
             tally = self._tally(line)
             if line in deleted:

@@ -59,11 +59,13 @@ def test_a_named_merge_stands_for_its_branch(repo, story):
     assert answers(repo, merge) == {merge: [story[1]]}
 
 
-def test_a_fix_outside_production_code_has_an_answer_but_no_label(repo, story):
-    wrong = repo.commit("Configure", {"app.yml": "port: 80\n"})
-    repo.commit("Fix the port", {"app.yml": "port: 8080\n"})
+@pytest.mark.parametrize("path", ["app.yml", "vendor/app.py"])
+def test_a_fix_outside_production_code_has_an_answer_but_no_label(repo, story, path):
+    wrong = repo.commit("Configure", {path: "port: 80\n"})
+    repo.commit("Fix the port", {path: "port: 8080\n"})
     (found,) = repo.json("szz", "HEAD")["fixes"]
     assert (found["inducing"], found["labelled"]) == ([wrong], [])
+    assert found["evidence"][0]["lines"] == [{"path": path, "line": 1, "text": "port: 80", "role": "deleted"}]
 
 
 def test_a_commit_that_only_deleted_is_found_by_what_the_fix_restores(repo):
@@ -87,3 +89,10 @@ def test_a_shallow_clone_blames_nobody_for_unknown_lines_and_gives_the_remedy(re
 
 def test_an_unknown_revision_is_one_line(repo, story):
     assert "unknown revision 'nope'" in repo.run("szz", "nope", expect=2).stderr
+
+
+def test_a_fix_to_a_binary_file_blames_its_last_change(repo, story):
+    repo.commit("Add an icon", {"icon.png": b"\0one"})
+    wrong = repo.commit("Redraw", {"icon.png": b"\0two"})
+    fix = repo.commit("Fix the icon", {"icon.png": b"\0three"})
+    assert answers(repo, fix) == {fix: [wrong]}
