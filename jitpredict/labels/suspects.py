@@ -53,7 +53,7 @@ def file_clues(file: FileChange) -> Clues:
 
 
 def _reindented(edit: Edit) -> Iterator[int]:
-    if edit.old_keys == edit.new_keys:
+    if edit.old_keys and edit.old_keys == edit.new_keys:
         pairs = zip(edit.deleted.split(b"\n-")[1:], edit.added.split(b"\n+")[1:], strict=True)
         for i, (old, new) in enumerate(pairs):
             if edit.old_keys[i] and len(old) - len(old.lstrip()) != len(new) - len(new.lstrip()):
