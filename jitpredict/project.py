@@ -45,11 +45,7 @@ class Reader:
         self._lens = lens
 
     def read(self, commit: str, patches: list[Patch]) -> list[FileChange]:
-        files = read_change(patches, self.kinds, commit.startswith(self._lens.ignored), self._lens.plain)
-        if self._lens.plain:  # Comments were not looked for.
-            for edit in (edit for file in files for edit in file.edits):
-                edit.new_code = edit.new_keys
-        return files
+        return read_change(patches, self.kinds, commit.startswith(self._lens.ignored), self._lens.plain)
 
 
 class Project:

@@ -18,7 +18,7 @@ def on_history(repo, job):
 def described(history, row):
     suspects = {history.database.node(suspect[0]).hash: suspect[1:] for suspect in row.suspects}
     values = dict(zip(NAMES, array("d", row.features), strict=True))
-    return values | {"suspects": suspects, "tokens": row.tokens, "skipped": row.skipped}
+    return values | {"suspects": suspects, "skipped": row.skipped}
 
 
 def mined(repo, rev="HEAD", jobs=1):

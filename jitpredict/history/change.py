@@ -60,8 +60,7 @@ def _read_code(edit: Edit, path: str | None, table: bytes | None) -> None:
     if edit.new_count:
         code = _without_comments(edit, edit.added.replace(b"\n+", b"\n "), path)
         edit.new_keys = code.translate(table, _WHITESPACE).split(b"\n")
-        if path is not None:
-            edit.new_code = code.split(b"\n")
+        edit.new_code = edit.new_keys if path is None else code.split(b"\n")
 
 
 def _without_comments(edit: Edit, lines: bytes, path: str | None) -> bytes:

@@ -14,7 +14,7 @@ LANGUAGES = _by_extension(
     c="""c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc swift rs
         zig d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
     go="go",
-    javascript="js jsx mjs cjs ts tsx mts cts es6 dart groovy sol hx as qml cls trigger res gleam",
+    javascript="js jsx mjs cjs ts tsx mts cts es6 dart groovy gvy gy gsh sol hx as qml cls trigger res gleam",
     component="vue svelte astro",
     php="php phtml hack",
     python="py pyi pyw",
@@ -22,18 +22,18 @@ LANGUAGES = _by_extension(
     ruby="rb rake",
     shell="sh bash zsh ksh fish pl pm",
     powershell="ps1 psm1",
-    sql="sql pls plsql pks pkb",
+    sql="sql pls plsql pks pkb plb pck",
     lua="lua luau",
     haskell="hs elm purs",
     ada="adb ads vhd vhdl",
     lisp="clj cljs cljc el lisp scm rkt asm",
-    erlang="erl hrl",
+    erlang="erl hrl escript",
     fortran="f90 f95 f03 f08",
     basic="vb vbs bas",
     ocaml="ml mli",
     fsharp="fs fsi fsx pas dpr",
     markup="erb ejs jsp cshtml razor heex eex twig jinja hbs xsl xslt",
-    other="s f for f77 cob cbl bat cmd vim haml slim pug inc",
+    other="s f for f70 f77 ftn fpp cob cbl cobol ttcn st bat cmd vim haml slim pug inc",
 )
 
 # Data, style and build files whose comments are known too.

@@ -24,8 +24,6 @@ class Step(NamedTuple):
     time: int
     fix: bool
     code_added: int
-    partner: int
-    """A hash of the path of another production file in the same small commit, or 0."""
     first: int
     spans: Spans | None
     """None if the change could not be read as text."""
@@ -49,22 +47,13 @@ class Lineage(NamedTuple):
     fix_heat: float = 0.0
     recent_fixes: tuple[tuple[int, int], ...] = ()
     """The time and number of each fix in the year before the latest."""
-    partner: int = 0
-    partner_lead: int = 0
-    """A majority vote for the file that most often changes with this one."""
 
     def after(self, step: Step) -> "Lineage":
-        number, author, time, fix, code_added, partner, first, spans, inherited = step
+        number, author, time, fix, code_added, first, spans, inherited = step
         owners = (
             None if spans is None or self.owners is None else edited(self.owners, spans, first, inherited)
         )
         fade = decay(time - self.time)
-        if partner and partner == self.partner:
-            lead = min(self.partner_lead + 1, 10)
-        elif self.partner_lead:
-            partner, lead = self.partner, self.partner_lead - 1
-        else:
-            lead = 1 if partner else 0
         return Lineage(
             owners,
             self.authors | 1 << author,
@@ -77,8 +66,6 @@ class Lineage(NamedTuple):
             self.heat * fade + 1,
             self.fix_heat * fade + fix,
             _last_year((*self.recent_fixes, (time, number))) if fix else self.recent_fixes,
-            partner,
-            lead,
         )
 
 

@@ -15,6 +15,9 @@ from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
 
+_REMEMBERED_COMMITS, _REMEMBERED_BYTES = 100, 4 << 20
+"""In a batch this small, the commits are likely to be scored next."""
+
 
 class FileDigest(NamedTuple):
     path: str
@@ -44,16 +47,28 @@ class Digester:
     def __init__(self, lens: Lens) -> None:
         self.reader = Reader(lens)
         self._rules = FixRules(lens.fix_patterns, lens.not_fix_patterns)
+        self._recent: dict[str, list[FileChange]] = {}
+
+    def files(self, view: View, hashes: Sequence[str]) -> Iterator[list[FileChange]]:
+        """What each of these non-merge commits changed. Those that were just mined are not read again."""
+        known, self._recent = self._recent, {}
+        patches = commit_patches(view, [name for name in hashes if name not in known])
+        room = _REMEMBERED_BYTES if len(hashes) <= _REMEMBERED_COMMITS else -1
+        for name in hashes:
+            files = known[name] if name in known else self.reader.read(name, next(patches))
+            if room >= 0 and (room := room - sum(len(file.patch.hunks) for file in files)) >= 0:
+                self._recent[name] = files
+            yield files
 
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
-        plain = commit_patches(view, [commit.hash for commit in commits if len(commit.parents) < 2])
+        plain = self.files(view, [commit.hash for commit in commits if len(commit.parents) < 2])
         if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
             from jitpredict.git.merges import merge_patches  # Too slow an import for the hook's usual path.
 
             merges = merge_patches(view, merge_hashes)
         for commit in commits:
             if len(commit.parents) < 2:
-                yield self.change(commit, self.reader.read(commit.hash, next(plain)))
+                yield self.change(commit, next(plain))
             else:
                 yield self._merge(commit, [patch for file in next(merges) for patch in file])
 
@@ -64,17 +79,17 @@ class Digester:
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:
         message = commit.message
         row = Row("", False) if message is None else self._row(message, self._rules.is_fix(message))
-        own = own_features(files, message, row.fix, bool(row.issues))
+        own = own_features(files, None if message is None else row.fix)
         digests = [
             _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
         ]
         signs = read_signs(self._rules.verdict(message or ""), files, sum(own.code_added))
-        return Digest(row._replace(tokens=own.tokens, signs=signs), own, digests)
+        return Digest(row._replace(signs=signs), own, digests)
 
     def _merge(self, commit: Commit, patches: list[Patch]) -> Digest:
         message = commit.message or ""
         files = [_file(self.reader.read("", [patch])[0], 0, NO_CLUES) for patch in patches]
-        return Digest(self._row(message, self._rules.marks_branch(message)), OwnFeatures({}, b"", []), files)
+        return Digest(self._row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
 
 
 _digesters: dict[str, Digester] = {}

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Sequence
-from zlib import crc32
 
 from jitpredict.features.compose import Past, all_features
 from jitpredict.features.kamei import subsystem
@@ -19,10 +18,6 @@ from jitpredict.mining.digest import Digest, FileDigest
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 from jitpredict.store.revisions import Revision, Revisions
-
-
-def _path_hash(path: str) -> int:
-    return crc32(path.encode(errors="surrogateescape"))
 
 
 class Miner:
@@ -56,20 +51,15 @@ class Miner:
         pairs = list(zip(files, lineages, strict=True))
         found = find_suspects((file.clues, past.owners) for file, past in pairs if past.owners)
         nodes = [self._database.node(suspect.number) for suspect in found]
-        suspects = [
-            (suspect, node) for suspect, node in zip(found, nodes, strict=True) if len(node.parents) < 2
-        ]
+        suspects = [pair for pair in zip(found, nodes, strict=True) if len(pair[1].parents) < 2]
         subsystems = {subsystem(file.path) for file in files}
         experience = self._database.experience(author).among(
             parent.ancestry if parent else (), now, subsystems
         )
-        touched = {_path_hash(file.path) for file in files}
         replaced = [node for suspect, node in suspects if suspect.wrote_code()]
         skipped = [file for file in files if file.form in (OVERSIZED, MISSING)]
         return digest.row._replace(
-            features=all_features(
-                digest.features, Past(author, now, parent, experience, lineages, touched, replaced)
-            ),
+            features=all_features(digest.features, Past(now, parent, experience, lineages, replaced)),
             suspects=tuple(tuple(suspect) for suspect, _ in suspects),
             skipped=len(skipped),
             unread_code=sum(file.kind == PRODUCTION for file in skipped),
@@ -118,7 +108,6 @@ class Miner:
 
     def _add_files(self, node: Node, digest: Digest, before: list[Revision]) -> None:
         author = self._database.experience(node.author).identity
-        coded = [_path_hash(file.path) for file in digest.files if file.code_added]
         first = node.number << ownership.SHIFT
         for file, parent in zip(digest.files, before, strict=True):
             if not file.blob:
@@ -127,18 +116,9 @@ class Miner:
             inherited = [
                 (line, (before[source].lineage.owners or ())[old]) for line, source, old in file.carried
             ]
-            partner = sum(coded) - _path_hash(file.path) if len(coded) == 2 and file.code_added else 0
             spans = file.spans if file.form == TEXT else None
             step = Step(
-                node.number,
-                author,
-                node.time,
-                digest.row.fix,
-                file.code_added,
-                partner,
-                first,
-                spans,
-                inherited,
+                node.number, author, node.time, digest.row.fix, file.code_added, first, spans, inherited
             )
             self._revisions.add_step(node, file.path, file.blob, parent, step)
             first += file.extent

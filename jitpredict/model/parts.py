@@ -3,20 +3,13 @@
 from collections.abc import Sequence
 from math import log, log1p
 from operator import add
-from typing import Any, Protocol
+from typing import Any
 
 from jitpredict.model.plain import decode, field, items
 
 MAX_NODES = 500_000
 FLOOR = 0.002
 """Bagged trees can vote exactly 0 or 1; this keeps the log-odds finite."""
-
-
-class Part(Protocol):
-    def log_odds(self, values: Sequence[float], tokens: Sequence[int]) -> float: ...
-
-    def attribute(self, values: Sequence[float], shares: list[float]) -> None:
-        """Add each feature's share of the log-odds to `shares`."""
 
 
 def logit(probability: float) -> float:
@@ -61,7 +54,7 @@ class Trees:
     def _scaled(self, total: float) -> float:
         return self._weight * (logit(total / len(self._roots)) if self._bagged else total)
 
-    def log_odds(self, values: Sequence[float], tokens: Sequence[int]) -> float:
+    def log_odds(self, values: Sequence[float]) -> float:
         return self._scaled(self.total(values))
 
     def attribute(self, values: Sequence[float], shares: list[float]) -> None:
@@ -81,7 +74,7 @@ class Trees:
 
 
 class Linear:
-    """Weights on log(1 + feature), and on hashed words."""
+    """Weights on log(1 + feature), measured from a typical commit."""
 
     def __init__(self, data: Any, features: int) -> None:
         self._weight = field(data, "weight", float)
@@ -95,11 +88,12 @@ class Linear:
             for slope, centre, value in zip(self._slopes, self._centres, values, strict=True)
         ]
 
-    def log_odds(self, values: Sequence[float], tokens: Sequence[int]) -> float:
+    def log_odds(self, values: Sequence[float]) -> float:
         return sum(self._terms(values))
 
     def attribute(self, values: Sequence[float], shares: list[float]) -> None:
         shares[:] = map(add, shares, self._terms(values))
 
 
-PART_TYPES = {"bagged": Trees, "boosted": Trees, "linear": Linear}
+Part = Trees | Linear
+PART_TYPES: dict[str, type[Part]] = {"bagged": Trees, "boosted": Trees, "linear": Linear}

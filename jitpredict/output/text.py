@@ -3,7 +3,7 @@
 from jitpredict.output.safe import plain
 from jitpredict.scoring.verdict import Line, Verdict
 
-_PLACES = 3
+_LINES, _PLACES, _NEAR = 5, 3, 5
 _COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
 
 
@@ -13,19 +13,15 @@ def percent(share: float) -> str:
 
 def places(lines: list[Line]) -> list[str]:
     """The first few places, as `path:line` or, where risky lines are close, `path:first-last`."""
-    spans: list[tuple[str, int, int]] = []
-    for path, line in lines:
-        near = [
-            i
-            for i, (other, first, last) in enumerate(spans)
-            if other == path and first - 5 <= line <= last + 5
-        ]
-        if near:
-            _, first, last = spans[near[0]]
-            spans[near[0]] = (path, min(first, line), max(last, line))
-        elif len(spans) < _PLACES:
-            spans.append((path, line, line))
-    return [f"{path}:{first}" + (f"-{last}" if last > first else "") for path, first, last in spans]
+    top = lines[:_LINES]
+    spans: list[list[Line]] = []
+    for line in sorted(top):
+        if spans and spans[-1][-1].path == line.path and line.line - spans[-1][-1].line <= _NEAR:
+            spans[-1].append(line)
+        else:
+            spans.append([line])
+    spans.sort(key=lambda span: min(map(top.index, span)))
+    return [f"{s[0].path}:{s[0].line}" + (f"-{s[-1].line}" if s[1:] else "") for s in spans[:_PLACES]]
 
 
 def headline(verdict: Verdict) -> str:

@@ -1,19 +1,16 @@
 """Where to look first."""
 
-from heapq import nlargest
+from collections.abc import Sequence
+from heapq import nsmallest
+from operator import mul
 
+from jitpredict.features.lines import line_features
 from jitpredict.history.change import FileChange
-from jitpredict.history.kinds import PRODUCTION
-from jitpredict.model.model import Model
 from jitpredict.scoring.verdict import Line
 
+_SHOWN = 10
 
-def riskiest_lines(files: list[FileChange], model: Model) -> list[Line]:
-    lines = [
-        (len(edit.new_keys[i]), Line(file.patch.path, edit.new + i + 1))
-        for file in files
-        if file.kind == PRODUCTION
-        for edit, offsets in file.fresh_code()
-        for i in offsets
-    ]
-    return [line for _, line in nlargest(10, lines)]
+
+def riskiest_lines(files: Sequence[FileChange], weights: Sequence[float]) -> list[Line]:
+    ranked = ((-sum(map(mul, weights, values)), file, line) for file, line, values in line_features(files))
+    return [Line(files[file].patch.path, line + 1) for _, file, line in nsmallest(_SHOWN, ranked)]

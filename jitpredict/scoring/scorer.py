@@ -4,16 +4,15 @@ from array import array
 from collections.abc import Iterator, Sequence
 
 from jitpredict.errors import JitError
-from jitpredict.features.message import MESSAGE_NAMES, UNKNOWN
-from jitpredict.features.names import NAMES
-from jitpredict.git.diffs import commit_patches, staged_patches
+from jitpredict.features.names import FIX_UNKNOWN, NAMES
+from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.history.change import FileChange
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
 from jitpredict.scoring.lines import riskiest_lines
-from jitpredict.scoring.reasons import Facts, give_reasons
+from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.store.records import Node, Row
 
@@ -37,9 +36,9 @@ class Scorer:
                 history.progress.notice(f"{node.hash[:10]} is a merge; its commits are scored one by one")
             else:
                 nodes.append(node)
-        for node, patches in zip(nodes, commit_patches(history.view, [n.hash for n in nodes]), strict=True):
+        changes = history.digester.files(history.view, [node.hash for node in nodes])
+        for node, files in zip(nodes, changes, strict=True):
             parent = history.database.node(node.parents[0]) if node.parents else None
-            files = history.digester.reader.read(node.hash, patches)
             yield self._verdict(node.hash, history.database.row(node.number), files, parent, node.time)
 
     def staged(self, message: str | None = None) -> Verdict | None:
@@ -65,36 +64,29 @@ class Scorer:
         model = self._model
         features = array("d", row.features)
         metrics = dict(zip(NAMES, features, strict=True))
-        values = model.select(features)
-        probability = model.probability(values, array("H", row.tokens))
-        reasons = []
-        if row.unread_code:
+        probability, reasons = model.probability(features), []
+        if row.unread_code:  # What was not read must not pass as clean.
             probability = max(probability, model.high_from)
             reasons = [
-                f"{row.unread_code} of its source files could not be read: too large, or missing from this clone"
+                f"{row.unread_code} of its source files could not be read: too large, or missing"
             ]
-        elif not metrics["code_la"] and not metrics["code_ld"]:
-            probability = min(probability, model.buggy_from / 2)
         band = model.band(probability)
-        if band != "low":
+        if band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
             facts = Facts(metrics, files, self._history, parent, now)
-            reasons += give_reasons(model.attributions(values), facts)
+            reasons += give_reasons(model.attributions(features), facts, model.hotspots)
         shown: dict[str, float | None] = {n: int(v) if v.is_integer() else v for n, v in metrics.items()}
-        if metrics["fix"] == UNKNOWN:
-            shown |= dict.fromkeys(MESSAGE_NAMES)
-        record = model.records[band] if model.head and model.records[band].commits else None
-        lines = riskiest_lines(files, model)
-        percentile = model.percentile(probability)
+        if metrics["fix"] == FIX_UNKNOWN:
+            shown["fix"] = None
         return Verdict(
-            commit,
-            row.subject,
-            band,
-            probability,
-            percentile,
-            shown,
-            reasons[:3],
-            lines,
-            model.origin,
-            bool(model.head),
-            record,
+            commit=commit,
+            subject=row.subject,
+            band=band,
+            probability=probability,
+            percentile=model.percentile(probability),
+            metrics=shown,
+            reasons=reasons[:MOST_REASONS],
+            lines=riskiest_lines(files, model.line_weights),
+            origin=model.origin,
+            ranked_here=bool(model.head),
+            record=model.records[band] if model.head and model.records[band].commits else None,
         )

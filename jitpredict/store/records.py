@@ -30,7 +30,6 @@ class Row(NamedTuple):
     issues: tuple[str, ...] = ()
     features: bytes = b""
     """Doubles in the order of `features.names.NAMES`. Empty for a merge and a shallow clone's boundary."""
-    tokens: bytes = b""
     suspects: tuple[tuple[int, ...], ...] = ()
     """`labels.suspects.Suspect`s: the commits to choose from if this one is a fix."""
     skipped: int = 0
