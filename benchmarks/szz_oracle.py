@@ -35,7 +35,7 @@ def f1(counts: np.ndarray) -> np.ndarray:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--ancestors", type=int, default=2000, help="use fixes with fewer than this")
+    arguments.add_argument("--ancestors", type=int, default=4000, help="use fixes with fewer than this")
     options = arguments.parse_args()
     fixes: dict[Path, dict[str, dict[str, str]]] = defaultdict(dict)
     with options.table.open(newline="") as table:
