@@ -7,7 +7,19 @@ import typer
 
 from jitpredict import __version__
 
-COMMANDS = ("install", "uninstall", "doctor", "hook", "score", "gate", "mine", "szz", "evaluate", "files")
+COMMANDS = (
+    "train",
+    "install",
+    "uninstall",
+    "doctor",
+    "hook",
+    "score",
+    "gate",
+    "mine",
+    "szz",
+    "evaluate",
+    "files",
+)
 
 
 def _show_version(wanted: bool) -> None:

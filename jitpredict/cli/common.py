@@ -32,6 +32,12 @@ Jobs = Annotated[
 Seed = Annotated[
     int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
 ]
+Label = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The table's label. Default: found by its name.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, not on local processes.")
+]
 ModelPath = Annotated[str | None, typer.Option("--model", metavar="PATH", help="The model file to use.")]
 
 

@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 import typer
 
 from jitpredict.cli import common
-from jitpredict.errors import JitError
 
 _SWEEP = (20, 40, 60, 80, 100)
 
@@ -24,11 +23,10 @@ def _file(help: str) -> Any:
 def evaluate(
     ctx: typer.Context,
     data: Annotated[
-        str | None, typer.Option(metavar="TABLE", help="A CSV, TSV, ARFF or Parquet file to evaluate on.")
+        str | None,
+        typer.Option(metavar="TABLE", help="A CSV, TSV, ARFF or Parquet file, not the repository."),
     ] = None,
-    label: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The table's label. Default: found by its name.")
-    ] = None,
+    label: common.Label = None,
     protocol: Annotated[
         Literal["time", "paper", "nested"] | None,
         typer.Option(
@@ -40,13 +38,15 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="dt, dt-bg, dt-hs, haspo, tnb, tv, nb, la, code-la or default; repeatable. "
+            help="dt, dt-bg, dt-hs, haspo, tnb, tv, nb, la, code-la, default or shipped; repeatable. "
             "Default: those that suit the data, with baselines.",
         ),
     ] = None,
     format: Annotated[Literal["text", "json"], typer.Option(help="How to print the result.")] = "text",
     seed: common.Seed = 0,
     jobs: common.Jobs = None,
+    scheduler: common.Scheduler = None,
+    rev: common.Rev = None,
     plot: Annotated[Path | None, _file("Draw box plots of the folds: .png, .svg or .pdf.")] = None,
     correlation_plot: Annotated[Path | None, _file("Draw how each parameter goes with fitness.")] = None,
     ratio: Annotated[
@@ -79,48 +79,21 @@ def evaluate(
 ) -> None:
     """Measure how well classifiers find defects, beside simple baselines.
 
+    On a repository this is a backtest in time order.
+
     Example: jitpredict evaluate --data bugzilla.csv --protocol paper --classifier dt --classifier haspo
     """
-    if data is None:
-        raise JitError("there is nothing to evaluate on; name a table with --data")
-
-    from jitpredict.learning import classifiers, crossval
-    from jitpredict.output import evaluation
-    from jitpredict.output.console import Console
-    from jitpredict.tables import read_table
-
-    console = Console()
-    table = read_table(data, label)
-    columns = table.features.columns
-    names = classifier or classifiers.usual_names(columns)
-    tuned = any(classifiers.resolve(name, columns) in classifiers.TUNED for name in names)
-    if correlation_plot and not tuned:
-        raise JitError("--correlation-plot shows a harmony search; add --classifier haspo or dt-hs")
-    if plot or correlation_plot:
-        from jitpredict.output import plots
-
-        for path in filter(None, (plot, correlation_plot)):
-            plots.check_destination(path)
+    from jitpredict.cli.evaluate_run import Request, run_evaluate
+    from jitpredict.learning.classifiers import Recipe
 
     asked = {"hms": hms, "hmcr": hmcr, "par": par, "fw": fw, "fw_steps": fw_steps, "max_improvisations": mi}
     search: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
     search |= {"checkpoint": checkpoint} | ({} if prune else {"prune_margin": None})
-    recipe = classifiers.Recipe(
+    recipe = Recipe(
         seed, tuple(preprocess or ()), as_paper=paper_search, all_parameters=all_parameters, search=search
     )
-    for line in table.describe().splitlines():
-        console.notice(line)
-    result = crossval.evaluate_table(
-        table,
-        names,
-        protocol or ("nested" if table.dates is None else "time"),
-        recipe,
-        ratios=[*(_SWEEP if sweep else ()), *(ratio or ())],
-        n_jobs=jobs or -1,
-        progress=lambda title, done, total, _best: console.step(f"Tuning {title}", done, total),
+    ratios = [*(_SWEEP if sweep else ()), *(ratio or ())]
+    request = Request(
+        classifier or [], protocol, recipe, ratios, jobs, format == "json", plot, correlation_plot
     )
-    print(evaluation.as_json(result) if format == "json" else evaluation.as_text(result))
-    if plot:
-        plots.box_plot(result).savefig(plot)
-    if correlation_plot:
-        plots.correlation_plot(result).savefig(correlation_plot)
+    run_evaluate(ctx.obj, rev, data, label, scheduler, request)

@@ -12,13 +12,11 @@ from jitpredict.hotspots.periods import FEWEST_FIXES, Timeline
 from jitpredict.hotspots.product import Product, Source
 from jitpredict.hotspots.results import Period, Survey
 from jitpredict.hotspots.tracing import Trace
+from jitpredict.labels.quality import MORE_FIXES
 from jitpredict.mining.dataset import Dataset
 from jitpredict.mining.history import History, no_collection
 
 _FEWEST_FILES, _FEWEST_OF_A_KIND = 5, 3
-_MORE_FIXES = (
-    "if its fixes are worded otherwise, name them with the setting fix-patterns, issues or fix-commits"
-)
 
 
 class Sample(NamedTuple):
@@ -71,7 +69,7 @@ def survey_files(
 
 
 def _more_fixes(history: History) -> str:
-    return "run `git fetch --unshallow`" if history.project.repository.boundary else _MORE_FIXES
+    return "run `git fetch --unshallow`" if history.project.repository.boundary else MORE_FIXES
 
 
 def _samples(

@@ -33,6 +33,8 @@ class Dataset(NamedTuple):
     fixes: list[Fix]
     clock: list[int]
     """For each position in the landing order, the latest commit date up to there."""
+    roots: list[str]
+    """The commits without parents."""
 
 
 def load_dataset(history: History, selection: Selection, jobs: int | None = None) -> Dataset:
@@ -70,7 +72,7 @@ def _labelled(database: Database, labeller: Labeller, head: Node, selection: Sel
         for position, (node, row) in enumerate(zip(nodes, rows, strict=True))
         if row.features
     ]
-    return Dataset(head, examples, fixes, _clock(nodes))
+    return Dataset(head, examples, fixes, _clock(nodes), [node.hash for node in nodes if not node.parents])
 
 
 def _clock(nodes: list[Node]) -> list[int]:

@@ -68,7 +68,7 @@ def local_model_path(project: Project) -> str:
 
 
 def find_model(project: Project, path: str | None = None) -> Model:
-    """The model that scores commits: `path`, else the `model` setting, else the trained one, else the shipped one."""
+    """`path`, else the `model` setting, else the trained model, else the shipped one."""
     if path is not None:
         model = load_model(path)
     elif project.settings.model:

@@ -33,7 +33,7 @@ class Formula:
         self.features = items(data, "features", str)
         self.intercept = field(data, "intercept", float)
         self._idle = None if data.get("idle") is None else field(data, "idle", float)
-        """The probability of a change that touches no production code, if the parts were not fitted to those."""
+        """The probability of a change without production code, if the parts were not fitted to those."""
         parts = items(data, "parts", dict)
         if len(parts) > _MAX_PARTS or len(self.features) > _MAX_FEATURES or not 0 <= (self._idle or 0) <= 1:
             raise ValueError("it has too many parts or features, or a probability outside 0 to 1")

@@ -79,11 +79,11 @@ def _searches(result: Result) -> list[dict[str, Any]]:
     ]
 
 
-def _without_nan(value: Any) -> Any:
+def without_nan(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_nan(item) for key, item in value.items()}
+        return {key: without_nan(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_without_nan(item) for item in value]
+        return [without_nan(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -108,14 +108,14 @@ def as_json(evaluation: Evaluation) -> str:
         "results": results,
         "effect_sizes": _effect_sizes(evaluation),
     }
-    return json.dumps(_without_nan(document), allow_nan=False)
+    return json.dumps(without_nan(document), allow_nan=False)
 
 
-def _number(value: float, form: str = ".3f") -> str:
+def number(value: float, form: str = ".3f") -> str:
     return format(value, form) if math.isfinite(value) else "-"
 
 
-def _aligned(rows: list[list[str]]) -> str:
+def aligned(rows: list[list[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows)
 
@@ -124,10 +124,10 @@ def _figures_text(evaluation: Evaluation) -> str:
     means = [result.means() for result in evaluation.results]
     shown = [name for name in _COLUMNS if any(math.isfinite(mean[name]) for mean in means)]
     rows = [
-        [marked_title(result), *(_number(mean[name]) for name in shown)]
+        [marked_title(result), *(number(mean[name]) for name in shown)]
         for result, mean in zip(evaluation.results, means, strict=True)
     ]
-    return _aligned([["Mean of the folds", *(_COLUMNS[name] for name in shown)], *rows])
+    return aligned([["Mean of the folds", *(_COLUMNS[name] for name in shown)], *rows])
 
 
 def _effects_text(evaluation: Evaluation) -> str:
@@ -135,15 +135,15 @@ def _effects_text(evaluation: Evaluation) -> str:
     rows = [
         [
             " over ".join(titles[effect[side], effect["ratio"]] for side in ("first", "second")),
-            _number(effect["difference"], "+.3f"),
-            _number(effect["cohens_d"], ".2f"),
-            _number(effect["cliffs_delta"], ".2f"),
+            number(effect["difference"], "+.3f"),
+            number(effect["cohens_d"], ".2f"),
+            number(effect["cliffs_delta"], ".2f"),
             effect["magnitude"],
         ]
         for effect in _effect_sizes(evaluation)
     ]
     header = ["Effect sizes", measure_title(evaluation), "Cohen's d", "Cliff's delta", "Size"]
-    return _aligned([header, *rows]) if rows else ""
+    return aligned([header, *rows]) if rows else ""
 
 
 def _search_text(result: Result) -> str:

@@ -56,7 +56,7 @@ class Facts:
 def _size(facts: Facts) -> str | None:
     metrics = facts.metrics
     if not metrics["code_la"]:
-        return f"{_count(metrics['la'], 'line')} added and {metrics['ld']:,.0f} deleted in {_count(metrics['nf'], 'file')}"
+        return f"{_count(metrics['la'], 'line')} added and {metrics['ld']:,.0f} deleted"
     parts = [f"{_count(metrics['code_la'], 'line')} of code in {_count(metrics['code_files'], 'file')}"]
     if metrics["branches"]:
         parts.append(_count(metrics["branches"], "new branch"))

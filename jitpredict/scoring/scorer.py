@@ -67,9 +67,7 @@ class Scorer:
         probability, reasons = model.probability(features), []
         if row.unread_code:  # What was not read must not pass as clean.
             probability = max(probability, model.high_from)
-            reasons = [
-                f"{row.unread_code} of its source files could not be read: too large, or missing"
-            ]
+            reasons = [f"{row.unread_code} of its source files could not be read: too large, or missing"]
         band = model.band(probability)
         if band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
             facts = Facts(metrics, files, self._history, parent, now)

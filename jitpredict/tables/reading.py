@@ -62,7 +62,15 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     if not native:
         features = features[sorted(features, key=names.feature_order)]
     row_names = _row_names(cells, left_out)
-    return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes))
+    found = _found_dates(cells) if native else None
+    return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes), found)
+
+
+def _found_dates(cells: pd.DataFrame) -> np.ndarray:
+    found, dated = np.full(len(cells), np.nan), (cells["found_at"] != "").to_numpy()
+    if dated.any():
+        found[dated] = read_dates(cells["found_at"][dated], Numbers(cells[dated]))
+    return found
 
 
 def _is_mined(columns: list[str]) -> bool:

@@ -24,6 +24,8 @@ class Table:
     native: bool = False
     """Written by `jitpredict mine`, so its metrics are on the scale of a live commit's."""
     notes: tuple[str, ...] = ()
+    found: np.ndarray | None = None
+    """In a native table, when each label became known; NaN for a clean row."""
 
     @property
     def labels(self) -> np.ndarray:

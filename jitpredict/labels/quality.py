@@ -1,0 +1,37 @@
+"""How far a history's labels can be trusted."""
+
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
+
+from jitpredict.features.kamei import DAY
+
+if TYPE_CHECKING:
+    from jitpredict.mining.dataset import Dataset
+
+MORE_FIXES = (
+    "if its fixes are worded otherwise, name them with the setting fix-patterns, issues or fix-commits"
+)
+_FEWEST_COMMITS, _LOW_FIX_SHARE = 100, 0.04
+
+
+class Quality(NamedTuple):
+    commits: int
+    fixes: int
+    blameless: int
+    """Fixes that blame nothing: they change no production code, or only add beside old code."""
+    buggy: int
+    days_to_fix: float | None
+    """The median, from a buggy commit to its first fix."""
+
+    def advice(self) -> str | None:
+        if self.commits < _FEWEST_COMMITS or self.fixes - self.blameless >= _LOW_FIX_SHARE * self.commits:
+            return None
+        return f"Few of this project's messages show a fix, so labels are scarce; {MORE_FIXES}."
+
+
+def label_quality(dataset: "Dataset") -> Quality:
+    numbers = {example.node.number for example in dataset.examples}
+    fixes = [fix for fix in dataset.fixes if fix.number in numbers]
+    delays = [example.label.time - example.node.time for example in dataset.examples if example.label]
+    blameless = sum(not fix.blamed for fix in fixes)
+    return Quality(len(numbers), len(fixes), blameless, len(delays), median(delays) / DAY if delays else None)

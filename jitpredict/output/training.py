@@ -1,0 +1,39 @@
+"""What `train` found, for someone who is not a specialist."""
+
+from jitpredict.labels.quality import Quality
+from jitpredict.output.safe import plain
+from jitpredict.training.repository import Trained
+from jitpredict.training.trial import TOP_SHARE, Trial
+
+
+def quality_lines(quality: Quality) -> list[str]:
+    commits = max(1, quality.commits)
+    lines = [
+        f"Found {quality.commits:,} commits, {quality.fixes:,} fixes ({quality.fixes / commits:.0%})"
+        f" and {quality.buggy:,} buggy commits ({quality.buggy / commits:.0%})."
+    ]
+    if quality.days_to_fix is not None:
+        lines.append(
+            f"Median days from a bug to its fix: {quality.days_to_fix:,.0f}."
+            f" Fixes that blame no commit: {quality.blameless / max(1, quality.fixes):.0%}."
+        )
+    return [*lines, *filter(None, [quality.advice()])]
+
+
+def _trial_lines(trial: Trial, unseen: str) -> list[str]:
+    width = max(len(standing.name) for standing in trial.standings)
+    return [
+        f"Tested on {trial.commits:,} {unseen}, {trial.buggy:,} of them buggy.",
+        f"Share of those bugs in the riskiest {TOP_SHARE:.0%}, ranked by:",
+        *(f"  {s.name:{width}}  {s.caught:4.0%}   (AUC {s.auc:.2f})" for s in trial.standings),
+    ]
+
+
+def summary(trained: Trained, unseen: str, path: str, next_step: str) -> str:
+    """`unseen` says what the trial's rows were."""
+    lines = [*(quality_lines(trained.quality) if trained.quality else []), *trained.notes]
+    if trained.trial:
+        lines += _trial_lines(trained.trial, unseen)
+    if trained.model.hotspots:
+        lines.append(f"Fault-prone files: {len(trained.model.hotspots):,}; `jitpredict files` lists them.")
+    return "\n".join([*lines, f"Saved the model to {plain(path)}.", *filter(None, [next_step])])

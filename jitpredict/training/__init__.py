@@ -1,0 +1,1 @@
+"""From labelled commits to a model file, and the backtest that judges it."""

@@ -1,0 +1,87 @@
+"""`train` on many repositories: each is mined as one task, on whatever joblib back end is active."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from jitpredict.errors import JitError, describe_failure
+from jitpredict.features.lines import LINE_NAMES
+from jitpredict.git.remote import open_repository
+from jitpredict.mining.dataset import load_dataset
+from jitpredict.mining.history import History, with_history
+from jitpredict.mining.walk import Selection
+from jitpredict.model.model import Model
+from jitpredict.project import Project
+from jitpredict.training.line_ranker import BlamedCommit, blamed_commits, fit_line_weights
+from jitpredict.training.local import Options
+from jitpredict.training.pooled import fit_pooled
+from jitpredict.training.predicting import probabilities
+from jitpredict.training.repository import Trained, later_trial
+from jitpredict.training.samples import Samples
+from jitpredict.training.trial import Trial, mean_trial
+
+_LEFT_OUT_EVERY = 4
+_LINE_COMMITS, _LONGEST_COMMIT, _FEWEST_LINE_COMMITS = 100, 600, 200
+
+
+class Mined(NamedTuple):
+    samples: Samples
+    blamed: list[BlamedCommit]
+
+
+def mine_repository(location: str, selection: Selection) -> Mined | str:
+    """A broken repository gives the cause, so that the others can finish."""
+
+    def job(history: History) -> Mined:
+        dataset = load_dataset(history, selection, jobs=1)
+        return Mined(Samples.of(dataset), blamed_commits(history, dataset, _LINE_COMMITS, _LONGEST_COMMIT))
+
+    try:
+        return with_history(Project(open_repository(location)), job)
+    except Exception as error:
+        return describe_failure(error)
+
+
+def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model, options: Options) -> Trained:
+    tasks = (delayed(mine_repository)(location, selection) for location in locations)
+    results = Parallel(n_jobs=options.jobs or -1, batch_size=1, return_as="generator")(tasks)
+    mined = []
+    for done, (location, result) in enumerate(zip(locations, results, strict=True), 1):
+        options.progress.step("Mining repositories", done, len(locations))
+        if isinstance(result, str):
+            options.progress.notice(f"left out {location}: {result}")
+        else:
+            mined.append(result)
+    if not mined:
+        raise JitError("none of the repositories could be mined; see the causes above")
+    histories = [each.samples for each in mined]
+    blamed = [commit for each in mined for commit in each.blamed]
+    enough = len(blamed) >= _FEWEST_LINE_COMMITS
+    lines = fit_line_weights(blamed) if enough else dict(zip(LINE_NAMES, shipped.line_weights, strict=True))
+    model = fit_pooled(histories, lines, options.seed)
+    buggy = sum(int(samples.labels.sum()) for samples in histories)
+    note = f"Mined {len(mined)} of {len(locations)} repositories: {model.commits:,} commits, {buggy:,} buggy."
+    return Trained(model, _left_out_trial(histories, options.seed), notes=(note,))
+
+
+def _left_out_trial(histories: list[Samples], seed: int) -> Trial | None:
+    """Every fourth repository, judged by a model of the others."""
+    tested = histories[_LEFT_OUT_EVERY - 1 :: _LEFT_OUT_EVERY]
+    try:
+        model = (
+            fit_pooled([samples for samples in histories if samples not in tested], {}, seed)
+            if tested
+            else None
+        )
+    except JitError:  # The others are too few.
+        model = None
+    trials = [
+        later_trial(
+            samples, np.arange(samples.mature), probabilities(model, samples.features[: samples.mature])
+        )
+        for samples in tested
+        if model
+    ]
+    return mean_trial([each for each in trials if each])

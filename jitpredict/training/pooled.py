@@ -1,0 +1,67 @@
+"""One model from many repositories, like the shipped one: boosted trees averaged with a linear model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from jitpredict.errors import JitError
+from jitpredict.learning import boosting
+from jitpredict.learning.logistic import fit_logistic, with_intercept
+from jitpredict.model.model import Formula, Model
+from jitpredict.training import bands
+from jitpredict.training.export import trees_data
+from jitpredict.training.inputs import DEFAULT_FEATURES, IDLE, constraints
+from jitpredict.training.predicting import probabilities
+from jitpredict.training.samples import Samples
+
+_FEWEST_BUGGY = 100
+_FULL_WEIGHT_ROWS, _MOST_ROWS = 2000, 600_000
+"""A repository counts as no more than this many rows; and of all together, only this many are used."""
+_RANKED_ROWS = 500
+_TREE_SHARE = 0.6
+
+
+def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int) -> Model:
+    matrices, labels, weights = [], [], []
+    for samples in histories:
+        rows = np.flatnonzero(samples.changes_code[: samples.mature])[-(_MOST_ROWS // len(histories)) :]
+        matrices.append(samples.training_matrix(rows, DEFAULT_FEATURES, seed))
+        labels.append(samples.labels[rows])
+        weights.append(np.full(len(rows), min(1, _FULL_WEIGHT_ROWS / max(1, len(rows)))))
+    X, y, weight = map(np.concatenate, (matrices, labels, weights))
+    if min(y.sum(), len(y) - y.sum()) < _FEWEST_BUGGY:
+        raise JitError(
+            f"a model of many repositories needs {_FEWEST_BUGGY} buggy and as many clean commits that are old"
+            f" enough, and these have {y.sum()} and {len(y) - y.sum()}; add repositories"
+        )
+    data = _formula(X, y, weight, seed)
+    spaced = [s.features[:: max(1, len(s) // _RANKED_ROWS)] for s in histories]
+    data |= bands.spread(probabilities(Formula(data), np.concatenate(spaced)))
+    trained = {"head": "", "time": 0, "commits": sum(map(len, histories))}
+    roots = sorted({root for samples in histories for root in samples.roots})
+    rest = {"records": bands.NO_RECORDS, "trained": trained, "roots": roots, "lines": lines, "hotspots": {}}
+    return Model({"origin": "shipped"} | rest | data)
+
+
+def _formula(X: np.ndarray, y: np.ndarray, weights: np.ndarray, seed: int) -> dict[str, Any]:
+    rising = constraints(DEFAULT_FEATURES)
+    start, trees = boosting.boost(X, y, weights, rising, seed)
+    boosted = trees_data("boosted", trees, [np.arange(X.shape[1])] * len(trees), _TREE_SHARE * boosting.RATE)
+    logs = np.log1p(X.astype(float))
+    centres, scales = logs.mean(axis=0), logs.std(axis=0) + 1e-6
+    fitted = fit_logistic(with_intercept((logs - centres) / scales), y, weights, 0, 20, [0, *rising])
+    slopes = (fitted[1:] / scales).round(6).tolist()
+    linear = {
+        "type": "linear",
+        "weight": 1 - _TREE_SHARE,
+        "slopes": slopes,
+        "centres": centres.round(6).tolist(),
+    }
+    intercept = float(_TREE_SHARE * start + (1 - _TREE_SHARE) * fitted[0])
+    return {
+        "features": list(DEFAULT_FEATURES),
+        "intercept": intercept,
+        "parts": [boosted, linear],
+        "idle": IDLE,
+    }

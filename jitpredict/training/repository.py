@@ -1,0 +1,78 @@
+"""`train` on one history: try a model on later commits, then fit the one to keep."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from jitpredict.errors import JitError
+from jitpredict.hotspots.survey import survey_files
+from jitpredict.labels.quality import Quality, label_quality
+from jitpredict.mining.dataset import Dataset
+from jitpredict.mining.history import History
+from jitpredict.model.model import Model
+from jitpredict.training import bands
+from jitpredict.training.local import (
+    FEWEST_BUGGY,
+    Options,
+    fit_default,
+    fit_local,
+    learnable_rows,
+    rank_shipped,
+)
+from jitpredict.training.predicting import probabilities
+from jitpredict.training.samples import Samples
+from jitpredict.training.trial import Trial, beside_baselines, trial
+
+_LEARNING_SHARE = 0.75
+_MOST_TRIED, _MOST_HOTSPOTS = 5000, 200
+
+
+class Trained(NamedTuple):
+    model: Model
+    trial: Trial | None
+    quality: Quality | None = None
+    notes: tuple[str, ...] = ()
+
+
+def later_trial(samples: Samples, rows: np.ndarray, risks: np.ndarray) -> Trial | None:
+    scores = beside_baselines(risks, samples.column("code_la")[rows], samples.column("la")[rows])
+    return trial(samples.labels[rows], scores)
+
+
+def train_samples(samples: Samples, shipped: Model, options: Options) -> Trained:
+    cut = max(int(samples.mature * _LEARNING_SHARE), samples.mature - _MOST_TRIED)
+    earlier = fit_default(samples.before(cut), shipped, options) if cut else None
+    fitted = fit_local(samples, shipped, options, earlier.harmony or None if earlier else None)
+    notes: tuple[str, ...] = ()
+    if fitted is None:
+        labels = samples.labels[learnable_rows(samples, options)]
+        shortage = (
+            f"too few labelled commits: learning needs {FEWEST_BUGGY} buggy and {FEWEST_BUGGY} clean ones,"
+            " old enough to judge and spread over time, and this history has"
+            f" {labels.sum()} and {len(labels) - labels.sum()}"
+        )
+        if options.kamei:
+            raise JitError(f"{shortage}; train without --features kamei, which can use the shipped model")
+        notes = (f"Using the shipped model, because there are {shortage}. Train again as the history grows.",)
+    model = fitted.model if fitted else rank_shipped(samples, shipped) or shipped
+    if earlier is None:
+        return Trained(model, None, notes=notes)
+    rows = np.arange(cut, samples.mature)
+    risks = probabilities(earlier.model, samples.features[rows])
+    if fitted:
+        model = Model(model.data | {"records": bands.records(earlier.model, risks, samples.labels[rows])})
+    return Trained(model, later_trial(samples, rows, risks), notes=notes)
+
+
+def train_history(history: History, dataset: Dataset, shipped: Model, options: Options) -> Trained:
+    trained = train_samples(Samples.of(dataset), shipped, options)
+    data = trained.model.data
+    if trained.model is not shipped:
+        head = dataset.head
+        data = data | {"trained": {"head": head.hash, "time": head.committed, "commits": len(dataset.clock)}}
+    try:
+        files = survey_files(history, dataset, options.seed, options.jobs).files
+    except JitError:  # Too few files or fixes to rank files; commits are scored all the same.
+        files = []
+    hotspots = {file.path: file.exceeded[0].describe() for file in files[:_MOST_HOTSPOTS] if file.exceeded}
+    return trained._replace(model=Model(data | {"hotspots": hotspots}), quality=label_quality(dataset))

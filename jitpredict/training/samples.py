@@ -1,0 +1,101 @@
+"""A history as arrays, which can be rewound to what was known at any commit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from jitpredict.features.names import FIX_UNKNOWN, NAMES
+from jitpredict.history.experience import YEAR
+from jitpredict.mining.dataset import Dataset
+
+if TYPE_CHECKING:
+    from jitpredict.tables import Table
+
+NEVER = np.iinfo(np.int64).max
+_MOST_IMMATURE = 0.2
+_ROOT_DIGITS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """One row for each commit, in landing order."""
+
+    features: np.ndarray
+    """In the order of `NAMES`."""
+    landed: np.ndarray
+    """Each commit's position in the landing order, which counts merges too."""
+    found: np.ndarray
+    """The position at which a fix first blamed it, or `NEVER`."""
+    clock: np.ndarray
+    """The date at each position."""
+    roots: tuple[str, ...] = ()
+    """Prefixes of the history's first commits, which identify it across clones."""
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        examples = dataset.examples
+        return cls(
+            np.frombuffer(b"".join(example.row.features for example in examples)).reshape(-1, len(NAMES)),
+            np.array([example.position for example in examples], np.int64),
+            np.array([example.label.position if example.label else NEVER for example in examples], np.int64),
+            np.array(dataset.clock, np.int64),
+            tuple(name[:_ROOT_DIGITS] for name in dataset.roots),
+        )
+
+    @classmethod
+    def of_table(cls, table: "Table") -> Self:
+        """From what `mine` wrote. A label counts as known from the first commit dated after it."""
+        assert table.dates is not None and table.found is not None
+        clock = np.maximum.accumulate(table.dates).astype(np.int64)
+        landed = np.arange(len(clock))
+        known = np.clip(
+            np.searchsorted(clock, np.nan_to_num(table.found, nan=np.inf)), landed, len(clock) - 1
+        )
+        features = table.features.reindex(columns=list(NAMES), fill_value=0.0).to_numpy(float)
+        roots = () if table.names is None else table.names[features[:, NAMES.index("depth")] == 0]
+        found = np.where(table.labels == 1, known, NEVER)
+        return cls(features, landed, found, clock, tuple(name[:_ROOT_DIGITS] for name in roots))
+
+    def __len__(self) -> int:
+        return len(self.landed)
+
+    def before(self, row: int) -> Self:
+        """The history as it stood when this row's commit landed: later fixes have not happened."""
+        now = self.landed[row]
+        found = np.where(self.found[:row] < now, self.found[:row], NEVER)
+        return replace(
+            self, features=self.features[:row], landed=self.landed[:row], found=found, clock=self.clock[:now]
+        )
+
+    @property
+    def labels(self) -> np.ndarray:
+        return (self.found != NEVER).astype(np.int64)
+
+    def column(self, name: str) -> np.ndarray:
+        return self.features[:, NAMES.index(name)]
+
+    @property
+    def changes_code(self) -> np.ndarray:
+        return self.column("code_la") + self.column("code_ld") > 0
+
+    @property
+    def mature(self) -> int:
+        """How many of the first rows are old enough to have labels: a year, or all but the last fifth."""
+        if not len(self):
+            return 0
+        older = np.searchsorted(self.clock[self.landed], self.clock[-1] - YEAR, "right")
+        return int(max(older, (1 - _MOST_IMMATURE) * len(self)))
+
+    def delays(self) -> np.ndarray:
+        """The seconds from each buggy commit to its first fix."""
+        buggy = self.found != NEVER
+        return self.clock[self.found[buggy]] - self.clock[self.landed[buggy]]
+
+    def training_matrix(self, rows: np.ndarray, names: Sequence[str], seed: int) -> np.ndarray:
+        """These rows and features, with FIX hidden in a third of the rows, as the pre-commit hook sees it."""
+        matrix = self.features[rows][:, [NAMES.index(name) for name in names]].astype(np.float32)
+        hidden = np.random.default_rng(seed).random(len(rows)) < 1 / 3
+        matrix[hidden, list(names).index("fix")] = FIX_UNKNOWN
+        return matrix
