@@ -55,8 +55,7 @@ def run_evaluate(
         for line in table.describe().splitlines():
             console.notice(line)
         source = Samples.of_table(table) if in_time and table.native and table.dates is not None else table
-    with back_end(scheduler) as jobs:
-        request = request._replace(jobs=jobs or request.jobs)
+    with back_end(scheduler, request.jobs):
         if isinstance(source, Samples):
             _backtest(source, request, console)
         else:

@@ -13,7 +13,8 @@ from jitpredict.model.file import save_model, shipped_model
 from jitpredict.output.console import Console
 from jitpredict.output.training import summary
 from jitpredict.project import Project
-from jitpredict.training.destination import live_model_path
+from jitpredict.training.corpus import train_corpus
+from jitpredict.training.destination import live_model_path, prepare
 from jitpredict.training.local import Options
 from jitpredict.training.repository import Trained, train_history, train_samples
 from jitpredict.training.samples import Samples
@@ -34,32 +35,19 @@ class Request(NamedTuple):
 
 def run_train(request: Request, scheduler: str | None, **choices: Any) -> str:
     options = Options(progress=Console(), **choices)
-    many = bool(request.repositories or request.repository_list)
-    if request.model is None and (request.ends_early or request.data or many):
-        raise JitError(
-            "--rev, --until, --data and --repo need --model PATH, so that the live model is not replaced"
-        )
-    if request.data and (many or request.selection != Selection()):
-        raise JitError("--data takes the place of a repository; leave out the options that choose commits")
-    if many and options.kamei:
-        raise JitError("--features kamei learns from one repository; leave it out, or leave out --repo")
-    if request.model and os.path.isdir(request.model):
-        raise JitError(f"{request.model} is a directory; give --model the name of a file")
-    with back_end(scheduler) as jobs:
-        options = options._replace(jobs=jobs or options.jobs)
-        if many:
-            trained, unseen, path = (
-                _corpus(request, options),
-                "commits of repositories left out",
-                request.model,
-            )
-        elif request.data:
-            trained, unseen, path = *_table(request.data, request.label, options), request.model
-        else:
-            project = Project(open_repository(request.location))
-            path = request.model or live_model_path(project)
+    _check(request, options)
+    locations = _locations(request)
+    project = None if locations or request.data is not None else Project(open_repository(request.location))
+    path = live_model_path(project) if project and request.model is None else request.model or ""
+    prepare(path)
+    with back_end(scheduler, options.jobs):
+        if project:
             trained, unseen = _repository(project, request.selection, options), _LATER
-    assert path
+        elif request.data is not None:
+            trained, unseen = _table(request.data, request.label, options)
+        else:
+            trained = train_corpus(locations, request.selection, shipped_model(), options)
+            unseen = "commits of repositories left out"
     save_model(trained.model, path)
     if request.model is None:
         shown = min(path, os.path.relpath(path), key=len)
@@ -68,6 +56,42 @@ def run_train(request: Request, scheduler: str | None, **choices: Any) -> str:
         )
     usable = trained.model.origin != "table"
     return summary(trained, unseen, path, "Next: pass it to `score` or `gate` with --model." * usable)
+
+
+def _check(request: Request, options: Options) -> None:
+    many = bool(request.repositories) or request.repository_list is not None
+    table = request.data is not None
+    if request.model is None and (request.ends_early or table or many):
+        raise JitError(
+            "--rev, --until, --data and --repo need --model PATH, so that the live model is not replaced"
+        )
+    if table and (many or request.selection != Selection()):
+        raise JitError("--data takes the place of a repository; leave out the options that choose commits")
+    if request.label is not None and not table:
+        raise JitError("--label names a column of a table; add --data TABLE, or leave it out")
+    if many and options.kamei:
+        raise JitError("--features kamei learns from one repository; leave it out, or leave out --repo")
+    inputs = {os.path.realpath(path) for path in (request.data, request.repository_list) if path}
+    if request.model and os.path.realpath(request.model) in inputs:
+        raise JitError(f"the model would overwrite {request.model}; give --model another path")
+
+
+def _locations(request: Request) -> list[str]:
+    """Each repository that --repo and --repos name, once."""
+    places = list(request.repositories)
+    if (path := request.repository_list) is not None:
+        try:
+            with open(path, encoding="utf-8-sig") as listing:
+                places += [line for line in map(str.strip, listing) if line and not line.startswith("#")]
+        except UnicodeDecodeError:
+            raise JitError(f"{path} is not UTF-8 text; save it as UTF-8, one repository a line") from None
+        except OSError as error:
+            raise JitError(f"cannot read {path} ({error.strerror}); give --repos a text file") from None
+        if not places:
+            raise JitError(f"{path} lists no repository; write one path or URL a line")
+    # A worker has a directory and a home of its own.
+    expanded = map(os.path.expanduser, places)
+    return list(dict.fromkeys(os.path.realpath(p) if os.path.isdir(p) else p for p in expanded))
 
 
 def _repository(project: Project, selection: Selection, options: Options) -> Trained:
@@ -89,15 +113,3 @@ def _table(path: str, label: str | None, options: Options) -> tuple[Trained, str
     if table.native and table.dates is not None:
         return train_samples(Samples.of_table(table), shipped_model(), options), _LATER
     return train_table(table, options), "rows that it never saw"
-
-
-def _corpus(request: Request, options: Options) -> Trained:
-    from jitpredict.training.corpus import train_corpus
-
-    locations = list(request.repositories)
-    if request.repository_list:
-        with open(request.repository_list, encoding="utf-8-sig", errors="replace") as listing:
-            locations += [line for line in map(str.strip, listing) if line and not line.startswith("#")]
-    # A worker has a directory of its own.
-    absolute = [os.path.realpath(place) if os.path.isdir(place) else place for place in locations]
-    return train_corpus(list(dict.fromkeys(absolute)), request.selection, shipped_model(), options)

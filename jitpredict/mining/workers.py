@@ -26,6 +26,10 @@ Result = TypeVar("Result")
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
+class WorkerLost(JitError):
+    """A process died during a call."""
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -98,7 +102,8 @@ class Workers:
                 if size and len(reply := child.stdout.read(size)) == size:
                     return reply
         child.kill()
-        raise JitError(
+        del self._own.child  # The next call gets a new one.
+        raise WorkerLost(
             f"a mining process ended with status {child.wait()}; run the command again, or with --jobs 1"
         )
 

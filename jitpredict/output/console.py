@@ -5,14 +5,14 @@ import sys
 import time
 from typing import TextIO
 
-from jitpredict.output.safe import plain
+from jitpredict.output.safe import plain, without_credentials
 from jitpredict.progress import Progress
 
 _BAR = 24
 
 
 def notice(text: str) -> None:
-    sys.stderr.write(f"jitpredict: {plain(text)}\n")
+    sys.stderr.write(f"jitpredict: {plain(without_credentials(text))}\n")
 
 
 class Console(Progress):

@@ -13,6 +13,16 @@ def plain(text: str) -> str:
     return text if text.isprintable() else text.translate(_REPLACEMENTS)
 
 
+def without_credentials(text: str) -> str:
+    """Hides the user, password and query of each URL: any of them may be a token."""
+    if "://" not in text:
+        return text
+    import re
+
+    text = re.sub(r"://\S*@", "://***@", text)
+    return re.sub(r"(://[^\s?]*\?)\S*[^\s:;')]", r"\1***", text)
+
+
 def cell(text: str) -> str:
     """A CSV cell that no spreadsheet runs as a formula."""
     text = plain(text)

@@ -1,5 +1,6 @@
 """`train` on many repositories: each is mined as one task, on whatever joblib back end is active."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from joblib import Parallel, delayed
 from jitpredict.errors import JitError, describe_failure
 from jitpredict.features.lines import LINE_NAMES
 from jitpredict.git.remote import open_repository
+from jitpredict.learning.cluster import Expendable
 from jitpredict.mining.dataset import load_dataset
 from jitpredict.mining.history import History, with_history
 from jitpredict.mining.walk import Selection
@@ -38,6 +40,7 @@ def mine_repository(location: str, selection: Selection) -> Mined | str:
         dataset = load_dataset(history, selection, jobs=1)
         return Mined(Samples.of(dataset), blamed_commits(history, dataset, _LINE_COMMITS, _LONGEST_COMMIT))
 
+    os.environ.setdefault("GIT_TERMINAL_PROMPT", "0")  # Nobody would answer a worker's question.
     try:
         return with_history(Project(open_repository(location)), job)
     except Exception as error:
@@ -45,7 +48,7 @@ def mine_repository(location: str, selection: Selection) -> Mined | str:
 
 
 def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model, options: Options) -> Trained:
-    tasks = (delayed(mine_repository)(location, selection) for location in locations)
+    tasks = (delayed(Expendable(mine_repository))(location, selection) for location in locations)
     results = Parallel(n_jobs=options.jobs or -1, batch_size=1, return_as="generator")(tasks)
     mined = []
     for done, (location, result) in enumerate(zip(locations, results, strict=True), 1):
@@ -67,21 +70,18 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
 
 
 def _left_out_trial(histories: list[Samples], seed: int) -> Trial | None:
-    """Every fourth repository, judged by a model of the others."""
+    """Every fourth repository, judged by a model of those that are not its forks or clones."""
     tested = histories[_LEFT_OUT_EVERY - 1 :: _LEFT_OUT_EVERY]
+    roots = {root for samples in tested for root in samples.roots}
+    others = [samples for samples in histories if roots.isdisjoint(samples.roots)]
+    if not tested or not others:
+        return None
     try:
-        model = (
-            fit_pooled([samples for samples in histories if samples not in tested], {}, seed)
-            if tested
-            else None
-        )
+        model = fit_pooled(others, {}, seed)
     except JitError:  # The others are too few.
-        model = None
-    trials = [
-        later_trial(
-            samples, np.arange(samples.mature), probabilities(model, samples.features[: samples.mature])
-        )
-        for samples in tested
-        if model
-    ]
+        return None
+    trials = (
+        later_trial(each, np.arange(each.mature), probabilities(model, each.features[: each.mature]))
+        for each in tested
+    )
     return mean_trial([each for each in trials if each])

@@ -1,11 +1,17 @@
-"""Where `train` saves the model that the hooks and the gate will use."""
+"""Where `train` saves the model."""
 
+import glob
+import json
 import os
+import time
+from contextlib import suppress
 
 from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
-from jitpredict.model.file import local_model_path
+from jitpredict.model.file import MAX_MODEL_BYTES, local_model_path
 from jitpredict.project import Project
+
+_ABANDONED_SECONDS = 60
 
 
 def live_model_path(project: Project) -> str:
@@ -19,10 +25,36 @@ def live_model_path(project: Project) -> str:
         )
     path = os.path.realpath(os.path.join(work_tree, named))
     parts = os.path.relpath(path, work_tree).lower().split(os.sep)
-    start = read_bytes(path, 200) if os.path.exists(path) else b""
-    if ".." in parts or ".git" in parts or start is None or (start and b'"format"' not in start):
+    if ".." in parts or ".git" in parts or (os.path.lexists(path) and not _is_model(path)):
         raise JitError(
             f"the setting `model` names {named}, which is not a model in the work tree;"
             " change the setting, or remove that file"
         )
     return path
+
+
+def _is_model(path: str) -> bool:
+    """Of any format, and even if its content is damaged."""
+    try:
+        data = os.path.isfile(path) and json.loads(read_bytes(path, MAX_MODEL_BYTES) or b"")
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(data, dict) and data.keys() >= {"format", "checksum", "parts", "quantiles"}
+
+
+def prepare(path: str) -> None:
+    """Fail before the long part if the model cannot be saved, and remove the drafts of killed runs."""
+    if not os.path.basename(path) or os.path.isdir(path):
+        raise JitError(f"{path or '.'} is a directory; give --model the name of a file")
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device is written in place.
+        return
+    path = os.path.realpath(path)
+    folder = os.path.dirname(path)
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
+        raise JitError(f"cannot save the model in {folder}; give --model a path that you can write to")
+    for draft in glob.glob(f"{glob.escape(path)}.{'[0-9a-f]' * 8}.tmp"):
+        with suppress(OSError):  # Another run may have been quicker.
+            if time.time() - os.path.getmtime(draft) > _ABANDONED_SECONDS:
+                os.unlink(draft)

@@ -1,0 +1,98 @@
+"""A Dask cluster as the `Pool` behind joblib. Each task carries its data, so any worker can run it again."""
+
+import logging
+import pickle
+import warnings
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+import sklearn
+from distributed import Client, KilledWorker, wait
+from distributed.client import ClosedClientError
+
+from jitpredict import __version__
+from jitpredict.errors import JitError
+from jitpredict.mining.workers import WorkerLost
+
+CONNECT_SECONDS, WORKER_SECONDS = 5, 120
+_POLL_SECONDS = 1
+_RELEASES = f"jitpredict {__version__} and scikit-learn {sklearn.__version__}"
+_INSTALL = f"install {_RELEASES} on the scheduler and on every worker"
+
+
+class DaskPool:
+    def __init__(self, address: str) -> None:
+        # Dask logs a traceback for each fault, which here ends in one line or is mended.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        warnings.filterwarnings("ignore", module="distributed")
+        self._address = address
+        try:
+            if not address.strip():  # Dask would start a cluster of its own.
+                raise ValueError("the address is empty")
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:  # What a wrong address raises depends on the transport.
+            raise JitError(
+                f"cannot reach a Dask scheduler at {address} ({error});"
+                " check that it runs, and give its address as tcp://HOST:PORT"
+            ) from None
+        self._threads = self._count_threads()
+
+    def _count_threads(self) -> int:
+        return sum(self._client.nthreads().values())
+
+    def slots(self, n_jobs: int | None) -> int:
+        """Never 1: even a cluster of one thread may be where the repositories are."""
+        return max(2, self._threads)
+
+    def run(self, task: Callable[[], Any]) -> Any:
+        try:
+            key = f"jitpredict-{uuid4().hex}"
+            future = self._client.submit(_run_pickled, _RELEASES, pickle.dumps(task), key=key)
+            self._wait(future)
+            result, error = future.result()
+        except KilledWorker:
+            raise WorkerLost("its worker died at every try; check the workers' memory and logs") from None
+        except (CancelledError, ClosedClientError, OSError):
+            raise JitError(
+                f"lost the Dask scheduler at {self._address}; start it, and run the command again"
+            ) from None
+        except (ImportError, RuntimeError) as failure:
+            cause = " ".join(str(failure).split())[:200]
+            raise JitError(f"the Dask cluster cannot run a task ({cause}); {_INSTALL}") from None
+        if error:
+            raise error
+        return result
+
+    def _wait(self, future: Any) -> None:
+        """The scheduler itself would wait for a worker for ever."""
+        deserted = 0
+        while not future.done():
+            with suppress(TimeoutError):
+                wait(future, timeout=_POLL_SECONDS)
+                return
+            if self._client.status != "running":
+                raise CancelledError
+            self._threads = self._count_threads()
+            deserted = 0 if self._threads else deserted + _POLL_SECONDS
+            if deserted >= WORKER_SECONDS:
+                raise JitError(
+                    f"the Dask scheduler has had no worker for {WORKER_SECONDS} s;"
+                    f" start some with `dask worker {self._address}`"
+                )
+
+    def close(self) -> None:
+        with suppress(OSError):  # The scheduler may be gone.
+            self._client.close(timeout=CONNECT_SECONDS)
+
+
+def _run_pickled(releases: str, task: bytes) -> tuple[Any, Exception | None]:
+    """The task's own error is returned, so that it is not taken for the cluster's."""
+    if releases != _RELEASES:
+        raise RuntimeError(f"a worker has {_RELEASES}")
+    try:
+        return pickle.loads(task)(), None
+    except Exception as error:
+        return None, JitError(str(error)) if isinstance(error, JitError) else error
