@@ -4,6 +4,7 @@ from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 from jitpredict.features.kamei import DAY
+from jitpredict.labels.finder import changes_code
 
 if TYPE_CHECKING:
     from jitpredict.mining.dataset import Dataset
@@ -17,8 +18,9 @@ _FEWEST_COMMITS, _LOW_FIX_SHARE = 100, 0.04
 class Quality(NamedTuple):
     commits: int
     fixes: int
+    """Those that change production code; the others fix no defect."""
     blameless: int
-    """Fixes that blame nothing: they change no production code, or only add beside old code."""
+    """Fixes that blame nothing: they only add code, beside old code or in new files."""
     buggy: int
     days_to_fix: float | None
     """The median, from a buggy commit to its first fix."""
@@ -30,8 +32,10 @@ class Quality(NamedTuple):
 
 
 def label_quality(dataset: "Dataset") -> Quality:
-    numbers = {example.node.number for example in dataset.examples}
+    numbers = {example.node.number for example in dataset.examples if changes_code(example.row)}
     fixes = [fix for fix in dataset.fixes if fix.number in numbers]
     delays = [example.label.time - example.node.time for example in dataset.examples if example.label]
     blameless = sum(not fix.blamed for fix in fixes)
-    return Quality(len(numbers), len(fixes), blameless, len(delays), median(delays) / DAY if delays else None)
+    return Quality(
+        len(dataset.examples), len(fixes), blameless, len(delays), median(delays) / DAY if delays else None
+    )

@@ -29,8 +29,10 @@ _FOLDS = 3
 _RECENT = 1000
 """Percentiles and cut-offs are among this many of the latest commits."""
 _FEWEST_RANKED = 50
-_PRIOR_STRENGTH = (30.0, 100.0, 100.0)
 _MOST_LOCAL, _HALF_LOCAL = 0.4, 300
+"""The trees' share of the blend starts from up to this much, half of it at this many buggy commits."""
+_BLEND_STRENGTH, _ALONE_STRENGTH = (100.0, 50.0, 50.0), (1.0, 10.0)
+"""How firmly the intercept and each share are held to that start, against the evidence of the folds."""
 
 
 class Options(NamedTuple):
@@ -117,13 +119,12 @@ def fit_local(
     unseen = np.concatenate([test for _, test in folds])
     votes = [clone(trees).fit(X[old], y[old], weights[old]).predict_proba(X[new])[:, 1] for old, new in folds]
     opinions = [vote_log_odds(np.concatenate(votes))]
-    prior = [0.0, 1.0]
+    prior, strength = [0.0, 1.0], np.array(_ALONE_STRENGTH)
     if blend and not options.kamei:
         opinions.append(np.array([shipped.log_odds(row) for row in X[unseen].tolist()]))
         local = _MOST_LOCAL * y.sum() / (y.sum() + _HALF_LOCAL)
-        prior = [0.0, local, 1 - local]
+        prior, strength = [0.0, local, 1 - local], np.array(_BLEND_STRENGTH)
     stacked = with_intercept(*opinions)
-    strength = np.array(_PRIOR_STRENGTH) if len(prior) == 3 else np.array([1.0, 10.0])
     mix = fit_logistic(stacked, y[unseen], weights[unseen], prior, strength, np.arange(len(prior)) > 0)
 
     data = _formula(trees.fit(X, y, weights), mix.tolist(), shipped, options)

@@ -1,0 +1,88 @@
+"""The backtest, calibration and line ranking on repositories that the shipped model has not seen.
+
+python -m benchmarks.accuracy REPO...
+"""
+
+import argparse
+import os
+from typing import NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from jitpredict.features.lines import LINE_NAMES
+from jitpredict.git.repository import Repository
+from jitpredict.learning.classifiers import Recipe
+from jitpredict.mining.dataset import load_dataset
+from jitpredict.mining.history import History, with_history
+from jitpredict.mining.walk import Selection
+from jitpredict.model.file import shipped_model
+from jitpredict.output.evaluation import aligned
+from jitpredict.project import Project
+from jitpredict.training.backtest import USUAL, Figures, run_backtest
+from jitpredict.training.line_ranker import BlamedCommit, blamed_commits
+from jitpredict.training.local import Options
+from jitpredict.training.samples import Samples
+
+_TOP = 5
+
+
+class Measured(NamedTuple):
+    name: str
+    figures: dict[str, Figures]
+    lines: list[tuple[float, float, float]]
+    """For each buggy commit, the share later blamed of: the top five lines, the five longest, and all."""
+
+
+def line_shares(commit: BlamedCommit, weights: list[float]) -> tuple[float, float, float]:
+    top, longest = (
+        commit.blamed[np.argsort(-scores, kind="stable")[:_TOP]].mean()
+        for scores in (commit.lines @ weights, commit.lines[:, LINE_NAMES.index("length")])
+    )
+    return top, longest, commit.blamed.mean()
+
+
+def measure(path: str) -> Measured:
+    shipped = shipped_model()
+
+    def job(history: History) -> Measured:
+        dataset = load_dataset(history, Selection(), jobs=1)
+        backtest = run_backtest(Samples.of(dataset), USUAL, shipped, Options(jobs=1), Recipe())
+        commits = blamed_commits(history, dataset, len(dataset.examples), float("inf"))
+        lines = [line_shares(commit, shipped.line_weights) for commit in commits]
+        return Measured(os.path.basename(path), {name: backtest.figures(name) for name in USUAL}, lines)
+
+    return with_history(Project(Repository(path)), job)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repositories", nargs="+")
+    paths = map(os.path.normpath, parser.parse_args().repositories)
+    results = Parallel(n_jobs=-1)(delayed(measure)(path) for path in paths)
+
+    shown = [(key, name) for key in ("auc", "ap") for name in USUAL[:3]] + [("ece", "default")]
+    rows = [[r.name, *(f"{r.figures[name][key]:.3f}" for key, name in shown)] for r in results]
+    print(aligned([["", *(f"{key} {name}" for key, name in shown)], *rows]), end="\n\n")
+
+    keys = results[0].figures["default"]
+    mean = {name: {key: np.mean([r.figures[name][key] for r in results]) for key in keys} for name in USUAL}
+    print(
+        aligned([["mean", *USUAL], *([key, *(f"{mean[name][key]:.3f}" for name in USUAL)] for key in keys)])
+    )
+    for name in USUAL[:2]:
+        worst = min(r.figures[name]["auc"] - r.figures["code-la"]["auc"] for r in results)
+        gain = mean[name]["ap"] / mean["code-la"]["ap"] - 1
+        print(f"{name} against code-la: average precision {gain:+.1%}, worst AUC {worst:+.3f}")
+
+    shares = np.array([commit for result in results for commit in result.lines])
+    print(f"\nLines later blamed, in {len(shares):,} buggy commits of 20 or more lines of code:")
+    for title, column in zip(("top five", "five longest", "random"), shares.T, strict=True):
+        pooled, each = column.mean() / shares[:, 2].mean(), (column / shares[:, 2]).mean()
+        print(
+            f"  {title:13}{column.mean():6.1%}  {pooled:.2f}x random; mean of each commit's ratio {each:.2f}x"
+        )
+
+
+if __name__ == "__main__":
+    main()
