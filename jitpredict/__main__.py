@@ -2,6 +2,12 @@
 
 import gc
 import sys
+from os.path import dirname
+
+# `python -m` puts the current directory first on the path, and that may be an untrusted repository.
+# It stays only if it is where this package comes from.
+if __name__ == "__main__" and not sys.flags.safe_path and sys.path[0] != dirname(dirname(__file__)):
+    del sys.path[0]
 
 from jitpredict import __version__
 from jitpredict.errors import describe_failure
@@ -15,6 +21,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if stream is not None:  # A console that lacks a character shows a mark in its place.
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.argv[0] = ""  # Lizard, which PyDriller imports too, puts the folder of argv[0] first on the path.
     args = sys.argv[1:]
     repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
     try:

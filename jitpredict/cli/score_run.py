@@ -1,6 +1,5 @@
 """What `score` does, and a way to it past Typer."""
 
-import json
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +10,7 @@ from jitpredict.mining.history import History, with_history
 from jitpredict.model.file import find_model
 from jitpredict.output.console import Console, notice, wants_colour
 from jitpredict.output.data import as_data
+from jitpredict.output.safe import json_line
 from jitpredict.output.text import label, render
 from jitpredict.project import Project
 from jitpredict.scoring.scorer import Scorer
@@ -39,7 +39,7 @@ def run_score(
     by_default = not (named or stdin or staged)
 
     def job(history: History) -> list[Verdict]:
-        scorer = Scorer(history, chosen)
+        scorer = Scorer(history, chosen, clean_lines=format == "json")
         change = scorer.staged() if staged or by_default else None
         if by_default and change is None:
             return list(scorer.commits([project.repository.require_head()]))
@@ -49,7 +49,7 @@ def run_score(
 
     verdicts = with_history(project, job, Console())
     if format == "json":
-        print(json.dumps({"commits": [as_data(verdict) for verdict in verdicts]}))
+        sys.stdout.write(json_line({"commits": [as_data(verdict) for verdict in verdicts]}))
     else:
         colour = wants_colour(sys.stdout)
         sys.stdout.writelines(render(verdict, label(verdict), colour) + "\n" for verdict in verdicts)

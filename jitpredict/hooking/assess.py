@@ -79,7 +79,7 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
 
 
 def _score(history: History, model: Model, changes: Sequence[Change]) -> list[Verdict]:
-    scorer, kinds = Scorer(history, model), history.digester.reader.kinds
+    scorer, kinds = Scorer(history, model, clean_lines=False), history.digester.reader.kinds
     return [
         scorer.change(commit, within_size(patches, kinds), _parent(history, commit))
         for commit, patches in changes

@@ -1,7 +1,7 @@
 """All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from jitpredict.features.compose import OwnFeatures, own_features
 from jitpredict.git.diffs import commit_patches
@@ -95,11 +95,11 @@ class Digester:
 _digesters: dict[str, Digester] = {}
 
 
-def digest_batch(view: View, lens: Lens, commits: Sequence[Commit]) -> list[Digest]:
+def run_batch(job: Callable[..., Iterable[Any]], lens: Lens, *args: object) -> list[Any]:
     """A worker's task. The digester, with its caches, serves the next batch too."""
     if (key := lens.key()) not in _digesters:
         _digesters[key] = Digester(lens)
-    return list(_digesters[key].commits(view, commits))
+    return list(job(_digesters[key], *args))
 
 
 def _file(file: FileChange, code_added: int, clues: Clues) -> FileDigest:

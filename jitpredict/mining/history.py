@@ -14,7 +14,7 @@ from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING
 from jitpredict.git.repository import FETCH_ALL
 from jitpredict.history.graph import landing_order
-from jitpredict.mining.digest import Digest, Digester, digest_batch
+from jitpredict.mining.digest import Digester, run_batch
 from jitpredict.mining.miner import Miner
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project
@@ -122,25 +122,32 @@ class History:
             for name in landing_order(unknown, lambda name: new[name].parents if name in new else None)
         ]
 
-    def _digests(self, commits: list[Commit], jobs: int | None) -> Generator[Digest, None, None]:
+    def in_batches(
+        self,
+        job: Callable[..., Iterable[Result]],
+        commits: Sequence[object],
+        *args: object,
+        jobs: int | None = None,
+    ) -> Generator[Result, None, None]:
+        """The results of `job(digester, view, some commits, *args)` in order; for many, from every core."""
         if len(commits) < _PARALLEL_FROM or jobs == 1:
             for batch in _batches(commits, _LARGEST_BATCH):
-                yield from self.digester.commits(self.view, batch)
+                yield from job(self.digester, self.view, batch, *args)
             return
         from jitpredict.mining.workers import Workers, cores  # Too slow an import for the hook.
 
         count = min(jobs or cores(), _MOST_WORKERS)
         size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
-        calls = ((self.view, self.project.lens, batch) for batch in _batches(commits, size))
+        calls = ((job, self.project.lens, self.view, batch, *args) for batch in _batches(commits, size))
         with closing(Workers(count)) as workers:
-            for digests in workers.map(digest_batch, calls):
-                yield from digests
+            for results in workers.map(run_batch, calls):
+                yield from results
 
     def _mine(self, commits: list[Commit], jobs: int | None, writing: bool) -> None:
         boundary = self.project.repository.boundary
         readable = [commit for commit in commits if commit.hash not in boundary]
         incomplete = 0
-        with closing(self._digests(readable, jobs)) as digests:
+        with closing(self.in_batches(Digester.commits, readable, jobs=jobs)) as digests:
             for done, commit in enumerate(commits, 1):
                 digest = None if commit.hash in boundary else next(digests)
                 self.miner.add(commit, digest)
@@ -174,7 +181,7 @@ class History:
             raise sqlite3.DatabaseError("files that were missing are now present")
 
 
-def _batches(commits: list[Commit], size: int) -> Iterator[list[Commit]]:
+def _batches(commits: Sequence[object], size: int) -> Iterator[Sequence[object]]:
     return (commits[start : start + size] for start in range(0, len(commits), size))
 
 

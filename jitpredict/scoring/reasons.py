@@ -3,16 +3,15 @@
 Features of the author and of the project as a whole are never a reason, since nobody can act on them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 from jitpredict.features.kamei import DAY
 from jitpredict.features.past import file_age, recent_changes, recent_fixes
-from jitpredict.history.change import FileChange
 from jitpredict.history.experience import YEAR
-from jitpredict.history.kinds import PRODUCTION, TEST
 from jitpredict.history.lineage import HALF_LIFE, Lineage
 from jitpredict.mining.history import History
+from jitpredict.scoring.outline import Outline
 from jitpredict.store.records import Node
 
 MOST_REASONS = 3
@@ -26,28 +25,16 @@ def _count(number: float, noun: str) -> str:
 
 class Facts:
     def __init__(
-        self,
-        metrics: dict[str, float],
-        files: Sequence[FileChange],
-        history: History,
-        parent: Node | None,
-        now: int,
+        self, metrics: dict[str, float], outline: Outline, history: History, parent: Node | None, now: int
     ) -> None:
-        self.metrics, self.files, self.history, self.now = metrics, files, history, now
+        self.metrics, self.history, self.now = metrics, history, now
+        self.coded, self.tested = outline.coded, outline.tested
         self._ancestors = parent.ancestry if parent else ()
-
-    @cached_property
-    def coded(self) -> list[tuple[int, FileChange]]:
-        """The production files that get fresh code, with how many lines, the largest first."""
-        counts = (
-            (sum(len(lines) for _, lines in f.fresh_code()), f) for f in self.files if f.kind == PRODUCTION
-        )
-        return sorted((pair for pair in counts if pair[0]), key=lambda pair: -pair[0])
 
     @cached_property
     def pasts(self) -> dict[str, Lineage]:
         revision = self.history.miner.revision
-        patches = [file.patch for _, file in self.coded[:_MOST_FILES]]
+        patches = [patch for _, patch in self.coded[:_MOST_FILES]]
         return {
             p.path: revision(p.old_path, p.old_blob, self._ancestors, text=False).lineage for p in patches
         }
@@ -60,7 +47,7 @@ def _size(facts: Facts) -> str | None:
     parts = [f"{_count(metrics['code_la'], 'line')} of code in {_count(metrics['code_files'], 'file')}"]
     if metrics["branches"]:
         parts.append(_count(metrics["branches"], "new branch"))
-    if not any(file.kind == TEST for file in facts.files):
+    if not facts.tested:
         parts.append("no test file changed")
     return ", ".join(parts)
 
@@ -103,9 +90,9 @@ def _large_file(facts: Facts) -> str | None:
 def _young(facts: Facts) -> str | None:
     young = [
         lines
-        for lines, file in facts.coded[:_MOST_FILES]
-        if not file.patch.old_blob
-        or ((past := facts.pasts[file.patch.path]).changes and file_age(past, facts.now) < HALF_LIFE)
+        for lines, patch in facts.coded[:_MOST_FILES]
+        if not patch.old_blob
+        or ((past := facts.pasts[patch.path]).changes and file_age(past, facts.now) < HALF_LIFE)
     ]
     if not young or len(facts.coded) > _MOST_FILES:
         return None
@@ -145,9 +132,9 @@ _REASONS: dict[Callable[[Facts], str | None], str] = {
 def give_reasons(attributions: dict[str, float], facts: Facts, hotspots: dict[str, str]) -> list[str]:
     """The strongest first. A fault-prone file, if the change adds code to one, takes the last place."""
     hot = [
-        f"{file.patch.path} is fault-prone: {hotspots[file.patch.old_path]}"
-        for _, file in (facts.coded if hotspots else ())
-        if file.patch.old_path in hotspots
+        f"{patch.path} is fault-prone: {hotspots[patch.old_path]}"
+        for _, patch in facts.coded
+        if patch.old_path in hotspots
     ][:1]
     shares = {
         tell: sum(attributions.get(name, 0) for name in names.split()) for tell, names in _REASONS.items()

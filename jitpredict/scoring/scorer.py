@@ -2,24 +2,28 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import compress
 
 from jitpredict.errors import JitError
 from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, staged_commit
 from jitpredict.git.patches import Patch
-from jitpredict.history.change import FileChange
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
-from jitpredict.scoring.lines import riskiest_lines
+from jitpredict.scoring.outline import Outline, outline, outlines
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.store.records import Node, Row
 
+_CODE_LA = NAMES.index("code_la")
+
 
 class Scorer:
-    def __init__(self, history: History, model: Model) -> None:
-        self._history, self._model = history, model
+    def __init__(self, history: History, model: Model, clean_lines: bool = True) -> None:
+        """`clean_lines`: rank the lines of clean changes too, which takes reading each stored one again."""
+        self._history, self._model, self._clean_lines = history, model, clean_lines
 
     def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
         """Catches up first. Merges are passed over, with a notice."""
@@ -36,10 +40,14 @@ class Scorer:
                 history.progress.notice(f"{node.hash[:10]} is a merge; its commits are scored one by one")
             else:
                 nodes.append(node)
-        changes = history.digester.files(history.view, [node.hash for node in nodes])
-        for node, files in zip(nodes, changes, strict=True):
-            parent = history.database.node(node.parents[0]) if node.parents else None
-            yield self._verdict(node.hash, history.database.row(node.number), files, parent, node.time)
+        rows = [history.database.row(node.number) for node in nodes]
+        risks = [self._risk(row) for row in rows]
+        wanted = [self._needs_outline(row, risk) for row, risk in zip(rows, risks, strict=True)]
+        names = [node.hash for node in compress(nodes, wanted)]
+        with closing(history.in_batches(outlines, names, self._model.line_weights)) as found:
+            for node, row, risk, needed in zip(nodes, rows, risks, wanted, strict=True):
+                parent = history.database.node(node.parents[0]) if node.parents else None
+                yield self._verdict(node.hash, row, risk, next(found) if needed else None, parent, node.time)
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
@@ -56,21 +64,37 @@ class Scorer:
         digester = self._history.digester
         files = digester.reader.read(commit.hash, patches)
         row = self._history.miner.measure(commit, digester.change(commit, files), parent)
-        return self._verdict(commit.hash or None, row, files, parent, commit.authored)
+        risk = self._risk(row)
+        found = outline(files, self._model.line_weights) if self._needs_outline(row, risk) else None
+        return self._verdict(commit.hash or None, row, risk, found, parent, commit.authored)
+
+    def _risk(self, row: Row) -> float:
+        """What was not read must not pass as clean."""
+        probability = self._model.probability(array("d", row.features))
+        return max(probability, self._model.high_from) if row.unread_code else probability
+
+    def _needs_outline(self, row: Row, probability: float) -> bool:
+        if self._model.band(probability) != "low":
+            return True
+        return self._clean_lines and array("d", row.features)[_CODE_LA] > 0
 
     def _verdict(
-        self, commit: str | None, row: Row, files: list[FileChange], parent: Node | None, now: int
+        self,
+        commit: str | None,
+        row: Row,
+        probability: float,
+        found: Outline | None,
+        parent: Node | None,
+        now: int,
     ) -> Verdict:
-        model = self._model
+        model, band = self._model, self._model.band(probability)
         features = array("d", row.features)
         metrics = dict(zip(NAMES, features, strict=True))
-        probability, reasons = model.probability(features), []
-        if row.unread_code:  # What was not read must not pass as clean.
-            probability = max(probability, model.high_from)
+        reasons = []
+        if row.unread_code:
             reasons = [f"{row.unread_code} of its source files could not be read: too large, or missing"]
-        band = model.band(probability)
-        if band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
-            facts = Facts(metrics, files, self._history, parent, now)
+        if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
+            facts = Facts(metrics, found, self._history, parent, now)
             reasons += give_reasons(model.attributions(features), facts, model.hotspots)
         shown: dict[str, float | None] = {n: int(v) if v.is_integer() else v for n, v in metrics.items()}
         if metrics["fix"] == FIX_UNKNOWN:
@@ -83,7 +107,7 @@ class Scorer:
             percentile=model.percentile(probability),
             metrics=shown,
             reasons=reasons[:MOST_REASONS],
-            lines=riskiest_lines(files, model.line_weights),
+            lines=found.lines if found else [],
             origin=model.origin,
             ranked_here=bool(model.head),
             record=model.records[band] if model.head and model.records[band].commits else None,

@@ -41,6 +41,14 @@ def test_the_quick_commands_start_without_typer(started, args):
     assert done.stdout and "jitpredict.errors" in done.stderr and "typer" not in done.stderr
 
 
+@pytest.mark.parametrize("args", [["score", "HEAD", "--format=json"], ["hook", "pre-commit"], ["files"]])
+def test_no_module_is_imported_from_the_current_directory(started, tmp_path, args):
+    trap = f"open({str(tmp_path / 'ran')!r}, 'a').write(__name__)\n"
+    started.stage({f"{name}.py": trap for name in ("json", "sqlite3", "typer", "lizard", "lizard_languages")})
+    started.run(*args, expect=None)
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_block_exits_1(started):
     started.stage(risky() | {".jitpredict.toml": 'block = "high"'})
     jitpredict("-C", started.path, "hook", "pre-commit", expect=1)

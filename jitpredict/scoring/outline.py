@@ -1,0 +1,35 @@
+"""What a verdict tells of the change itself. It needs no history, so workers do it in parallel."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from jitpredict.git.patches import Patch
+from jitpredict.git.view import View
+from jitpredict.history.change import FileChange
+from jitpredict.history.kinds import PRODUCTION, TEST
+from jitpredict.mining.digest import Digester
+from jitpredict.scoring.lines import riskiest_lines
+from jitpredict.scoring.verdict import Line
+
+
+class Outline(NamedTuple):
+    lines: list[Line]
+    coded: list[tuple[int, Patch]]
+    """The production files that get fresh code, with how many lines, the largest first. Without hunks."""
+    tested: bool
+
+
+def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outline:
+    coded = [
+        (count, file.patch._replace(hunks=b""))
+        for file in files
+        if file.kind == PRODUCTION and (count := sum(len(lines) for _, lines in file.fresh_code()))
+    ]
+    coded.sort(key=lambda pair: -pair[0])
+    return Outline(riskiest_lines(files, line_weights), coded, any(file.kind == TEST for file in files))
+
+
+def outlines(
+    digester: Digester, view: View, hashes: Sequence[str], line_weights: Sequence[float]
+) -> Iterator[Outline]:
+    return (outline(files, line_weights) for files in digester.files(view, hashes))
