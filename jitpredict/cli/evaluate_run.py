@@ -54,7 +54,7 @@ def run_evaluate(
         table = read_table(data, label)
         for line in table.describe().splitlines():
             console.notice(line)
-        source = Samples.of_table(table) if in_time and table.native and table.dates is not None else table
+        source = (Samples.of_table(table) if in_time else None) or table
     with back_end(scheduler, request.jobs):
         if isinstance(source, Samples):
             _backtest(source, request, console)

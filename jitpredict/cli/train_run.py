@@ -110,6 +110,6 @@ def _table(path: str, label: str | None, options: Options) -> tuple[Trained, str
     table = read_table(path, label)
     for line in table.describe().splitlines():
         options.progress.notice(line)
-    if table.native and table.dates is not None:
-        return train_samples(Samples.of_table(table), shipped_model(), options), _LATER
+    if samples := Samples.of_table(table):
+        return train_samples(samples, shipped_model(), options), _LATER
     return train_table(table, options), "rows that it never saw"

@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -10,7 +11,7 @@ from typing import Any
 from uuid import uuid4
 
 import sklearn
-from distributed import Client, KilledWorker, wait
+from distributed import Client, KilledWorker
 from distributed.client import ClosedClientError
 
 from jitpredict import __version__
@@ -28,7 +29,7 @@ class DaskPool:
         # Dask logs a traceback for each fault, which here ends in one line or is mended.
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", module="distributed")
-        self._address = address
+        self._address, self._last_try = address, threading.Lock()
         try:
             if not address.strip():  # Dask would start a cluster of its own.
                 raise ValueError("the address is empty")
@@ -48,6 +49,13 @@ class DaskPool:
         return max(2, self._threads)
 
     def run(self, task: Callable[[], Any]) -> Any:
+        with suppress(WorkerLost):
+            return self._run(task)
+        # Dask blames a death on every task that the worker held, so the suspects go again one at a time.
+        with self._last_try:
+            return self._run(task)
+
+    def _run(self, task: Callable[[], Any]) -> Any:
         try:
             key = f"jitpredict-{uuid4().hex}"
             future = self._client.submit(_run_pickled, _RELEASES, pickle.dumps(task), key=key)
@@ -71,7 +79,7 @@ class DaskPool:
         deserted = 0
         while not future.done():
             with suppress(TimeoutError):
-                wait(future, timeout=_POLL_SECONDS)
+                future.exception(timeout=_POLL_SECONDS)
                 return
             if self._client.status != "running":
                 raise CancelledError

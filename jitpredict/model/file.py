@@ -13,6 +13,7 @@ from jitpredict.project import Project
 
 FORMAT = 1
 MAX_MODEL_BYTES = 16 << 20
+_MOST_VALUES = 200_000
 _RETRAIN = "run `jitpredict train` to make a new one"
 
 
@@ -22,8 +23,14 @@ def _checksum(data: dict[str, Any]) -> int:
     return zlib.crc32(json.dumps(content, sort_keys=True).encode())
 
 
+def _shortest(text: str) -> float:
+    """1 for 1.0, as jq and JavaScript would rewrite it, so that the checksum survives them."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
 def save_model(model: Model, path: str) -> None:
-    data = {"format": FORMAT, **model.data}
+    data = json.loads(json.dumps({"format": FORMAT, **model.data}), parse_float=_shortest)
     data["checksum"] = _checksum(data)
     lines = (f"{json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in data.items())
     write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode(), durable=True)
@@ -34,10 +41,14 @@ def parse_model(content: bytes, name: str) -> Model:
         raise JitError(
             f"the model {name} is larger than the limit of {MAX_MODEL_BYTES >> 20} MiB; {_RETRAIN}"
         )
+    if content.startswith(b"version https://git-lfs"):
+        raise JitError(f"the model {name} is a Git LFS pointer; run `git lfs pull`, or keep it out of LFS")
     try:
+        if content.count(b",") > _MOST_VALUES:
+            raise ValueError("it holds too many values")
         data = json.loads(content)
         version = data.get("format") if isinstance(data, dict) else None
-        if type(version) is int and version > FORMAT:
+        if type(version) is int and FORMAT < version < 1000:
             raise JitError(
                 f"the model {name} has the newer format {version}; upgrade jitpredict, or {_RETRAIN}"
             )

@@ -38,7 +38,7 @@ class Formula:
         if len(parts) > _MAX_PARTS or len(self.features) > _MAX_FEATURES or not 0 <= (self._idle or 0) <= 1:
             raise ValueError("it has too many parts or features, or a probability outside 0 to 1")
         if unknown := {field(part, "type", str) for part in parts} - PART_TYPES.keys():
-            raise ValueError(f"it has a part of the unknown type {min(unknown)!r}")
+            raise ValueError(f"it has a part of the unknown type {min(unknown)[:20]!r}")
         self._parts = [PART_TYPES[part["type"]](part, len(self.features)) for part in parts]
         self._columns = [NAMES.index(name) for name in self.features if name in NAMES]
 
@@ -72,7 +72,7 @@ class Model(Formula):
         if self.origin not in ORIGINS:
             raise ValueError("its origin is unknown")
         if self.origin != "table" and (unknown := set(self.features) - set(NAMES)):
-            raise ValueError(f"it needs the unknown feature {min(unknown)!r}")
+            raise ValueError(f"it needs the unknown feature {min(unknown)[:40]!r}")
         cutoffs, records = field(data, "cutoffs", dict), field(data, "records", dict)
         self.buggy_from, self.high_from = field(cutoffs, "buggy", float), field(cutoffs, "high", float)
         self.records = {band: Record(*items(records, band, int)) for band in BANDS}

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 Kind = TypeVar("Kind")
 _LARGEST = 1e30
+LARGEST_INT = 30_000_000_000
+"""Whole numbers are counts and dates, and every platform can show a date up to this."""
 
 
 def field(data: Any, name: str, kind: type[Kind]) -> Kind:
@@ -19,6 +21,8 @@ def field(data: Any, name: str, kind: type[Kind]) -> Kind:
 
 def checked(value: Any, kind: type[Kind], name: str) -> Kind:
     if type(value) in (int, float) and not abs(value) < _LARGEST:
+        raise ValueError(f"`{name}` is out of range")
+    if kind is int and type(value) is int and not 0 <= value <= LARGEST_INT:
         raise ValueError(f"`{name}` is out of range")
     if kind is float and type(value) is int:
         value = float(value)

@@ -2,6 +2,7 @@
 
 from jitpredict.labels.quality import Quality
 from jitpredict.output.safe import plain
+from jitpredict.scoring.reasons import counted
 from jitpredict.training.repository import Trained
 from jitpredict.training.trial import TOP_SHARE, Trial
 
@@ -9,8 +10,9 @@ from jitpredict.training.trial import TOP_SHARE, Trial
 def quality_lines(quality: Quality) -> list[str]:
     commits = max(1, quality.commits)
     lines = [
-        f"Found {quality.commits:,} commits, {quality.fixes:,} fixes ({quality.fixes / commits:.0%})"
-        f" and {quality.buggy:,} buggy commits ({quality.buggy / commits:.0%})."
+        f"Found {counted(quality.commits, 'commit')},"
+        f" {counted(quality.fixes, 'fix')} ({quality.fixes / commits:.0%})"
+        f" and {counted(quality.buggy, 'buggy commit')} ({quality.buggy / commits:.0%})."
     ]
     if quality.days_to_fix is not None:
         lines.append(

@@ -19,7 +19,7 @@ _LEAST_LOG_ODDS = 0.05
 _MOST_FILES = 20
 
 
-def _count(number: float, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun}" + ("" if number == 1 else "es" if noun.endswith(("h", "x")) else "s")
 
 
@@ -43,10 +43,10 @@ class Facts:
 def _size(facts: Facts) -> str | None:
     metrics = facts.metrics
     if not metrics["code_la"]:
-        return f"{_count(metrics['la'], 'line')} added and {metrics['ld']:,.0f} deleted"
-    parts = [f"{_count(metrics['code_la'], 'line')} of code in {_count(metrics['code_files'], 'file')}"]
+        return f"{counted(metrics['la'], 'line')} added and {metrics['ld']:,.0f} deleted"
+    parts = [f"{counted(metrics['code_la'], 'line')} of code in {counted(metrics['code_files'], 'file')}"]
     if metrics["branches"]:
-        parts.append(_count(metrics["branches"], "new branch"))
+        parts.append(counted(metrics["branches"], "new branch"))
     if not facts.tested:
         parts.append("no test file changed")
     return ", ".join(parts)
@@ -60,7 +60,7 @@ def _fixes(facts: Facts) -> str | None:
     fixes = [database.node(number) for time, number in past.recent_fixes if time > facts.now - YEAR]
     if not fixes:
         return (
-            f"{path} has had {_count(past.fixes, 'fix')} in {_count(past.changes, 'change')}"
+            f"{path} has had {counted(past.fixes, 'fix')} in {counted(past.changes, 'change')}"
             if past.fixes
             else None
         )
@@ -78,8 +78,8 @@ def _churn(facts: Facts) -> str | None:
     if past is None or recent_changes(past, facts.now) < 3:
         return None
     days = max(0, facts.now - past.time) // DAY
-    last = f"{_count(days, 'day')} before" if days else "on the same day"
-    return f"{path} changes often: {_count(past.changes, 'time')} so far, last {last}"
+    last = f"{counted(days, 'day')} before" if days else "on the same day"
+    return f"{path} changes often: {counted(past.changes, 'time')} so far, last {last}"
 
 
 def _large_file(facts: Facts) -> str | None:
@@ -96,7 +96,7 @@ def _young(facts: Facts) -> str | None:
     ]
     if not young or len(facts.coded) > _MOST_FILES:
         return None
-    return f"{_count(sum(young), 'line')} of code in files that are new or under six months old"
+    return f"{counted(sum(young), 'line')} of code in files that are new or under six months old"
 
 
 def _replaced(facts: Facts) -> str | None:
@@ -111,7 +111,7 @@ def _is_fix(facts: Facts) -> str | None:
 def _spread(facts: Facts) -> str | None:
     metrics = facts.metrics
     return (
-        f"it touches {metrics['nf']:,.0f} files in {_count(metrics['nd'], 'folder')}"
+        f"it touches {metrics['nf']:,.0f} files in {counted(metrics['nd'], 'folder')}"
         if metrics["nf"] > 1
         else None
     )

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from jitpredict.errors import JitError
 from jitpredict.tables import names
 from jitpredict.tables.label import gives_label_away
 from jitpredict.tables.numbers import Numbers
 
 _SHORTEST_COUNTER = 20
+_LARGEST = 1e30
+"""Trees work in single precision."""
 _SECONDS_1990, _SECONDS_2050 = 631_152_000, 2_524_608_000
 
 
@@ -20,6 +23,8 @@ def choose_features(
         found = _feature(name, numbers, labels, name in trusted)
         if isinstance(found, str):
             left_out[name] = found
+        elif np.nanmax(np.abs(found)) > _LARGEST:
+            raise JitError(f"{names.shown(name)} holds a number beyond {_LARGEST:g}; correct or rescale it")
         else:
             features[name] = found
     return pd.DataFrame(features), left_out

@@ -36,7 +36,6 @@ def trees_data(
 
 def _rounded_down(thresholds: np.ndarray) -> np.ndarray:
     """Features are single precision, so this sends each of them the same way as the exact threshold does."""
-    thresholds = np.minimum(thresholds, np.finfo(np.float32).max)  # Infinity splits off missing values.
     nearest = thresholds.astype(np.float32)
     return np.where(nearest > thresholds, np.nextafter(nearest, np.float32(-np.inf)), nearest)
 

@@ -10,6 +10,7 @@ from jitpredict.labels.quality import Quality, label_quality
 from jitpredict.mining.dataset import Dataset
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
+from jitpredict.model.plain import LARGEST_INT
 from jitpredict.training import bands
 from jitpredict.training.local import (
     FEWEST_BUGGY,
@@ -69,7 +70,8 @@ def train_history(history: History, dataset: Dataset, shipped: Model, options: O
     data = trained.model.data
     if trained.model is not shipped:
         head = dataset.head
-        data = data | {"trained": {"head": head.hash, "time": head.committed, "commits": len(dataset.clock)}}
+        time = min(max(head.committed, 0), LARGEST_INT)
+        data = data | {"trained": {"head": head.hash, "time": time, "commits": len(dataset.clock)}}
     try:
         files = survey_files(history, dataset, options.seed, options.jobs).files
     except JitError:  # Too few files or fixes to rank files; commits are scored all the same.

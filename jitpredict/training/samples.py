@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 NEVER = np.iinfo(np.int64).max
 _MOST_IMMATURE = 0.2
 _ROOT_DIGITS = 12
+_MOST_DISPLACED = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +46,18 @@ class Samples:
         )
 
     @classmethod
-    def of_table(cls, table: "Table") -> Self:
-        """From what `mine` wrote. A label counts as known from the first commit dated after it."""
-        assert table.dates is not None and table.found is not None
-        clock = np.maximum.accumulate(table.dates).astype(np.int64)
-        landed = np.arange(len(clock))
-        known = np.clip(
-            np.searchsorted(clock, np.nan_to_num(table.found, nan=np.inf)), landed, len(clock) - 1
-        )
-        features = table.features.reindex(columns=list(NAMES), fill_value=0.0).to_numpy(float)
-        roots = () if table.names is None else table.names[features[:, NAMES.index("depth")] == 0]
-        found = np.where(table.labels == 1, known, NEVER)
+    def of_table(cls, table: "Table") -> Self | None:
+        """None unless `mine` wrote it. A label counts as known from the first commit dated after it."""
+        if table.dates is None or table.found is None or not set(NAMES) <= set(table.features):
+            return None
+        landed, by_date = np.arange(len(table.dates)), np.argsort(table.dates, kind="stable")
+        # Commits land roughly in the order of their dates. If the rows are far from it, they were re-sorted.
+        order = by_date if np.abs(by_date - landed).mean() > _MOST_DISPLACED * len(landed) else landed
+        clock = np.maximum.accumulate(table.dates[order]).astype(np.int64)
+        known = np.searchsorted(clock, np.nan_to_num(table.found[order], nan=np.inf))
+        found = np.where(table.labels[order] == 1, np.clip(known, landed, len(clock) - 1), NEVER)
+        features = table.features[list(NAMES)].to_numpy(float)[order]
+        roots = () if table.names is None else table.names[table.features["depth"].to_numpy() == 0]
         return cls(features, landed, found, clock, tuple(name[:_ROOT_DIGITS] for name in roots))
 
     def __len__(self) -> int:
