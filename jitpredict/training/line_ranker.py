@@ -54,13 +54,16 @@ def fit_line_weights(commits: list[BlamedCommit]) -> dict[str, float]:
     """A softmax over each commit's lines, so that only differences within a commit count."""
     lines = np.concatenate([commit.lines for commit in commits]).astype(float)
     group = np.repeat(np.arange(len(commits)), [len(commit.blamed) for commit in commits])
-    target = np.concatenate([commit.blamed / commit.blamed.sum() for commit in commits])
+    shares = np.array([commit.blamed.mean() for commit in commits])
+    # The choice of lines matters little in a commit where nearly none, or nearly all, are blamed.
+    matters = 3 * np.sqrt(shares * (1 - shares))[group]
+    target = matters * np.concatenate([commit.blamed / commit.blamed.sum() for commit in commits])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(lines @ weights)
         chance = odds / np.bincount(group, odds)[group]
         value = -target @ np.log(chance) + _RIDGE * weights @ weights / 2
-        return value, lines.T @ (chance - target) + _RIDGE * weights
+        return value, lines.T @ (matters * chance - target) + _RIDGE * weights
 
     bounds = [(-3, 3)] * len(LINE_NAMES)
     weights = minimize(loss, np.zeros(len(LINE_NAMES)), jac=True, method="L-BFGS-B", bounds=bounds).x

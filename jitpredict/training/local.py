@@ -29,9 +29,9 @@ _FOLDS = 3
 _RECENT = 1000
 """Percentiles and cut-offs are among this many of the latest commits."""
 _FEWEST_RANKED = 50
-_MOST_LOCAL, _HALF_LOCAL = 0.4, 300
+_MOST_LOCAL, _HALF_LOCAL = 0.25, 200
 """The trees' share of the blend starts from up to this much, half of it at this many buggy commits."""
-_BLEND_STRENGTH, _ALONE_STRENGTH = (100.0, 50.0, 50.0), (1.0, 10.0)
+_BLEND_STRENGTH, _ALONE_STRENGTH = (150.0, 60.0, 60.0), (1.0, 10.0)
 """How firmly the intercept and each share are held to that start, against the evidence of the folds."""
 
 
