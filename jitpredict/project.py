@@ -58,8 +58,11 @@ class Project:
     def read(self, path: str) -> bytes | None:
         """A file named from the repository's root. A link is followed only within the repository."""
         if self.base:
+            name = os.path.normpath(path).replace(os.sep, "/")
+            if b"\0%b\0" % name.encode(errors="surrogateescape") not in self._listing:
+                return None
             with closing(Blobs(self.repository.view)) as blobs:
-                return blobs.read(f"{self.base}:{os.path.normpath(path).replace(os.sep, '/')}")
+                return blobs.read(f"{self.base}:{name}")
         if self.repository.work_tree is None:
             return None
         target = os.path.realpath(os.path.join(self.repository.work_tree, path))
@@ -81,15 +84,25 @@ class Project:
     def _text(self, path: str) -> str:
         return (self.read(path) or b"").decode("utf-8-sig", errors="replace")
 
+    @cached_property
+    def _listing(self) -> bytes:
+        """The paths in `base`, each between NULs. Most files that are asked for are not there."""
+        return b"\0" + self.repository.view.run("ls-tree", "-r", "-z", "--name-only", str(self.base))
+
     def _attribute_files(self) -> list[str]:
         repository = self.repository
         if self.base:
-            listing = repository.view.run("ls-tree", "-r", "-z", "--name-only", self.base)
+            listing = self._listing
         else:
             args = ["--bare", "ls-files", "-z", "--", "*/.gitattributes"]
             listing = process.run(args, repository.index_environment(), repository.view.directory)
         nested = [decode_path(path) for path in listing.split(b"\0") if path.endswith(b"/.gitattributes")]
         return [".gitattributes", *nested]
+
+    def with_lens(self) -> "Project":
+        """Works the lens out now, for a thread that asks git while another imports."""
+        _ = self.lens
+        return self
 
     @cached_property
     def lens(self) -> Lens:

@@ -1,8 +1,8 @@
 """What `doctor` does, and a way to it past Typer."""
 
+from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
-from jitpredict.hooking.ahead import ahead
 from jitpredict.hooking.hook_checks import check_hooks
 from jitpredict.output.safe import plain
 

@@ -4,14 +4,13 @@ import os
 import sys
 from importlib import import_module
 
+from jitpredict.ahead import ahead
 from jitpredict.cli.plain import split_options
 from jitpredict.errors import JitError
-from jitpredict.gate.judge import judge
-from jitpredict.gate.ranges import find_span
+from jitpredict.gate.ranges import Span, find_span
 from jitpredict.gate.services import on_github
 from jitpredict.git.remote import open_repository
-from jitpredict.mining.history import with_history
-from jitpredict.model.file import find_model
+from jitpredict.git.repository import Repository
 from jitpredict.output.console import Console
 from jitpredict.output.gate import FORMATS
 from jitpredict.project import Project
@@ -37,9 +36,18 @@ def run_gate(
     if format not in FORMATS:
         raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
     repository = open_repository(location)
-    span = find_span(repository, revisions, os.environ)
-    project = Project(repository, base=span.rules)
+    found = ahead(lambda: _find_change(repository, revisions))
+    from jitpredict.gate.judge import judge
+    from jitpredict.mining.history import with_history
+    from jitpredict.model.file import find_model
+
+    span, project = found()
     chosen, level = find_model(project, model), fail_on or project.settings.fail_on
     judgement = with_history(project, lambda history: judge(history, chosen, span, level), Console())
     import_module(f"jitpredict.output.gate.{format}").write(judgement, sys.stdout)
     return int(judgement.outcome == "failed")
+
+
+def _find_change(repository: Repository, revisions: str | None) -> tuple[Span, Project]:
+    span = find_span(repository, revisions, os.environ)
+    return span, Project(repository, base=span.rules).with_lens()

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
 from jitpredict.gate.acceptance import accepted_reason
 from jitpredict.gate.judgement import Judgement
@@ -22,14 +23,16 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     hashes = view.run("rev-list", "--topo-order", "--reverse", span.head, f"^{span.target}").decode().split()
     if not hashes:
         return Judgement(span, fail_on, [], None, {}, {})
-    (patches,) = commit_patches(view, [f"{span.head} {span.base}"])  # Git takes the second as the parent.
-    kind = history.digester.reader.kinds.kind
-    if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
-        raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
+    # Git takes the second as the parent.
+    read_whole = ahead(lambda: list(commit_patches(view, [f"{span.head} {span.base}"])))
+    read_commits = ahead(lambda: {commit.hash: commit for commit in read_log(view, hashes, walk=False)})
     if view.sizes(history.database.missing_blobs()):
         history.verify()  # A store from the time when the clone was partial is rebuilt.
     history.update([span.head])
-    commits = {commit.hash: commit for commit in read_log(view, hashes, walk=False)}
+    (patches,), commits = read_whole(), read_commits()
+    kind = history.digester.reader.kinds.kind
+    if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
+        raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     scorer = Scorer(history, model)
     verdicts = list(scorer.commits([name for name in hashes if len(commits[name].parents) < 2]))
     if commits[span.head].parents == (span.base,):

@@ -1,9 +1,9 @@
 """Reading objects one by one from long-lived git processes."""
 
-import subprocess
 from typing import IO
 
 from jitpredict.git import process
+from jitpredict.git.child import Child
 from jitpredict.git.view import MAX_FILE_BYTES, View
 
 
@@ -12,7 +12,7 @@ class Blobs:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._readers: dict[str, subprocess.Popen[bytes]] = {}
+        self._readers: dict[str, Child] = {}
 
     def _ask(self, mode: str, name: str) -> tuple[int | None, IO[bytes]]:
         if mode not in self._readers:
@@ -20,7 +20,6 @@ class Blobs:
                 ["cat-file", mode], self._view.environment(), self._view.directory
             )
         stdin, stdout = self._readers[mode].stdin, self._readers[mode].stdout
-        assert stdin and stdout
         stdin.write(name.replace("\n", "?").encode(errors="surrogateescape") + b"\n")
         stdin.flush()
         size = stdout.readline().rpartition(b" ")[2].strip()
@@ -45,5 +44,7 @@ class Blobs:
 
     def close(self) -> None:
         while self._readers:
-            with self._readers.popitem()[1] as reader:
+            _, reader = self._readers.popitem()
+            with reader.stdin, reader.stdout, reader.stderr:
                 reader.kill()
+                reader.wait()

@@ -42,16 +42,23 @@ def read_log(view: View, heads: Iterable[str], walk: bool = True) -> Generator[C
 
 def staged_commit(repository: Repository, message: str | None) -> Commit:
     """The commit that `git commit` would make now."""
-    # A fallback identity lets a change be scored on a machine where git has none.
-    fallback = ("-c", "user.name=unknown", "-c", "user.email=unknown")
-    try:
-        ident = repository.run("var", "GIT_AUTHOR_IDENT")
-    except GitError:
-        ident = repository.run(*fallback, "var", "GIT_AUTHOR_IDENT")
-    name, _, rest = os.fsencode(ident).decode(errors="replace").partition("<")
+    name, _, rest = os.fsencode(_author(repository)).decode(errors="replace").partition("<")
     email, _, date = rest.partition(">")
     now = _seconds(date.split()[0])
     return Commit("", (repository.head,) if repository.head else (), name.strip(), email, now, now, message)
+
+
+def _author(repository: Repository) -> str:
+    """As `git var` gives it. `git commit` has already told its hooks."""
+    name, email, date = (os.environ.get(f"GIT_AUTHOR_{part}", "") for part in ("NAME", "EMAIL", "DATE"))
+    if "GIT_INDEX_FILE" in os.environ and name and email and date.startswith("@") and date[1:2].isdigit():
+        return f"{name} <{email}> {date[1:]}"
+    try:
+        return repository.run("var", "GIT_AUTHOR_IDENT")
+    except GitError:  # A fallback identity lets a change be scored on a machine where git has none.
+        return repository.run(
+            "-c", "user.name=unknown", "-c", "user.email=unknown", "var", "GIT_AUTHOR_IDENT"
+        )
 
 
 def _seconds(text: str) -> int:

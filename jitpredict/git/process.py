@@ -1,14 +1,16 @@
 """Starting git and reading its output, whole or as a stream."""
 
-import subprocess
-import threading
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
+from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
+from jitpredict.git.child import Child
 
 _BLOCK = 1 << 18
+_SURE_ROOM = 512
+"""Bytes that any pipe takes without a reader."""
 
 
 class GitError(JitError):
@@ -20,18 +22,18 @@ class GitError(JitError):
         super().__init__(f"git {command} failed: {self.reason}")
 
 
-def start(args: Sequence[str], env: Mapping[str, str], cwd: str) -> "subprocess.Popen[bytes]":
-    pipe = subprocess.PIPE
+def start(args: Sequence[str], env: Mapping[str, str], cwd: str) -> Child:
     try:
-        return subprocess.Popen(["git", *args], stdin=pipe, stdout=pipe, stderr=pipe, env=env, cwd=cwd)
+        return Child(args, env, cwd)
     except FileNotFoundError as error:
         raise JitError(f"cannot start git ({error}); install git and put it on PATH") from None
 
 
 def run(args: Sequence[str], env: Mapping[str, str], cwd: str, feed: bytes = b"") -> bytes:
-    process = start(args, env, cwd)
-    out, err = process.communicate(feed)
-    if process.returncode:
+    git = start(args, env, cwd)
+    errors = _talk(git, feed)
+    out, err = _drain(git.stdout), errors()
+    if git.wait():
         raise GitError(args[0], err)
     return out
 
@@ -40,29 +42,38 @@ def stream(
     args: Sequence[str], env: Mapping[str, str], cwd: str, feed: bytes, separator: bytes, limit: int
 ) -> Generator[bytes, None, None]:
     """Git's output, split at `separator`, each piece cut at `limit` bytes. Closing the stream ends git."""
-    errors: list[bytes] = []
-    with start(args, env, cwd) as process:
-        assert process.stdin and process.stdout and process.stderr
-        talker = threading.Thread(
-            target=_talk, args=(process.stdin, feed, process.stderr, errors), daemon=True
-        )
-        talker.start()
-        try:
-            rest = yield from _split(process.stdout, separator, limit)
-            failed = process.wait()
-        finally:
-            process.kill()
-            talker.join()
-        if failed:
-            raise GitError(args[0], b"".join(errors))
-        if rest:
-            yield rest
+    git = start(args, env, cwd)
+    errors = _talk(git, feed)
+    try:
+        rest = yield from _split(git.stdout, separator, limit)
+        failed = git.wait()
+    finally:
+        git.kill()
+        git.stdout.close()
+        git.wait()
+    if failed:
+        raise GitError(args[0], errors())
+    if rest:
+        yield rest
 
 
-def _talk(stdin: IO[bytes], feed: bytes, stderr: IO[bytes], errors: list[bytes]) -> None:
-    with suppress(OSError), stdin:  # Git may die before it has read everything.
-        stdin.write(feed)
-    errors.append(stderr.read())
+def _talk(git: Child, feed: bytes) -> Callable[[], bytes]:
+    """Feeds git and reads its errors aside, so that no full pipe stops it. Returns a way to the errors."""
+    if len(feed) > _SURE_ROOM:
+        ahead(lambda: _feed(git.stdin, feed))
+    else:
+        _feed(git.stdin, feed)
+    return ahead(lambda: _drain(git.stderr))
+
+
+def _feed(pipe: IO[bytes], feed: bytes) -> None:
+    with suppress(OSError), pipe:  # Git may die before it has read everything.
+        pipe.write(feed)
+
+
+def _drain(pipe: IO[bytes]) -> bytes:
+    with pipe:
+        return pipe.read()
 
 
 def _split(source: IO[bytes], separator: bytes, limit: int) -> Generator[bytes, None, bytes]:

@@ -102,9 +102,10 @@ class Repository:
         names = list(revisions)
         if names == ["HEAD"]:
             return [self.require_head()]
-        # Two steps, because a suffix would become part of a name such as ":/subject".
-        found = self._lookup(name.replace("\n", " ") for name in names)
-        hashes = self._lookup(f"{name}^{{commit}}" if name.isalnum() else "" for name in found)
+        # A suffix would become part of a name such as ":/subject", so those are looked up first.
+        lines = [name.replace("\n", " ") for name in names]
+        found = self._lookup(lines) if any(":" in line for line in lines) else lines
+        hashes = self._lookup(f"{name}^{{commit}}" if ":" not in name else "" for name in found)
         for name, commit in zip(names, hashes, strict=True):
             if not commit.isalnum():
                 self._refuse(name)

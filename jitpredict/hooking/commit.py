@@ -2,13 +2,13 @@
 
 import os
 
+from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
 from jitpredict.git.diffs import commit_patches, staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
-from jitpredict.hooking.ahead import ahead
 from jitpredict.hooking.note import Note
 from jitpredict.output.console import notice
 from jitpredict.project import Project
@@ -31,7 +31,7 @@ def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
 def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> bool:
     made = stage == "post-commit"
     read_change = ahead(lambda: _made(repository) if made else _staged(repository, stage, args))
-    read_project = ahead(lambda: _project(repository))
+    read_project = ahead(lambda: Project(repository).with_lens())
     from jitpredict.hooking.assess import assess
     from jitpredict.hooking.telling import is_stopped, tell, tell_blocked
 
@@ -55,12 +55,6 @@ def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> b
     if found.reminder:
         notice(found.reminder)
     return blocked
-
-
-def _project(repository: Repository) -> Project:
-    project = Project(repository)
-    _ = project.lens  # Worked out now, because it asks git.
-    return project
 
 
 def _made(repository: Repository) -> tuple[Commit, list[Patch]] | None:

@@ -6,9 +6,9 @@ import time
 from functools import partial
 from typing import NamedTuple
 
+from jitpredict.ahead import ahead
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.hooking import STAGES
-from jitpredict.hooking.ahead import ahead
 from jitpredict.hooking.entry import PROBE, PROBE_ANSWER
 from jitpredict.hooking.folder import HookFolder
 from jitpredict.hooking.managers import configured_in, is_wired

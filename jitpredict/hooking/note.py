@@ -22,11 +22,10 @@ class Note:
     def is_news(self, gist: str, last: bool = False) -> bool:
         """Records the gist for the next hook. `last`: no hook of this command will follow."""
         with suppress(OSError):
-            if last or self._stage == "post-commit":
-                os.unlink(self._path)
-            else:
-                with open(self._path, "wb") as file:
-                    file.write(f"{self._command}\n{gist}".encode(errors="replace"))
+            os.unlink(self._path)  # Overwriting it would make some file systems wait for the disk.
+        if not last and self._stage != "post-commit":
+            with suppress(OSError), open(self._path, "wb") as file:
+                file.write(f"{self._command}\n{gist}".encode(errors="replace"))
         return gist != self.said
 
 

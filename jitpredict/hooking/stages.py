@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from jitpredict.ahead import ahead
 from jitpredict.git.repository import Repository
 from jitpredict.hooking.limits import time_limit
 
@@ -10,7 +11,10 @@ from jitpredict.hooking.limits import time_limit
 def run_stage(location: str, stage: str, args: list[str]) -> bool:
     """Whether to block."""
     with time_limit():
-        repository = Repository(location)
+        opened = ahead(lambda: Repository(location))
+        from jitpredict.hooking.commit import on_commit
+
+        repository = opened()
         with suppress(OSError):
             os.makedirs(repository.state_dir, exist_ok=True)
             open(last_run_path(repository, stage), "w").close()
@@ -18,11 +22,7 @@ def run_stage(location: str, stage: str, args: list[str]) -> bool:
             from jitpredict.hooking.push import on_push
 
             return on_push(repository)
-        if is_rebasing(repository):
-            return False
-        from jitpredict.hooking.commit import on_commit
-
-        return on_commit(repository, stage, args)
+        return not is_rebasing(repository) and on_commit(repository, stage, args)
 
 
 def is_rebasing(repository: Repository) -> bool:

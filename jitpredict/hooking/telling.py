@@ -3,7 +3,6 @@
 import sys
 from contextlib import suppress
 
-from jitpredict.gate.acceptance import accepted_reason
 from jitpredict.git.log import Commit
 from jitpredict.output.console import notice, wants_colour
 from jitpredict.output.text import render
@@ -12,7 +11,11 @@ from jitpredict.scoring.verdict import Verdict
 
 
 def is_stopped(project: Project, verdict: Verdict, commit: Commit) -> bool:
-    return verdict.reaches(project.settings.block) and not accepted_reason(commit.message or "")
+    if not verdict.reaches(project.settings.block):
+        return False
+    from jitpredict.gate.acceptance import accepted_reason
+
+    return not accepted_reason(commit.message or "")
 
 
 def tell(verdict: Verdict, prefix: str, caveat: str = "") -> None:

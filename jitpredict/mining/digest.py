@@ -1,7 +1,8 @@
 """All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jitpredict.features.compose import OwnFeatures, own_features
 from jitpredict.git.diffs import commit_patches
@@ -9,11 +10,12 @@ from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
 from jitpredict.history.change import FileChange
-from jitpredict.labels.messages import FixRules, issue_keys, references
-from jitpredict.labels.signs import read_signs
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
+
+if TYPE_CHECKING:
+    from jitpredict.labels.messages import FixRules
 
 _REMEMBERED_COMMITS, _REMEMBERED_BYTES = 100, 4 << 20
 """In a batch this small, the commits are likely to be scored next."""
@@ -46,8 +48,14 @@ class Digest(NamedTuple):
 class Digester:
     def __init__(self, lens: Lens) -> None:
         self.reader = Reader(lens)
-        self._rules = FixRules(lens.fix_patterns, lens.not_fix_patterns)
+        self._lens = lens
         self._recent: dict[str, list[FileChange]] = {}
+
+    @cached_property
+    def _rules(self) -> "FixRules":
+        from jitpredict.labels.messages import FixRules  # Before a commit there is no message to read.
+
+        return FixRules(self._lens.fix_patterns, self._lens.not_fix_patterns)
 
     def files(self, view: View, hashes: Sequence[str]) -> Iterator[list[FileChange]]:
         """What each of these non-merge commits changed. Those that were just mined are not read again."""
@@ -61,35 +69,38 @@ class Digester:
             yield files
 
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
+        from jitpredict.labels.messages import issue_keys, references
+        from jitpredict.labels.signs import read_signs
+
         plain = self.files(view, [commit.hash for commit in commits if len(commit.parents) < 2])
         if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
             from jitpredict.git.merges import merge_patches  # Too slow an import for the hook's usual path.
 
             merges = merge_patches(view, merge_hashes)
         for commit in commits:
+            message = commit.message or ""
             if len(commit.parents) < 2:
-                yield self.change(commit, next(plain))
+                digest = self.change(commit, files := next(plain))
+                signs = read_signs(self._rules.verdict(message), files, sum(digest.features.code_added))
             else:
-                yield self._merge(commit, [patch for file in next(merges) for patch in file])
-
-    def _row(self, message: str, fix: bool) -> Row:
-        subject = message.partition("\n")[0][:200]
-        return Row(subject, fix, tuple(references(message)), tuple(issue_keys(message)))
+                digest, signs = self._merge(message, [patch for file in next(merges) for patch in file]), ()
+            row = digest.row._replace(
+                references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
+            )
+            yield Digest(row, digest.features, digest.files)
 
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:
-        message = commit.message
-        row = Row("", False) if message is None else self._row(message, self._rules.is_fix(message))
-        own = own_features(files, None if message is None else row.fix)
+        """All that scoring needs; `commits` adds what labelling does."""
+        fix = None if commit.message is None else self._rules.is_fix(commit.message)
+        own = own_features(files, fix)
         digests = [
             _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
         ]
-        signs = read_signs(self._rules.verdict(message or ""), files, sum(own.code_added))
-        return Digest(row._replace(signs=signs), own, digests)
+        return Digest(_row(commit.message or "", bool(fix)), own, digests)
 
-    def _merge(self, commit: Commit, patches: list[Patch]) -> Digest:
-        message = commit.message or ""
+    def _merge(self, message: str, patches: list[Patch]) -> Digest:
         files = [_file(self.reader.read("", [patch])[0], 0, NO_CLUES) for patch in patches]
-        return Digest(self._row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
+        return Digest(_row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
 
 
 _digesters: dict[str, Digester] = {}
@@ -100,6 +111,10 @@ def run_batch(job: Callable[..., Iterable[Any]], lens: Lens, *args: object) -> l
     if (key := lens.key()) not in _digesters:
         _digesters[key] = Digester(lens)
     return list(job(_digesters[key], *args))
+
+
+def _row(message: str, fix: bool) -> Row:
+    return Row(message.partition("\n")[0][:200], fix)
 
 
 def _file(file: FileChange, code_added: int, clues: Clues) -> FileDigest:

@@ -1,7 +1,6 @@
 """Where to look first."""
 
 from collections.abc import Sequence
-from heapq import nsmallest
 from operator import mul
 
 from jitpredict.features.lines import line_features
@@ -13,4 +12,4 @@ _SHOWN = 10
 
 def riskiest_lines(files: Sequence[FileChange], weights: Sequence[float]) -> list[Line]:
     ranked = ((-sum(map(mul, weights, values)), file, line) for file, line, values in line_features(files))
-    return [Line(files[file].patch.path, line + 1) for _, file, line in nsmallest(_SHOWN, ranked)]
+    return [Line(files[file].patch.path, line + 1) for _, file, line in sorted(ranked)[:_SHOWN]]
