@@ -1,12 +1,9 @@
 """What the commands share: options, the project that they work on, and progress on stderr."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
-
-from jitpredict.errors import JitError
 
 if TYPE_CHECKING:
     from jitpredict.mining.history import History
@@ -59,17 +56,4 @@ def on_history(project: "Project", job: "Callable[[History], Result]") -> Result
 def selection(rev: str | None, after: str | None, since: str | None, until: str | None) -> "Selection":
     from jitpredict.mining.walk import Selection
 
-    return Selection(rev or "HEAD", after, _date(since, end=False), _date(until, end=True))
-
-
-def _date(text: str | None, end: bool) -> datetime | None:
-    """In UTC unless it says otherwise. A day without a time includes all of that day."""
-    if text is None:
-        return None
-    try:
-        date = datetime.fromisoformat(text)
-    except ValueError:
-        raise JitError(f"{text!r} is not a date; write it as 2024-12-31 or 2024-12-31T18:00+01:00") from None
-    if end and len(text) <= len("2024-12-31"):
-        date += timedelta(days=1, seconds=-1)
-    return date if date.tzinfo else date.replace(tzinfo=UTC)
+    return Selection.parse(rev, after, since, until)

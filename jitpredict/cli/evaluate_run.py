@@ -3,22 +3,15 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from jitpredict.errors import JitError
-from jitpredict.features.names import NAMES
-from jitpredict.git.remote import open_repository
-from jitpredict.learning import classifiers, crossval
+from jitpredict.learning import classifiers
 from jitpredict.learning.cluster import back_end
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import with_history
-from jitpredict.mining.walk import Selection
 from jitpredict.model.file import shipped_model
 from jitpredict.output import backtest, evaluation
 from jitpredict.output.console import Console
-from jitpredict.project import Project
-from jitpredict.tables import Table, read_table
+from jitpredict.tables import Table
 from jitpredict.training.backtest import run_backtest
+from jitpredict.training.evaluating import cross_validate, load_source
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples
 
@@ -42,45 +35,26 @@ def run_evaluate(
     scheduler: str | None,
     request: Request,
 ) -> None:
-    console = Console()
-    in_time = request.protocol in (None, "time")
-    if data is None:
-        project, selection = Project(open_repository(location)), Selection(rev or "HEAD")
-        samples = Samples.of(
-            with_history(project, lambda h: load_dataset(h, selection, request.jobs), console)
-        )
-        source = samples if in_time else _as_table(samples)
-    else:
-        table = read_table(data, label)
-        for line in table.describe().splitlines():
-            console.notice(line)
-        source = (Samples.of_table(table) if in_time else None) or table
+    options = Options(seed=request.recipe.seed, jobs=request.jobs, progress=Console())
+    source = load_source(location, rev, data, label, request.protocol, options)
     with back_end(scheduler, request.jobs):
         if isinstance(source, Samples):
-            _backtest(source, request, console)
+            _backtest(source, request, options)
         else:
-            _cross_validate(source, request, console)
+            _cross_validate(source, request, options)
 
 
-def _as_table(samples: Samples) -> Table:
-    """The commits that are old enough to have labels."""
-    features = pd.DataFrame(samples.features[: samples.mature], columns=list(NAMES))
-    effort = (features["la"] + features["ld"]).to_numpy()
-    return Table(features, samples.labels[: samples.mature], "buggy", effort=effort)
-
-
-def _backtest(samples: Samples, request: Request, console: Console) -> None:
+def _backtest(samples: Samples, request: Request, options: Options) -> None:
     if request.ratios or request.plot or request.correlation_plot:
         raise JitError(
             "class ratios and plots go with folds; add --protocol nested, or draw the backtest with `report`"
         )
     seed = request.recipe.seed
-    options = Options(seed=seed, jobs=request.jobs, progress=console)
     result = run_backtest(samples, request.names, shipped_model(), options, request.recipe)
     print(backtest.as_json(result, seed) if request.as_json else backtest.as_text(result, seed))
 
 
-def _cross_validate(table: Table, request: Request, console: Console) -> None:
+def _cross_validate(table: Table, request: Request, options: Options) -> None:
     columns = table.features.columns
     names = request.names or classifiers.usual_names(columns)
     tuned = any(classifiers.resolve(name, columns) in classifiers.TUNED for name in names)
@@ -91,15 +65,7 @@ def _cross_validate(table: Table, request: Request, console: Console) -> None:
 
         for path in filter(None, (request.plot, request.correlation_plot)):
             plots.check_destination(path)
-    result = crossval.evaluate_table(
-        table,
-        names,
-        request.protocol or ("nested" if table.dates is None else "time"),
-        request.recipe,
-        ratios=request.ratios,
-        n_jobs=request.jobs or -1,
-        progress=lambda title, done, total, _best: console.step(f"Tuning {title}", done, total),
-    )
+    result = cross_validate(table, names, request.protocol, request.recipe, options, request.ratios)
     print(evaluation.as_json(result) if request.as_json else evaluation.as_text(result))
     if request.plot:
         plots.box_plot(result).savefig(request.plot)

@@ -32,9 +32,9 @@ def mine(
         common.open_project(ctx), lambda history: load_dataset(history, selection, jobs)
     )
     if out == "-":
-        write_csv(dataset, sys.stdout)
+        write_csv(dataset.examples, sys.stdout)
         return
     with replacing(out) as draft, open(draft, "w", encoding="utf-8", newline="") as file:
-        write_csv(dataset, file)
+        write_csv(dataset.examples, file)
     buggy = sum(example.label is not None for example in dataset.examples)
     notice(f"wrote {len(dataset.examples):,} commits, {buggy:,} of them buggy, to {out}")

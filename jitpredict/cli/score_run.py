@@ -6,15 +6,13 @@ from typing import Any
 
 from jitpredict.cli.plain import split_options
 from jitpredict.git.remote import open_repository
-from jitpredict.mining.history import History, with_history
 from jitpredict.model.file import find_model
-from jitpredict.output.console import Console, notice, wants_colour
+from jitpredict.output.console import Console, wants_colour
 from jitpredict.output.data import as_data
 from jitpredict.output.safe import json_line
 from jitpredict.output.text import label, render
 from jitpredict.project import Project
-from jitpredict.scoring.scorer import Scorer
-from jitpredict.scoring.verdict import Verdict
+from jitpredict.scoring.request import score_named
 
 
 def plain_options(args: list[str]) -> dict[str, Any] | None:
@@ -35,19 +33,9 @@ def run_score(
     project = Project(open_repository(location))
     chosen = find_model(project, model)
     named = [*revisions, *(sys.stdin.read().removeprefix("\ufeff").split() if stdin else [])]
-    hashes = project.repository.expand(named)
-    by_default = not (named or stdin or staged)
-
-    def job(history: History) -> list[Verdict]:
-        scorer = Scorer(history, chosen, clean_lines=format == "json")
-        change = scorer.staged() if staged or by_default else None
-        if by_default and change is None:
-            return list(scorer.commits([project.repository.require_head()]))
-        if staged and change is None:
-            notice("nothing is staged")
-        return [*scorer.commits(hashes), *([change] if change else [])]
-
-    verdicts = with_history(project, job, Console())
+    verdicts = score_named(
+        project, chosen, named if named or stdin else None, staged, Console(), clean_lines=format == "json"
+    )
     if format == "json":
         sys.stdout.write(json_line({"commits": [as_data(verdict) for verdict in verdicts]}))
     else:

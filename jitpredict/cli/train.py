@@ -35,10 +35,9 @@ def train(
 
     Example: jitpredict train --rev v2.0 --model old.json
     """
-    from jitpredict.cli.train_run import Request, run_train
+    from jitpredict.cli.train_run import run_train
+    from jitpredict.training.request import Request
 
-    selection = common.selection(rev, after, since, until)
-    request = Request(
-        ctx.obj, selection, rev is not None or until is not None, data, label, repo or [], repos, model
-    )
-    print(run_train(request, scheduler, kamei=features == "kamei", harmonies=harmonies, seed=seed, jobs=jobs))
+    request = Request(ctx.obj, common.selection(rev, after, since, until), data, label, repo or [], repos)
+    choices = {"kamei": features == "kamei", "harmonies": harmonies, "seed": seed, "jobs": jobs}
+    print(run_train(request, model, rev is not None or until is not None, scheduler, **choices))

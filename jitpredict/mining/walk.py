@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from tempfile import mkdtemp
 from typing import NamedTuple
 
+from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import View
 from jitpredict.mining.workers import Workers
@@ -20,6 +21,23 @@ class Selection(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     """Like `rev`, this also hides later fixes."""
+
+    @classmethod
+    def parse(cls, rev: str | None, after: str | None, since: str | None, until: str | None) -> "Selection":
+        return cls(rev or "HEAD", after, _date(since, end=False), _date(until, end=True))
+
+
+def _date(text: str | None, end: bool) -> datetime | None:
+    """In UTC unless it says otherwise. A day without a time includes all of that day."""
+    if text is None:
+        return None
+    try:
+        date = datetime.fromisoformat(text)
+    except ValueError:
+        raise JitError(f"{text!r} is not a date; write it as 2024-12-31 or 2024-12-31T18:00+01:00") from None
+    if end and len(text) <= len("2024-12-31"):
+        date += timedelta(days=1, seconds=-1)
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
 @contextmanager

@@ -88,6 +88,10 @@ def find_model(project: Project, path: str | None = None) -> Model:
         model = load_model(local_model_path(project))
     else:
         model = shipped_model()
+    return for_commits(model)
+
+
+def for_commits(model: Model) -> Model:
     if model.origin == "table":
         raise JitError(
             "this model was trained on a table whose metrics are not measured as jitpredict measures them,"

@@ -3,10 +3,11 @@
 import csv
 import time
 from array import array
+from collections.abc import Iterable
 from typing import TextIO
 
 from jitpredict.features.names import NAMES
-from jitpredict.mining.dataset import Dataset
+from jitpredict.mining.dataset import Example
 from jitpredict.output.safe import cell
 
 COLUMNS = ("commit", "date", "author", *NAMES, "buggy", "found_at")
@@ -17,10 +18,10 @@ def iso_date(seconds: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds))
 
 
-def write_csv(dataset: Dataset, out: TextIO) -> None:
+def write_csv(examples: Iterable[Example], out: TextIO) -> None:
     out.write(",".join(COLUMNS) + "\n")
     texts = csv.writer(out, lineterminator=",")
-    for _, node, row, label in dataset.examples:
+    for _, node, row, label in examples:
         texts.writerow((node.hash, iso_date(node.time), cell(node.author)))
         numbers = _NUMBERS % tuple(array("d", row.features))
         out.write(f"{numbers},1,{iso_date(label.time)}\n" if label else f"{numbers},0,\n")

@@ -1,0 +1,34 @@
+"""Scoring what a user names: revisions, ranges and the staged change."""
+
+from collections.abc import Sequence
+
+from jitpredict.mining.history import History, with_history
+from jitpredict.model.model import Model
+from jitpredict.progress import Progress
+from jitpredict.project import Project
+from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.verdict import Verdict
+
+
+def score_named(
+    project: Project,
+    model: Model,
+    named: Sequence[str] | None,
+    staged: bool,
+    progress: Progress,
+    clean_lines: bool = True,
+) -> list[Verdict]:
+    """With `named` None and no `staged`: the staged change if there is one, else HEAD."""
+    hashes = project.repository.expand(named or ())
+    by_default = named is None and not staged
+
+    def job(history: History) -> list[Verdict]:
+        scorer = Scorer(history, model, clean_lines=clean_lines)
+        change = scorer.staged() if staged or by_default else None
+        if by_default and change is None:
+            return list(scorer.commits([project.repository.require_head()]))
+        if staged and change is None:
+            progress.notice("nothing is staged")
+        return [*scorer.commits(hashes), *([change] if change else [])]
+
+    return with_history(project, job, progress)
