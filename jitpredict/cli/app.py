@@ -19,6 +19,7 @@ COMMANDS = (
     "szz",
     "evaluate",
     "files",
+    "report",
 )
 
 

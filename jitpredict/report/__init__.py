@@ -1,0 +1,1 @@
+"""One offline page for whoever decides whether to adopt the gate."""
