@@ -1,0 +1,228 @@
+"""The commands as functions. They print nothing, and save no model unless asked.
+
+Each imports what it needs when called, so that scoring a commit loads neither pandas nor scikit-learn.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Literal
+
+from jitpredict.errors import JitError
+from jitpredict.git.remote import open_repository
+from jitpredict.mining.chosen import DrilledCommit, chosen_examples, locate
+from jitpredict.mining.dataset import load_dataset
+from jitpredict.mining.history import with_history
+from jitpredict.mining.walk import Selection
+from jitpredict.model import file as model_file
+from jitpredict.model.model import Model
+from jitpredict.progress import SILENT, Progress
+from jitpredict.project import Project
+from jitpredict.scoring.request import score_named
+from jitpredict.scoring.verdict import Verdict
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from jitpredict.labels.evidence import Finding
+    from jitpredict.training.repository import Trained
+
+Path = str | os.PathLike[str]
+Date = str | date | None
+
+
+def mine(
+    source: Path | Iterable[DrilledCommit] = ".",
+    *,
+    rev: str | None = None,
+    after: str | None = None,
+    since: Date = None,
+    until: Date = None,
+    jobs: int | None = None,
+    progress: Progress = SILENT,
+) -> "DataFrame":
+    """Each commit's metrics and label, from a path, a URL or PyDriller's commits."""
+    from jitpredict.output.frames import commit_frame
+
+    _check_numbers(jobs)
+    selection = _selection(rev, after, since, until)
+    if isinstance(source, str | os.PathLike):
+        dataset = with_history(_project(source), lambda h: load_dataset(h, selection, jobs), progress)
+        return commit_frame(dataset.examples)
+    if selection != Selection():
+        raise JitError("PyDriller has chosen these commits; use its filters, not rev, after, since or until")
+    repository, hashes = locate(source)
+    if repository is None:
+        return commit_frame([])
+    return commit_frame(
+        with_history(Project(repository), lambda h: chosen_examples(h, hashes, jobs), progress)
+    )
+
+
+def score(
+    repo: Path = ".",
+    revisions: str | Iterable[str] | None = None,
+    *,
+    staged: bool = False,
+    model: Model | Path | None = None,
+    progress: Progress = SILENT,
+) -> list[Verdict]:
+    """A verdict for each revision and each commit of an `A..B` range, then for the staged change if asked.
+
+    With neither: the staged change if there is one, else HEAD.
+    """
+    project = _project(repo)
+    if isinstance(model, Model):
+        chosen = model_file.for_commits(model)
+    else:
+        chosen = model_file.find_model(project, None if model is None else os.fspath(model))
+    return score_named(project, chosen, None if revisions is None else _listed(revisions), staged, progress)
+
+
+def szz(
+    repo: Path = ".",
+    revisions: str | Iterable[str] | None = None,
+    *,
+    references: bool = True,
+    progress: Progress = SILENT,
+) -> "list[Finding]":
+    """What each fix blames. A named commit counts as a fix; by default, every fix up to HEAD."""
+    from jitpredict.labels.inquiry import inquire
+
+    project, named = _project(repo), _listed(revisions or ())
+    if revisions is not None and not named:
+        return []
+    return with_history(project, lambda history: inquire(history, named, references), progress)
+
+
+def train(
+    repo: Path | Iterable[Path] = ".",
+    *,
+    data: "Path | DataFrame | None" = None,
+    label: str | None = None,
+    rev: str | None = None,
+    after: str | None = None,
+    since: Date = None,
+    until: Date = None,
+    features: Literal["all", "kamei"] = "all",
+    harmonies: int = 12,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = SILENT,
+) -> "Trained":
+    """A model of a repository, of a list of them or of a table, and how it did on rows that it never saw."""
+    from jitpredict.training.local import Options
+    from jitpredict.training.request import Job, Request
+
+    _check_numbers(jobs, seed, harmonies)
+    _check_choice("features", features, "all", "kamei")
+    if isinstance(repo, str | os.PathLike):
+        location, many = os.fspath(repo), []
+    elif many := [os.fspath(each) for each in repo]:
+        location = "."
+    else:
+        raise JitError("the list of repositories is empty; name at least one")
+    with _table_path(data) as table:
+        request = Request(location, _selection(rev, after, since, until), table, label, many, None)
+        return Job(request, Options(features == "kamei", seed, jobs, harmonies, progress)).run(scheduler)[0]
+
+
+def evaluate(
+    repo: Path = ".",
+    *,
+    data: "Path | DataFrame | None" = None,
+    label: str | None = None,
+    rev: str | None = None,
+    classifiers: str | Iterable[str] = (),
+    protocol: Literal["time", "paper", "nested"] | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = SILENT,
+) -> "DataFrame":
+    """A row of figures for each classifier; by default those that suit the data, with baselines."""
+    from jitpredict.learning.classifiers import Recipe
+    from jitpredict.learning.cluster import back_end
+    from jitpredict.output import backtest, evaluation
+    from jitpredict.output.frames import evaluation_frame
+    from jitpredict.training.backtest import run_backtest
+    from jitpredict.training.evaluating import cross_validate, load_source
+    from jitpredict.training.local import Options
+    from jitpredict.training.samples import Samples
+
+    _check_numbers(jobs, seed)
+    _check_choice("protocol", protocol, None, "time", "paper", "nested")
+    names, recipe, options = (
+        _listed(classifiers),
+        Recipe(seed),
+        Options(seed=seed, jobs=jobs, progress=progress),
+    )
+    with _table_path(data) as table:
+        source = load_source(os.fspath(repo), rev, table, label, protocol, options)
+    with back_end(scheduler, jobs):
+        if isinstance(source, Samples):
+            result = run_backtest(source, names, model_file.shipped_model(), options, recipe)
+            return evaluation_frame(backtest.as_json(result, seed))
+        return evaluation_frame(evaluation.as_json(cross_validate(source, names, protocol, recipe, options)))
+
+
+def predict(model: Model | Path, frame: "DataFrame") -> "DataFrame":
+    """`probability`, `band` and `buggy` for each row. Columns are found by name, and others are ignored."""
+    from jitpredict.training.frame_risks import predict_frame
+
+    return predict_frame(model if isinstance(model, Model) else load_model(model), frame)
+
+
+def load_model(path: Path) -> Model:
+    """The file is JSON: loading it runs no code."""
+    return model_file.load_model(os.fspath(path))
+
+
+def save_model(model: Model, path: Path) -> None:
+    """As a file that `--model` takes."""
+    model_file.save_model(model, os.fspath(path))
+
+
+def _project(repo: Path) -> Project:
+    return Project(open_repository(os.fspath(repo)))
+
+
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _selection(rev: str | None, after: str | None, since: Date, until: Date) -> Selection:
+    first, last = (day.isoformat() if isinstance(day, date) else day for day in (since, until))
+    return Selection.parse(rev, after, first, last)
+
+
+def _check_numbers(jobs: int | None, seed: int = 0, harmonies: int = 1) -> None:
+    if jobs is not None and jobs < 1:
+        raise JitError(f"jobs is {jobs}; give 1 or more, or None for one process on each core")
+    if not 0 <= seed < 2**32:
+        raise JitError(f"seed is {seed}; give a number from 0 to {2**32 - 1}")
+    if harmonies < 1:
+        raise JitError(f"harmonies is {harmonies}; give 1 or more")
+
+
+def _check_choice(name: str, value: str | None, *choices: str | None) -> None:
+    if value not in choices:
+        raise JitError(f"{name} is {value!r}; choose from {', '.join(map(repr, choices))}")
+
+
+@contextmanager
+def _table_path(data: "Path | DataFrame | None") -> Iterator[str | None]:
+    """A DataFrame goes through a file, so that its label and features are found as any table's are."""
+    if data is None or isinstance(data, str | os.PathLike):
+        yield None if data is None else os.fspath(data)
+        return
+    with TemporaryDirectory(prefix="jitpredict-") as folder:
+        path = os.path.join(folder, "data")
+        data.to_csv(path, index=any(data.index.names))
+        try:
+            yield path
+        except JitError as error:
+            raise JitError(str(error).replace(path, "data")) from None

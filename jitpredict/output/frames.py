@@ -1,0 +1,49 @@
+"""Results as pandas DataFrames. Each is read from what the command writes, so the two cannot differ."""
+
+import io
+import json
+from collections.abc import Sequence
+
+import pandas as pd
+
+from jitpredict.features.names import NAMES
+from jitpredict.mining.dataset import Example
+from jitpredict.output.rows import write_csv
+from jitpredict.output.safe import plain
+
+_COUNTS = (
+    *("ns", "nd", "nf", "la", "ld", "fix", "ndev", "nuc", "exp", "sexp", "code_la", "code_ld", "code_files"),
+    *("logic_lines", "new_words", "branches", "calls", "assignments", "nesting", "test_la", "file_lines"),
+    *("replaced_commits", "depth", "buggy"),
+)
+_DATES = ("date", "found_at")
+
+
+def commit_frame(examples: Sequence[Example]) -> pd.DataFrame:
+    """The types do not depend on the values: an all-digit hash is text, and a whole mean is a float."""
+    text = io.StringIO()
+    write_csv(examples, text)
+    text.seek(0)
+    types = dict.fromkeys(("commit", "author", *_DATES), "str") | dict.fromkeys(NAMES, "float64")
+    frame = pd.read_csv(text, dtype=types | dict.fromkeys(_COUNTS, "int64"))
+    frame["author"] = pd.Series([plain(example.node.author) for example in examples], dtype="str")
+    for name in _DATES:
+        frame[name] = pd.Series(frame[name].str[:19].fillna("NaT").to_numpy("datetime64[us]")).dt.tz_localize(
+            "UTC"
+        )
+    return frame
+
+
+def evaluation_frame(document: str) -> pd.DataFrame:
+    """From `evaluate`'s JSON: a row for each classifier."""
+    data, rows = json.loads(document), {}
+    for result in data["results"]:
+        row = {key: value for key, value in result.items() if value is None or isinstance(value, float)}
+        row.pop("ratio", None)
+        for key, (low, high) in result.get("intervals", {}).items():
+            row |= {f"{key}_low": low, f"{key}_high": high}
+        rows[result["classifier"]] = row
+    frame = pd.DataFrame.from_dict(rows, orient="index", dtype=float).rename_axis("classifier")
+    frame["optimistic"] = [result["optimistic"] for result in data["results"]]
+    frame.attrs = {"protocol": data["protocol"], "note": data["note"]}
+    return frame

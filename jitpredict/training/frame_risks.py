@@ -1,0 +1,35 @@
+"""A model's verdicts on the rows of a DataFrame."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from jitpredict.errors import JitError
+from jitpredict.features.names import NAMES
+from jitpredict.model.model import Model
+from jitpredict.tables.names import listed, metric_names, printable
+from jitpredict.training.predicting import probabilities
+
+
+def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
+    if model.origin == "table":
+        values = _numbers(frame, model.features).to_numpy(np.float32)
+        risks = expit(np.array([model.log_odds(row) for row in values.tolist()], float))
+    else:
+        risks = probabilities(model, _numbers(frame, model.features).reindex(columns=list(NAMES)).to_numpy())
+    bands = pd.Series([model.band(risk) for risk in risks], frame.index, "str")
+    return pd.DataFrame({"probability": risks, "band": bands, "buggy": bands != "low"}, frame.index)
+
+
+def _numbers(frame: pd.DataFrame, features: list[str]) -> pd.DataFrame:
+    """Columns are named as they are when a table is read, so the training table's own names work."""
+    names = [printable(str(name)) for name in frame.columns]
+    frame = frame.set_axis(names, axis="columns").rename(columns=metric_names(names))
+    if unclear := [name for name in features if list(frame.columns).count(name) != 1]:
+        raise JitError(
+            f"the model needs exactly one column for each of {listed(unclear)}; add or rename them"
+        )
+    numbers = frame[features].apply(pd.to_numeric, errors="coerce").astype(float)
+    if bad := [name for name in features if not (numbers[name].abs() <= np.finfo(np.float32).max).all()]:
+        raise JitError(f"there are gaps, text or infinite values in {listed(bad)}; fill or drop those rows")
+    return numbers
