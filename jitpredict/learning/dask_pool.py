@@ -27,7 +27,8 @@ _INSTALL = f"install {_RELEASES} on the scheduler and on every worker"
 class DaskPool:
     def __init__(self, address: str) -> None:
         # Dask logs a traceback for each fault, which here ends in one line or is mended.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        log = logging.getLogger("distributed")
+        log.handlers, log.propagate = [logging.NullHandler()], False
         warnings.filterwarnings("ignore", module="distributed")
         self._address, self._last_try = address, threading.Lock()
         try:
@@ -59,8 +60,7 @@ class DaskPool:
         try:
             key = f"jitpredict-{uuid4().hex}"
             future = self._client.submit(_run_pickled, _RELEASES, pickle.dumps(task), key=key)
-            self._wait(future)
-            result, error = future.result()
+            result, error = self._result(future)
         except KilledWorker:
             raise WorkerLost("its worker died at every try; check the workers' memory and logs") from None
         except (CancelledError, ClosedClientError, OSError):
@@ -73,6 +73,12 @@ class DaskPool:
         if error:
             raise error
         return result
+
+    def _result(self, future: Any) -> Any:
+        while True:
+            self._wait(future)
+            with suppress(TimeoutError):  # The last worker may have died with the result.
+                return future.result(timeout=WORKER_SECONDS)
 
     def _wait(self, future: Any) -> None:
         """The scheduler itself would wait for a worker for ever."""

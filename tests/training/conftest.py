@@ -1,0 +1,1 @@
+from planted import planted, summary, work  # noqa: F401
