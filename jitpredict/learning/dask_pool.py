@@ -27,8 +27,8 @@ _INSTALL = f"install {_RELEASES} on the scheduler and on every worker"
 class DaskPool:
     def __init__(self, address: str) -> None:
         # Dask logs a traceback for each fault, which here ends in one line or is mended.
-        log = logging.getLogger("distributed")
-        log.handlers, log.propagate = [logging.NullHandler()], False
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            log.handlers, log.propagate = [logging.NullHandler()], False
         warnings.filterwarnings("ignore", module="distributed")
         self._address, self._last_try = address, threading.Lock()
         try:

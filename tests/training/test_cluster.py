@@ -70,7 +70,7 @@ def one_worker_dies(tmp_path):
         Parallel(n_jobs=2)([delayed(fail)()])
 
 
-def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp_path, monkeypatch, capfd):
+def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp_path, monkeypatch):
     others = [plant(tmp_path / f"other{seed}", seed, 200).repo.path for seed in (2, 3, 4)]
     listing = tmp_path / "repos.txt"
     lines = ["# Ours", *others, "", Repo(tmp_path / "empty").path, work.path.as_uri()]
@@ -96,7 +96,8 @@ def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp
             assert "install" in call(work, *many, *there, expect=2).err.splitlines()[-1]
         monkeypatch.setattr("jitpredict.learning.dask_pool.WORKER_SECONDS", 1)
         monkeypatch.setattr("jitpredict.learning.dask_pool.CONNECT_SECONDS", 2)
-        capfd.readouterr()
+        logged = []
+        monkeypatch.setattr("logging.StreamHandler.emit", lambda _, record: logged.append(record))
         with back_end(cluster.address):
             one_worker_dies(tmp_path)
             with pytest.raises(JitError, match="has had no worker"):
@@ -104,7 +105,7 @@ def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp
             cluster.scheduler.kill()
             with pytest.raises(JitError, match="lost the Dask scheduler"):
                 Parallel()([delayed(die_if)(False)])
-        assert not capfd.readouterr().err
+        assert not logged
 
 
 def test_a_killed_process_costs_only_its_task(tmp_path):
