@@ -8,93 +8,79 @@ a store that ends at the base, as a cache from the target branch does: the gate 
 
 import argparse
 import os
-import resource
 import shutil
-import subprocess
-import sys
-import time
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
+from benchmarks.timing import (
+    JITPREDICT,
+    Timing,
+    git,
+    sampling,
+    set_state,
+    signed,
+    state,
+    throwaway_clone,
+    timed,
+    typical,
+)
+
 COMMITS = 20
-JITPREDICT = [sys.executable, "-m", "jitpredict"]
-ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
-    "DO_NOT_TRACK": "1"
-}
-
-
-def run(clone: Path, *command: str, **env: str) -> str:
-    done = subprocess.run(command, cwd=clone, env=ENV | env, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed: {done.stderr}")
-    return done.stdout.strip()
+WARM, PEER = "gate, warm", "repowise risk"
 
 
 def make_pull_request(clone: Path) -> tuple[str, str]:
-    base = head = run(clone, "git", "rev-parse", f"HEAD~{COMMITS}")
-    log = run(
-        clone, "git", "log", "--first-parent", "--reverse", "--format=%T%n%an%n%ae%n%aI%n%s", f"{base}.."
-    )
+    base = head = git(clone, "rev-parse", f"HEAD~{COMMITS}")
+    log = git(clone, "log", "--first-parent", "--reverse", "--format=%T%n%an%n%ae%n%aI%n%s", f"{base}..")
     lines = iter(log.split("\n"))
     for tree, name, email, date, subject in zip(*[lines] * 5, strict=True):
-        who = {"NAME": name, "EMAIL": email, "DATE": date}
-        env = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in who.items()}
-        head = run(clone, "git", "commit-tree", tree, "-p", head, "-m", subject, **env)
-    run(clone, "git", "checkout", "-q", "-b", "pull-request", head)
+        head = git(clone, "commit-tree", tree, "-p", head, "-m", subject, env=signed(name, email, date))
+    git(clone, "checkout", "-q", "--detach", head)
     return base, head
 
 
-def clocks() -> tuple[float, float]:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.perf_counter(), usage.ru_utime + usage.ru_stime
+def gate(start: str, end: str) -> list[str]:
+    return [*JITPREDICT, "gate", f"{start}..{end}", "--fail-on", "never"]
 
 
 def race(
-    clone: Path, commands: dict[str, list[str]], prepare: Callable[[], object], repeats: int
-) -> tuple[float, float]:
-    """Runs two commands in turns. Returns the first's median over the second's, in wall and in CPU time."""
-    times: dict[str, list[list[float]]] = {name: [] for name in commands}
-    for _ in range(repeats):
+    clone: Path, commands: Mapping[str, Sequence[str]], cache: Path | None, repeats: int
+) -> dict[str, Timing]:
+    """Runs the commands in turns, each from the same store. Short ones get a first turn that is not timed."""
+    turns: dict[str, list[Timing]] = {name: [] for name in commands}
+    for turn in range(0 if cache else 1, repeats + 1):
         for name, command in commands.items():
-            prepare()
-            start = clocks()
-            run(clone, *command)
-            times[name].append([end - begin for begin, end in zip(start, clocks(), strict=True)])
-    medians = [[median(column) for column in zip(*runs, strict=True)] for runs in times.values()]
-    for name, (wall, cpu) in zip(commands, medians, strict=True):
-        print(f"  {name:<14} {wall:7.2f} s wall {cpu:7.2f} s CPU")
-    (wall, cpu), (other_wall, other_cpu) = medians
-    return wall / other_wall, cpu / other_cpu
+            set_state(clone, cache)
+            turns[name].append(timed(command, clone, sample_every=sampling(turn) if cache else 0.05))
+    return {name: typical(runs if cache else [runs[0], *runs]) for name, runs in turns.items()}
 
 
-def report(source: Path, scratch: Path, repowise: str | None, repeats: int, cold_repeats: int) -> None:
-    clone, cache = scratch / "clone", scratch / "cache"
-    state = clone / ".git" / "jitpredict"
-    run(scratch, "git", "clone", "-q", "--shared", str(source.resolve()), str(clone))
+def time_warm(clone: Path, base: str, head: str, repowise: str | None, repeats: int) -> dict[str, Timing]:
+    timed(gate(f"{base}~1", base), clone)
+    cache = shutil.copytree(state(clone), clone / ".git" / "cache")
+    peer = {PEER: [repowise, "risk", f"{base}..{head}"]} if repowise else {}
+    return race(clone, peer | {WARM: gate(base, head)}, cache, repeats)
+
+
+def compare(timings: dict[str, Timing], target: str) -> None:
+    for name, timing in timings.items():
+        print(f"  {name:<14} {timing.seconds:7.3f} s wall {timing.cpu_seconds:7.3f} s CPU")
+    first, second = timings.values()
+    print(
+        f"  first / second: {first.seconds / second.seconds:.2f}x wall,"
+        f" {first.cpu_seconds / second.cpu_seconds:.2f}x CPU (target: {target})"
+    )
+
+
+def report(clone: Path, repowise: str | None, repeats: int, cold_repeats: int) -> None:
+    print(clone.name)
     base, head = make_pull_request(clone)
-    gate = [*JITPREDICT, "gate", f"{base}..{head}", "--fail-on", "never"]
-    mine = [*JITPREDICT, "mine", "--out", str(scratch / "rows.csv")]
-
-    def forget() -> None:
-        shutil.rmtree(state, ignore_errors=True)
-
-    def restore() -> None:
-        forget()
-        shutil.copytree(cache, state)
-
-    print(source.name)
     if repowise:
-        run(clone, *JITPREDICT, "gate", f"{base}~1..{base}", "--fail-on", "never")
-        shutil.copytree(state, cache)
-        peer = [repowise, "risk", f"{base}..{head}"]
-        run(clone, *peer)  # Its first run compiles its modules and fills its own caches.
-        ratios = race(clone, {"repowise risk": peer, "gate, warm": gate}, restore, repeats)
-        print("  repowise / gate: {:.1f}x wall, {:.1f}x CPU (target: at least 10)".format(*ratios))
+        compare(time_warm(clone, base, head, repowise, repeats), "at least 10")
     if cold_repeats:
-        ratios = race(clone, {"gate, cold": gate, "mine, cold": mine}, forget, cold_repeats)
-        print("  gate / mine: {:.2f}x wall, {:.2f}x CPU (target: at most 1.3)".format(*ratios))
+        cold = {"gate, cold": gate(base, head), "mine, cold": [*JITPREDICT, "mine", "--out", ".git/rows.csv"]}
+        compare(race(clone, cold, None, cold_repeats), "at most 1.3")
 
 
 def main() -> None:
@@ -106,7 +92,7 @@ def main() -> None:
     args = parser.parse_args()
     for source in args.repositories:
         with TemporaryDirectory() as scratch:
-            report(source, Path(scratch), args.repowise, args.repeats, args.cold_repeats)
+            report(throwaway_clone(source, scratch), args.repowise, args.repeats, args.cold_repeats)
 
 
 if __name__ == "__main__":

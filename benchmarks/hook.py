@@ -3,61 +3,44 @@
 python -m benchmarks.hook FLASK CURL --peer path/to/impact-gate
 
 Each round replays one of a repository's recent ordinary commits in a temporary clone. The repositories and
-the commands take turns, so that a busy moment falls on all alike. A repository with no store is mined first.
+the commands take turns, so that a busy moment falls on all alike. A clone gets its repository's store and
+model; with none it is mined first.
 """
 
 import argparse
 import os
 import re
-import resource
-import shutil
-import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+from benchmarks.timing import (
+    JITPREDICT,
+    Timing,
+    git,
+    sampling,
+    set_state,
+    signed,
+    throwaway_clone,
+    timed,
+    typical,
+)
 from jitpredict.hooking import STAGES
 
-JITPREDICT = [sys.executable, "-P", "-m", "jitpredict"]
 BARE, PEER = "python -c pass", "impact-gate score"
 _SOURCES = ("*.py", "*.c", "*.go", "*.js", "*.ts", "*.java", "*.rs", "*.cpp", "*.rb")
 _ORDINARY_LINES, _ORDINARY_FILES = range(5, 101), 5
-_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
-    f"GIT_{role}_{key}": "bench" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")
-}
-
-Step = tuple[str, list[str], str]
-"""A name, a command and its input."""
 
 
-def run(clone: Path, command: list[str], feed: str = "") -> str:
-    pipe = subprocess.PIPE
-    return subprocess.run(
-        command,
-        cwd=clone,
-        env=_ENVIRONMENT,
-        input=feed,
-        stdout=pipe,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=True,
-    ).stdout.strip()
-
-
-def git(clone: Path, *args: str) -> str:
-    return run(clone, ["git", "-c", f"core.hooksPath={os.devnull}", *args])
-
-
-def prepare(source: Path, clone: Path) -> None:
-    run(source, [*JITPREDICT, "score", "HEAD"])
-    git(source, "clone", "-q", "--shared", ".", str(clone))
-    state = source / git(source, "rev-parse", "--git-common-dir") / "jitpredict"
-    shutil.copytree(state, clone / ".git" / "jitpredict")
-    run(clone, [*JITPREDICT, "install", *(f"--hook={stage}" for stage in STAGES)])
+class Step(NamedTuple):
+    name: str
+    command: list[str]
+    feed: str = ""
+    env: dict[str, str] | None = None
 
 
 def ordinary_commits(clone: Path) -> list[str]:
@@ -82,35 +65,48 @@ def steps(clone: Path, commit: str, turn: int, peer: str | None) -> Iterator[Ste
     git(clone, "reset", "-q", "--soft", "HEAD^")
     message = clone / ".git" / "COMMIT_EDITMSG"
     message.write_text(f"{git(clone, 'log', '-1', '--format=%B', commit)}\n\nRound {turn}\n")
-    yield BARE, [sys.executable, "-c", "pass"], ""
+    who = signed("bench", "bench", f"@{int(time.time())} +0000")
+    from_git = who | {"GIT_INDEX_FILE": ".git/index"}  # What `git commit` tells its hooks.
+    yield Step(BARE, [sys.executable, "-c", "pass"])
     if peer:
-        yield PEER, [peer, "score"], ""
-    yield "pre-commit", [str(hooks / "pre-commit")], ""
-    yield "commit-msg", [str(hooks / "commit-msg"), str(message)], ""
-    git(clone, "commit", "-q", "-F", str(message))
-    yield "post-commit", [str(hooks / "post-commit")], ""
+        yield Step(PEER, [peer, "score"], env=from_git)
+    yield Step("pre-commit", [str(hooks / "pre-commit")], env=from_git)
+    yield Step("commit-msg", [str(hooks / "commit-msg"), str(message)], env=from_git)
+    git(clone, "commit", "-q", "-F", str(message), env=who)
+    yield Step("post-commit", [str(hooks / "post-commit")])
     new, old = git(clone, "rev-parse", "HEAD", "HEAD^").split()
-    yield "pre-push", [str(hooks / "pre-push"), "origin", "url"], f"refs/heads/a {new} refs/heads/a {old}\n"
+    yield Step(
+        "pre-push", [str(hooks / "pre-push"), "origin", "url"], f"refs/heads/a {new} refs/heads/a {old}\n"
+    )
     for command in ("--version", "--help", "doctor", "score HEAD"):
-        yield command, [*JITPREDICT, *command.split()], ""
+        yield Step(command, [*JITPREDICT, *command.split()])
 
 
-def measure(clone: Path, step: Step) -> tuple[float, float]:
-    """Milliseconds on the clock, and of CPU in the process and its children."""
-    name, command, feed = step
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    output = run(clone, command, feed)
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    if name in STAGES and (not re.search("clean|BUGGY", output) or "still reading" in output):
-        raise SystemExit(f"{name} gave no full verdict in {clone.name}: {output}")
-    return 1000 * wall, 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+def time_quick_paths(clones: list[Path], rounds: int, peer: str | None) -> dict[Path, dict[str, Timing]]:
+    """Leaves each clone with the hooks installed, and on a commit of its own."""
+    commits = {clone: ordinary_commits(clone) for clone in clones}
+    for clone, choice in commits.items():
+        if not choice:
+            raise SystemExit(f"{clone.name} has no recent ordinary commit to replay")
+        timed([*JITPREDICT, "score", "HEAD"], clone)
+        timed([*JITPREDICT, "install", *(f"--hook={stage}" for stage in STAGES)], clone)
+    turns: dict[Path, dict[str, list[Timing]]] = {clone: defaultdict(list) for clone in clones}
+    for turn in range(rounds + 1):
+        for clone, choice in commits.items():
+            for name, command, feed, env in steps(clone, choice[turn % len(choice)], turn, peer):
+                timing = timed(command, clone, feed, env, sampling(turn))
+                said = timing.stderr
+                if name in STAGES and (not re.search("clean|BUGGY", said) or "still reading" in said):
+                    raise SystemExit(f"{name} gave no full verdict in {clone.name}: {said}")
+                turns[clone][name].append(timing)
+    return {clone: {name: typical(runs) for name, runs in turns[clone].items()} for clone in clones}
 
 
-def report(samples: dict[str, dict[str, list[tuple[float, float]]]]) -> None:
-    for column, clock in enumerate(("wall", "CPU")):
+def report(timings: dict[Path, dict[str, Timing]]) -> None:
+    for clock, field in (("wall", "seconds"), ("CPU", "cpu_seconds")):
         times = {
-            repository: {name: median(pair[column] for pair in pairs) for name, pairs in by_name.items()}
-            for repository, by_name in samples.items()
+            clone.name: {name: 1000 * getattr(timing, field) for name, timing in by_name.items()}
+            for clone, by_name in timings.items()
         }
         first = next(iter(times))
         print(
@@ -131,22 +127,12 @@ def main() -> None:
     parser.add_argument("--peer", type=os.path.abspath, help="the impact-gate program")
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
-    samples: dict[str, dict[str, list[tuple[float, float]]]] = defaultdict(lambda: defaultdict(list))
     with TemporaryDirectory() as folder:
-        commits = {}
-        for source in options.repositories:
-            clone = Path(folder, source.resolve().name)
-            prepare(source.resolve(), clone)
-            commits[clone] = ordinary_commits(clone)
-            if not commits[clone]:
-                raise SystemExit(f"{source} has no recent ordinary commit to replay")
-        for turn in range(options.rounds + 1):
-            for clone, choice in commits.items():
-                for step in steps(clone, choice[turn % len(choice)], turn, options.peer):
-                    sample = measure(clone, step)
-                    if turn:  # The first round fills the caches.
-                        samples[clone.name][step[0]].append(sample)
-    report(samples)
+        clones = [throwaway_clone(source, folder) for source in options.repositories]
+        for source, clone in zip(options.repositories, clones, strict=True):
+            own = source / git(source, "rev-parse", "--git-common-dir") / "jitpredict"
+            set_state(clone, own if own.is_dir() else None)
+        report(time_quick_paths(clones, options.rounds, options.peer))
 
 
 if __name__ == "__main__":

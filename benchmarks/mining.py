@@ -11,13 +11,13 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from pydriller import Git
-
-from benchmarks.timing import mine, throwaway_clone, timed
+from benchmarks.timing import Timing, mine, set_state, state, throwaway_clone, timed
 from jitpredict.labels.messages import FixRules
 
-FLOOR = "git rev-list --no-merges HEAD | git diff-tree --stdin -r -M -p -U0 --root"
+PATCHES = "git diff-tree --stdin -r -M -p -U0 --root"
+FLOOR = f"git rev-list --no-merges HEAD | {PATCHES}"
 UPDATE = """
 from jitpredict.git.repository import Repository
 from jitpredict.mining.history import with_history
@@ -28,6 +28,8 @@ with_history(Project(Repository()), lambda history: history.update([history.proj
 
 def pydriller_seconds(clone: Path, sample: int | None) -> float:
     """What its manual shows: each commit's files with their old content, and its SZZ on each fix."""
+    from pydriller import Git
+
     git, rules = Git(str(clone)), FixRules()
     commits = list(git.get_list_commits(no_merges=True))
     chosen = random.Random(0).sample(commits, sample) if sample and sample < len(commits) else commits
@@ -43,18 +45,29 @@ def pydriller_seconds(clone: Path, sample: int | None) -> float:
     return seconds * len(commits) / len(chosen)
 
 
-def compare(clone: Path, sample: int | None) -> None:
+class Mining(NamedTuple):
+    floor: Timing
+    cold: Timing
+    update: Timing
+    """Of the store alone, after ten new commits."""
+    warm: Timing
+    """The same, and then labelling and writing every row."""
+
+
+def time_mining(clone: Path) -> Mining:
     floor = timed(["sh", "-c", FLOOR], clone)
     # The store is filled up to ten commits back for the two updates. This also warms the caches.
     mine(clone, "--rev", "HEAD~10")
-    state, behind = clone / ".git" / "jitpredict", clone / ".git" / "behind"
-    shutil.copytree(state, behind)
+    behind = shutil.copytree(state(clone), clone / ".git" / "behind")
     update = timed([sys.executable, "-P", "-c", UPDATE], clone)
-    shutil.rmtree(state)
-    behind.rename(state)
+    set_state(clone, behind)
     warm = mine(clone)
-    shutil.rmtree(state)
-    cold = mine(clone)
+    set_state(clone, None)
+    return Mining(floor, mine(clone), update, warm)
+
+
+def compare(clone: Path, sample: int | None) -> None:
+    floor, cold, update, warm = time_mining(clone)
     baseline = pydriller_seconds(clone, sample)
     print(f"{clone.name}\n  cold mine: {cold}")
     print(f"  PyDriller: {baseline:.1f} s, {baseline / cold.seconds:.1f}x the cold mine")
