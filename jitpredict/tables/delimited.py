@@ -24,7 +24,7 @@ Rows = Iterator[tuple[int, list[str]]]
 
 def read_delimited(text: Iterable[str], head: str) -> pd.DataFrame:
     """`head` is the start of `text`."""
-    sample = head.split("\n")[:_SAMPLE_ROWS]
+    sample = re.sub(r'"[^"]*"', "quoted", head).split("\n")[:_SAMPLE_ROWS]
     separator = max(_SEPARATORS, key=lambda each: _fitness(sample, each))
     if not any(_fitness(sample, separator)):
         separator = " "
@@ -46,7 +46,7 @@ def read_delimited(text: Iterable[str], head: str) -> pd.DataFrame:
 
 def _fitness(sample: list[str], separator: str) -> tuple[int, int]:
     """How many lines the separator cuts into the same number of cells, and that number."""
-    widths = Counter(len(next(csv.reader([line[:100_000]], delimiter=separator), [])) for line in sample)
+    widths = Counter(line.count(separator) + 1 for line in sample)
     return max(((lines, width) for width, lines in widths.items() if width > 1), default=(0, 0))
 
 

@@ -4,7 +4,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from jitpredict.errors import JitError
@@ -96,6 +96,7 @@ def test_limits(read, monkeypatch, unit, form):
 
 
 @quick
+@example([(0.0, ""), (0.0, "\n,;\n,\n,")], ";", ",")
 @given(
     st.lists(st.tuples(st.floats(-1e8, 1e8), st.text('a ,;\t|"\n')), min_size=2, max_size=8),
     st.sampled_from(",;\t|"),
