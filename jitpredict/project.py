@@ -13,8 +13,9 @@ from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch, decode_path
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import MAX_FILE_BYTES
+from jitpredict.history.banners import Banners
 from jitpredict.history.change import FileChange, read_change
-from jitpredict.history.kinds import FileKinds
+from jitpredict.history.kinds import GENERATED, PRODUCTION, FileKinds
 from jitpredict.settings import load_settings
 
 
@@ -42,10 +43,16 @@ class Reader:
 
     def __init__(self, lens: Lens) -> None:
         self.kinds = FileKinds(lens.attributes, lens.include, lens.exclude)
-        self._lens = lens
+        self._lens, self._banners = lens, Banners()
 
-    def read(self, commit: str, patches: list[Patch]) -> list[FileChange]:
-        return read_change(patches, self.kinds, commit.startswith(self._lens.ignored), self._lens.plain)
+    def read(self, commit: str, patches: list[Patch], blobs: Blobs) -> list[FileChange]:
+        kinds = [self._kind(patch, blobs) for patch in patches]
+        return read_change(patches, kinds, commit.startswith(self._lens.ignored), self._lens.plain)
+
+    def _kind(self, patch: Patch, blobs: Blobs) -> int:
+        kind = self.kinds.kind(patch.path)
+        announced = kind == PRODUCTION and self._banners.cover(patch, blobs)
+        return GENERATED if announced and not self.kinds.overrules_banner(patch.path) else kind
 
 
 class Project:

@@ -47,7 +47,8 @@ def staged_row(history, message):
     repository = history.project.repository
     commit = staged_commit(repository, message)
     history.update(commit.parents)
-    digest = history.digester.change(commit, history.digester.reader.read("", staged_patches(repository)))
+    files = history.digester.reader.read("", staged_patches(repository), history.blobs)
+    digest = history.digester.change(commit, files)
     parent = history.node(commit.parents[0]) if commit.parents else None
     return described(history, history.miner.measure(commit, digest, parent))
 

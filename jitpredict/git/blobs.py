@@ -31,9 +31,12 @@ class Blobs:
     def read(self, name: str) -> bytes | None:
         """None if the object is missing or oversized."""
         size = self.size(name)
-        if size is None or size > MAX_FILE_BYTES:
-            return None
-        return self._ask("--batch", name)[1].read(size + 1)[:-1]
+        return None if size is None or size > MAX_FILE_BYTES else self.read_text(name)
+
+    def read_text(self, blob: str) -> bytes:
+        """A blob that git has diffed, and so is within the size limit."""
+        size, stdout = self._ask("--batch", blob)
+        return b"" if size is None else stdout.read(size + 1)[:-1]
 
     def line_count(self, blob: str) -> int:
         """Lines as git counts them; 0 for a binary, missing or oversized file."""

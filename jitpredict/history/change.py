@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jitpredict.git.patches import Patch
 from jitpredict.history.carry import carry_by_position, carry_matching_lines, carry_reflowed
 from jitpredict.history.edits import Edit, parse_edits
-from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED, FileKinds
+from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED
 from jitpredict.history.syntax import strip_comments
 
 _WHITESPACE = b" \t\r\f\v"
@@ -31,10 +31,10 @@ class FileChange(NamedTuple):
 
 
 def read_change(
-    patches: list[Patch], kinds: FileKinds, ignored: bool = False, plain: bool = False
+    patches: list[Patch], kinds: list[int], ignored: bool = False, plain: bool = False
 ) -> list[FileChange]:
     """`ignored`: it is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `blame -w`."""
-    files = [FileChange(patch, kinds.kind(patch.path), parse_edits(patch.hunks)) for patch in patches]
+    files = [FileChange(p, kind, parse_edits(p.hunks)) for p, kind in zip(patches, kinds, strict=True)]
     readable = []
     for index, file in enumerate(files):
         if file.kind in (GENERATED, VENDORED) and not plain:

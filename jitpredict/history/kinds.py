@@ -85,6 +85,11 @@ class FileKinds:
             kind = self._known[path] = self._classify(path.split("/"))
         return kind
 
+    def overrules_banner(self, path: str) -> bool:
+        """Whether the user has said that this production file is not generated."""
+        parts = path.split("/")
+        return self._include.covers(parts) or self._marks.of(parts).get("generated") is False
+
     def _classify(self, parts: list[str]) -> int:
         excluded = self._exclude.covers(parts)
         if not excluded and self._include.covers(parts):

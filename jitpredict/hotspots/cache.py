@@ -10,7 +10,7 @@ from typing import Any
 from jitpredict.mining.history import is_damage
 from jitpredict.store.database import pack, remove_store, unpack
 
-_FORMAT = 2
+_FORMAT = 3
 """Raise it with any change to what is measured or to how a survey is made."""
 
 

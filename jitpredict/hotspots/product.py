@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.view import View
+from jitpredict.history.banners import has_banner
 
 MOST_BYTES = 2 << 20
 LONGEST_LINE = 10_000
@@ -38,6 +39,7 @@ class Product(NamedTuple):
     most_parameters: int = 0
     problem: str = ""
     """Why only the lines were counted."""
+    generated: bool = False
 
 
 class _OutOfTime(BaseException):
@@ -47,7 +49,10 @@ class _OutOfTime(BaseException):
 def measure_batch(view: View, sources: Sequence[Source]) -> list[Product | None]:
     """None for a file that is missing, oversized or binary."""
     with closing(Blobs(view)) as blobs:
-        products = [measure(blobs.read(blob), extension) for blob, extension in sources]
+        products: list[Product | None] = []
+        for blob, extension in sources:
+            product = measure(content := blobs.read(blob), extension)
+            products.append(product and product._replace(generated=has_banner(content or b"")))
     gc.collect(0)  # Workers do not collect by themselves, and lizard leaves cycles.
     return products
 

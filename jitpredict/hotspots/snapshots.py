@@ -35,7 +35,7 @@ def production_files(history: History, node: Node) -> dict[str, Source]:
 
 
 def product_metrics(product: Product) -> tuple[float, ...]:
-    return product[:-1]
+    return product[:-2]
 
 
 def history_metrics(history: History, node: Node, now: int, path: str, blob: str) -> tuple[float, ...]:

@@ -89,9 +89,14 @@ def _samples(
         ]
         import_module("jitpredict.hotspots.judging")
         products = measured()
+    kinds = history.digester.reader.kinds
     samples, periods = [], []
     for (before, at), end, tree, past in zip(spans, [*bounds[1:], None], trees, pasts, strict=True):
-        paths = [path for path, source in tree.items() if source in products]
+        paths = [
+            path
+            for path, source in tree.items()
+            if source in products and (not products[source].generated or kinds.overrules_banner(path))
+        ]
         metrics = [
             (*snapshots.product_metrics(products[tree[path]]), *past[path], fixes)
             for path, fixes in zip(paths, trace.counts(at, paths, before, at), strict=True)

@@ -28,7 +28,7 @@ def read_sites(history: History, fixes: Sequence[Node]) -> Iterator[list[Site]]:
     patches = commit_patches(history.view, requests)
     for fix, parent in zip(fixes, parents, strict=True):
         sites = []
-        for file in history.digester.reader.read(fix.hash, next(patches)) if parent else ():
+        for file in history.digester.reader.read(fix.hash, next(patches), history.blobs) if parent else ():
             patch = file.patch
             if parent and patch.old_blob:
                 revision = history.miner.revision(

@@ -1,15 +1,17 @@
 """All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jitpredict.features.compose import OwnFeatures, own_features
+from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
-from jitpredict.history.change import FileChange
+from jitpredict.history.change import FileChange, read_change
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
@@ -62,11 +64,12 @@ class Digester:
         known, self._recent = self._recent, {}
         patches = commit_patches(view, [name for name in hashes if name not in known])
         room = _REMEMBERED_BYTES if len(hashes) <= _REMEMBERED_COMMITS else -1
-        for name in hashes:
-            files = known[name] if name in known else self.reader.read(name, next(patches))
-            if room >= 0 and (room := room - sum(len(file.patch.hunks) for file in files)) >= 0:
-                self._recent[name] = files
-            yield files
+        with closing(Blobs(view)) as blobs:
+            for name in hashes:
+                files = known[name] if name in known else self.reader.read(name, next(patches), blobs)
+                if room >= 0 and (room := room - sum(len(file.patch.hunks) for file in files)) >= 0:
+                    self._recent[name] = files
+                yield files
 
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
         from jitpredict.labels.messages import issue_keys, references
@@ -99,7 +102,9 @@ class Digester:
         return Digest(_row(commit.message or "", bool(fix)), own, digests)
 
     def _merge(self, message: str, patches: list[Patch]) -> Digest:
-        files = [_file(self.reader.read("", [patch])[0], 0, NO_CLUES) for patch in patches]
+        """Only line owners come of a merge, so its files are not opened to look for a banner."""
+        kind, plain = self.reader.kinds.kind, self._lens.plain
+        files = [_file(read_change([p], [kind(p.path)], plain=plain)[0], 0, NO_CLUES) for p in patches]
         return Digest(_row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
 
 

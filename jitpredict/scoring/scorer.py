@@ -62,7 +62,7 @@ class Scorer:
     def change(self, commit: Commit, patches: list[Patch], parent: Node | None) -> Verdict:
         """Any change on top of a stored commit. Nothing is stored."""
         digester = self._history.digester
-        files = digester.reader.read(commit.hash, patches)
+        files = digester.reader.read(commit.hash, patches, self._history.blobs)
         row = self._history.miner.measure(commit, digester.change(commit, files), parent)
         risk = self._risk(row)
         found = outline(files, self._model.line_weights) if self._needs_outline(row, risk) else None
