@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitpredict.features.content import content_features
 from jitpredict.features.kamei import diff_metrics, history_metrics
 from jitpredict.features.names import FIX_UNKNOWN, NAMES
-from jitpredict.features.past import file_features, replaced_features
+from jitpredict.features.past import file_features
 from jitpredict.history.change import FileChange
 from jitpredict.history.lineage import Lineage
 from jitpredict.store.records import Node
@@ -28,8 +28,6 @@ class Past(NamedTuple):
     experience: tuple[int, float, int]
     files: Sequence[Lineage]
     """Each touched file before the change."""
-    replaced: Sequence[Node]
-    """The commits that wrote the code which the change removes or inserts into."""
 
 
 def own_features(files: Sequence[FileChange], fix: bool | None) -> OwnFeatures:
@@ -45,5 +43,4 @@ def all_features(own: OwnFeatures, past: Past) -> bytes:
     values["exp"], values["rexp"], values["sexp"] = past.experience
     coded = [(lines, file) for lines, file in zip(own.code_added, past.files, strict=True) if lines]
     values |= file_features(coded, past.parent, past.now)
-    values |= replaced_features(past.replaced, past.now)
     return array("d", _in_order(values)).tobytes()

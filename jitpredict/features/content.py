@@ -5,7 +5,7 @@ from itertools import repeat
 from math import sqrt
 
 from jitpredict.history.change import FileChange
-from jitpredict.history.kinds import PRODUCTION, TEST
+from jitpredict.history.kinds import PRODUCTION
 
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _WORDS_ONLY = bytes(byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in range(256))
@@ -25,11 +25,9 @@ def content_features(files: Sequence[FileChange]) -> tuple[dict[str, float], lis
     keys: list[bytes] = []
     new_words: set[bytes] = set()
     by_file = [0] * len(files)
-    deleted = branches = tests = 0
+    deleted = branches = 0
     spread = 0.0
     for index, file in enumerate(files):
-        if file.kind == TEST:
-            tests += sum(edit.new_count for edit in file.edits)
         if file.kind != PRODUCTION:
             continue
         for edit, offsets in file.fresh_code():
@@ -50,7 +48,6 @@ def content_features(files: Sequence[FileChange]) -> tuple[dict[str, float], lis
         "code_la": len(lines),
         "code_ld": deleted,
         "code_files": len(by_file) - by_file.count(0),
-        "test_la": tests,
         "logic_lines": sum(1 for key in set(keys) if len(key) > 4 and not key.startswith(_DECLARATIONS)),
         "new_words": len(new_words),
         "spread": spread,

@@ -7,10 +7,10 @@ CONTENT = (
 )
 PLACE = (
     *("file_fixes", "file_heat", "file_lines", "fix_density", "fix_exposure", "young_exposure"),
-    *("fix_concentration", "replaced_commits", "replaced_freshness"),
+    "fix_concentration",
 )
 PROJECT = ("project_fix_rate", "project_heat", "depth")
-NAMES = (*KAMEI, *CONTENT, "test_la", *PLACE, *PROJECT)
+NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT)
 
 FIX_UNKNOWN = 0.25
 """FIX while there is no message, as at pre-commit. Models are trained with it hidden in some rows."""

@@ -1,4 +1,4 @@
-"""Features from the past of the project, of the files that a change adds code to, and of the code it edits.
+"""Features from the past of the project, and of the files that a change adds code to.
 
 Those of files are sums and maxima, never means, so that touching one more file cannot lower them.
 """
@@ -6,7 +6,6 @@ Those of files are sums and maxima, never means, so that touching one more file 
 from collections.abc import Sequence
 from math import log1p, sqrt
 
-from jitpredict.features.kamei import DAY
 from jitpredict.history.lineage import HALF_LIFE, Lineage, decay
 from jitpredict.store.records import Node
 
@@ -50,13 +49,4 @@ def file_features(files: Sequence[tuple[int, Lineage]], parent: Node | None, now
         "project_heat": project_heat,
         "project_fix_rate": 100 * (project_fixes + 1) / (project_heat + 5),
         "depth": parent.generation + 1 if parent else 0,
-    }
-
-
-def replaced_features(owners: Sequence[Node], now: int) -> dict[str, float]:
-    """`owners`: the commits that wrote the code which the change removes or inserts into."""
-    days = max(0, now - max(owner.time for owner in owners)) / DAY if owners else None
-    return {
-        "replaced_commits": len(owners),
-        "replaced_freshness": 0.0 if days is None else 1 / (1 + log1p(days)),
     }

@@ -60,5 +60,7 @@ class Clone:
             raise self.refusal("it hides the history that the change is scored from", "")
         packs = os.path.join(view.objects, "pack")
         partial = os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
-        if partial and view.run("rev-list", "--objects", "--quiet", "--missing=print", *commits):
+        # A filter by size leaves out only a few large files, which mining skips as it does oversized ones.
+        blobless = partial and self.repository.is_blobless()
+        if blobless and view.run("rev-list", "--objects", "--quiet", "--missing=print", *commits):
             raise JitError(f"this partial clone lacks files of the history; {self._remedies.partial}")

@@ -46,7 +46,7 @@ _TEST_CLASS_ENDINGS = ("Test", "Tests", "TestCase", "TestSuite", "Benchmark")
 _DOCS_DIRECTORIES = _words(
     "doc docs documentation javadoc example examples _examples sample samples demo demos tutorial tutorials"
 )
-_DOCS_ROOTS = _words("man website docs examples samples")  # also as in `project-website`
+_DOCS_ROOTS = _words("man website docs example examples samples")  # also as in `project-website`
 _DOCS_EXTENSIONS = _words(
     "md markdown mdx rst txt adoc asciidoc rdoc pod org tex texi textile apt man pdf rtf 1 2 3 4 5 6 7 8"
 )
@@ -156,7 +156,7 @@ def _in_tests(directories: list[str]) -> bool:
 
 
 def _split(name: str) -> list[str]:
-    return name.replace("-", "_").replace(".", "_").split("_")
+    return name.replace("-", "_").replace(".", "_").replace(" ", "_").split("_")
 
 
 def _is_test_name(name: str) -> bool:
@@ -190,7 +190,9 @@ def _is_docs(directories: list[str], name: str) -> bool:
 
 
 def _is_source(directories: list[str], name: str) -> bool:
-    if name.startswith(".") or name in _CONFIG_NAMES:
+    if name.startswith((".", "package@swift")) or name in _CONFIG_NAMES:
+        return False
+    if name.endswith(".exs") and directories[-1:] == ["config"]:
         return False
     if name.endswith(_CONFIG_ENDINGS) and _SOURCE_ROOTS.isdisjoint(directories):
         return False

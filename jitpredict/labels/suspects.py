@@ -25,10 +25,6 @@ class Suspect(NamedTuple):
     deleted: int
     near: int
 
-    def wrote_code(self) -> bool:
-        """Whether it wrote production code that the change removes or inserts into."""
-        return bool(self.deleted or self.near)
-
 
 def find_clues(file: FileChange) -> Clues:
     return file_clues(file) if file.kind == PRODUCTION and file.patch.old_blob else NO_CLUES

@@ -50,17 +50,15 @@ class Miner:
         files, lineages = digest.files, [revision.lineage for revision in before]
         pairs = list(zip(files, lineages, strict=True))
         found = find_suspects((file.clues, past.owners) for file, past in pairs if past.owners)
-        nodes = [self._database.node(suspect.number) for suspect in found]
-        suspects = [pair for pair in zip(found, nodes, strict=True) if len(pair[1].parents) < 2]
+        suspects = [each for each in found if len(self._database.node(each.number).parents) < 2]
         subsystems = {subsystem(file.path) for file in files}
         experience = self._database.experience(author).among(
             parent.ancestry if parent else (), now, subsystems
         )
-        replaced = [node for suspect, node in suspects if suspect.wrote_code()]
         skipped = [file for file in files if file.form in (OVERSIZED, MISSING)]
         return digest.row._replace(
-            features=all_features(digest.features, Past(now, parent, experience, lineages, replaced)),
-            suspects=tuple(tuple(suspect) for suspect, _ in suspects),
+            features=all_features(digest.features, Past(now, parent, experience, lineages)),
+            suspects=tuple(map(tuple, suspects)),
             skipped=len(skipped),
             unread_code=sum(file.kind == PRODUCTION for file in skipped),
         )

@@ -13,8 +13,8 @@ from jitpredict.output.safe import plain
 
 _COUNTS = (
     *("ns", "nd", "nf", "la", "ld", "fix", "ndev", "nuc", "exp", "sexp", "code_la", "code_ld", "code_files"),
-    *("logic_lines", "new_words", "branches", "calls", "assignments", "nesting", "test_la", "file_lines"),
-    *("replaced_commits", "depth", "buggy"),
+    *("logic_lines", "new_words", "branches", "calls", "assignments", "nesting", "file_lines"),
+    *("depth", "buggy"),
 )
 _DATES = ("date", "found_at")
 

@@ -99,11 +99,6 @@ def _young(facts: Facts) -> str | None:
     return f"{counted(sum(young), 'line')} of code in files that are new or under six months old"
 
 
-def _replaced(facts: Facts) -> str | None:
-    commits = facts.metrics["replaced_commits"]
-    return f"it edits code written by {commits:,.0f} earlier commits" if commits > 1 else None
-
-
 def _is_fix(facts: Facts) -> str | None:
     return "it is a fix, and fixes often need another" if facts.metrics["fix"] == 1 else None
 
@@ -123,7 +118,6 @@ _REASONS: dict[Callable[[Facts], str | None], str] = {
     _churn: "file_heat age nuc ndev",
     _large_file: "file_lines lt",
     _young: "young_exposure",
-    _replaced: "replaced_commits replaced_freshness",
     _is_fix: "fix",
     _spread: "ns nd nf entropy",
 }

@@ -7,8 +7,11 @@ import numpy as np
 from jitpredict.model.model import BANDS, Model
 
 HIGH_SHARE = 0.1
-LEAST_BUGGY, LEAST_HIGH = 0.05, 0.25
-"""However safe a project's commits are, a risk below these is not called buggy, or high."""
+LEAST_BUGGY, LEAST_HIGH = 0.05, 0.4
+"""However safe a project's commits are, a risk below these is not called buggy, or high.
+
+A pull request holds more code than a commit: with a lower floor, the gate fails more than one in ten.
+"""
 NO_RECORDS = {band: [0, 0] for band in BANDS}
 
 

@@ -167,6 +167,15 @@ def test_a_partial_clone_is_refused(repo, tmp_path):
         span(repo.clone(tmp_path / "clone", "--filter=blob:none"), {}, "HEAD~1..")
 
 
+def test_a_clone_that_lacks_only_large_files_gets_the_same_result(repo, tmp_path):
+    repo.commit("Add a picture", {"logo.png": b"\0" * 50_000})
+    repo.commit("Drop the picture", {"logo.png": None})
+    repo.commit("Extend", {"core.py": "x = 1\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    clone = repo.clone(tmp_path / "clone", "--filter=blob:limit=40k")
+    assert clone.json("gate", "HEAD~1..") == repo.json("gate", "HEAD~1..")
+
+
 def test_unrelated_histories_are_refused(repo):
     repo.git("checkout", "-q", "--orphan", "other")
     harmless(repo)

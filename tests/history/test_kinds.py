@@ -15,10 +15,15 @@ PATHS = {
         t/a.t""",
     "docs": "README README.md docs/conf.py examples/a.go curl.1 CHANGES.txt app-website/a.js pkg/doc.go",
     "config": """Makefile CMakeLists.txt setup.py .github/x.py pom.xml logo.png requirements.txt .eslintrc.js
-        build.gradle.kts webpack.config.js a.json go.mod a.css configure.ac""",
+        build.gradle.kts webpack.config.js a.json go.mod a.css configure.ac Package@swift-6.0.swift
+        config/prod.exs""",
     "generated": "yarn.lock package-lock.json go.sum a.min.js a.pb.go a_pb2.py dist/a.js configure",
     "vendored": "vendor/a/a.go a/node_modules/b/c.js third_party/a_test.cc deps/lua/a.c",
 }
+
+
+def test_a_folder_name_with_spaces_is_read_by_its_words():
+    assert FileKinds({}, (), ()).kind("watchOS Example/App.swift") == DOCS
 
 
 @pytest.mark.parametrize(("kind", "path"), [(kind, path) for kind in PATHS for path in PATHS[kind].split()])

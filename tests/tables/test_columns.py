@@ -99,7 +99,7 @@ def test_a_mined_table_is_native(read):
         "date": ["2020-03-04T02:00:00+02:00", "2020-03-25T00:00:00Z"],
         "author": "a",
         **{name: [3, 1] for name in METRIC_ALIASES},
-        "test_la": 0,
+        "code_ld": 0,
         "code_la": 2,
         "file_bugs": 1,
         "buggy": [1, 0],
