@@ -96,7 +96,9 @@ def time_quick_paths(clones: list[Path], rounds: int, peer: str | None) -> dict[
             for name, command, feed, env in steps(clone, choice[turn % len(choice)], turn, peer):
                 timing = timed(command, clone, feed, env, sampling(turn))
                 said = timing.stderr
-                if name in STAGES and (not re.search("clean|BUGGY", said) or "still reading" in said):
+                # A later hook of the same commit does all the work, and is silent if it has no news.
+                mute = name == "pre-commit" and not re.search("clean|BUGGY", said)
+                if mute or re.search("still reading|not scored", said):
                     raise SystemExit(f"{name} gave no full verdict in {clone.name}: {said}")
                 turns[clone][name].append(timing)
     return {clone: {name: typical(runs) for name, runs in turns[clone].items()} for clone in clones}
