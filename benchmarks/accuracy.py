@@ -13,6 +13,7 @@ from joblib import Parallel, delayed
 from jitpredict.features.lines import LINE_NAMES
 from jitpredict.git.repository import Repository
 from jitpredict.learning.classifiers import Recipe
+from jitpredict.learning.rankings import calibration_error
 from jitpredict.mining.dataset import load_dataset
 from jitpredict.mining.history import History, with_history
 from jitpredict.mining.walk import Selection
@@ -32,6 +33,9 @@ class Measured(NamedTuple):
     figures: dict[str, Figures]
     lines: list[tuple[float, float, float]]
     """For each buggy commit, the share later blamed of: the top five lines, the five longest, and all."""
+    labels: np.ndarray
+    risks: np.ndarray
+    """Of the tested commits, by `default`."""
 
 
 def line_shares(commit: BlamedCommit, weights: list[float]) -> tuple[float, float, float]:
@@ -50,7 +54,9 @@ def measure(path: str) -> Measured:
         backtest = run_backtest(Samples.of(dataset), USUAL, shipped, Options(jobs=1), Recipe())
         commits = blamed_commits(history, dataset, len(dataset.examples), float("inf"))
         lines = [line_shares(commit, shipped.line_weights) for commit in commits]
-        return Measured(os.path.basename(path), {name: backtest.figures(name) for name in USUAL}, lines)
+        figures = {name: backtest.figures(name) for name in USUAL}
+        labels, risks = backtest.samples.labels[backtest.rows], backtest.predictions["default"].risks
+        return Measured(os.path.basename(path), figures, lines, labels, risks)
 
     return with_history(Project(Repository(path)), job)
 
@@ -74,6 +80,9 @@ def main() -> None:
         worst = min(r.figures[name]["auc"] - r.figures["code-la"]["auc"] for r in results)
         gain = mean[name]["ap"] / mean["code-la"]["ap"] - 1
         print(f"{name} against code-la: average precision {gain:+.1%}, worst AUC {worst:+.3f}")
+    labels, risks = np.concatenate([r.labels for r in results]), np.concatenate([r.risks for r in results])
+    error = calibration_error(labels, risks)
+    print(f"All {len(labels):,} commits together, {labels.sum():,} buggy: calibration error {error:.3f}")
 
     shares = np.array([commit for result in results for commit in result.lines])
     print(f"\nLines later blamed, in {len(shares):,} buggy commits of 20 or more lines of code:")

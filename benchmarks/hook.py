@@ -68,6 +68,7 @@ def steps(clone: Path, commit: str, turn: int, peer: str | None) -> Iterator[Ste
     who = signed("bench", "bench", f"@{int(time.time())} +0000")
     from_git = who | {"GIT_INDEX_FILE": ".git/index"}  # What `git commit` tells its hooks.
     yield Step(BARE, [sys.executable, "-c", "pass"])
+    yield Step("python, 4 imports", [sys.executable, "-I", "-S", "-c", "import json, re, sqlite3, typing"])
     if peer:
         yield Step(PEER, [peer, "score"], env=from_git)
     yield Step("pre-commit", [str(hooks / "pre-commit")], env=from_git)

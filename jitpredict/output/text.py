@@ -35,7 +35,7 @@ def headline(verdict: Verdict) -> str:
         f" above {min(int(verdict.percentile), 99)}% of commits {where}."
     )
     if verdict.record:
-        text += f" Of {verdict.record.commits:,} this risky, {verdict.record.buggy:,} needed a fix."
+        text += f" Of {verdict.record.commits:,} in this band, {verdict.record.buggy:,} needed a fix."
     return text
 
 
