@@ -5,7 +5,6 @@ from jitpredict.history.globs import GlobList
 from jitpredict.history.languages import LANGUAGES
 
 PRODUCTION, TEST, DOCS, CONFIG, GENERATED, VENDORED = range(6)
-KIND_NAMES = ("production", "test", "docs", "config", "generated", "vendored")
 
 
 def _words(text: str) -> frozenset[str]:

@@ -9,12 +9,10 @@ from jitpredict.history.kinds import PRODUCTION
 from jitpredict.history.ownership import SHIFT, Owners
 from jitpredict.history.syntax import indentation_matters
 
-DELETED, NEAR = range(2)
-"""Code that the change removes; code around an insertion, or put in another block by indenting."""
 _NEAR_LINES = 2
 
 Clues = tuple[list[int], list[int]]
-"""For each role, lines of a file before the change."""
+"""Old lines in two roles: code that is removed; code near an insertion, or indented into another block."""
 NO_CLUES: Clues = ([], [])
 
 

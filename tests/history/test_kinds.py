@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from jitpredict.history.kinds import CONFIG, DOCS, GENERATED, KIND_NAMES, PRODUCTION, VENDORED, FileKinds
+from jitpredict.history import kinds as module
+from jitpredict.history.kinds import CONFIG, DOCS, GENERATED, PRODUCTION, VENDORED, FileKinds
 
 PATHS = {
     "production": """src/main/java/org/example/App.java src/main/java/com/foo/build/Step.java contest.py
@@ -28,7 +29,7 @@ def test_a_folder_name_with_spaces_is_read_by_its_words():
 
 @pytest.mark.parametrize(("kind", "path"), [(kind, path) for kind in PATHS for path in PATHS[kind].split()])
 def test_kind_from_the_path(kind, path):
-    assert KIND_NAMES[FileKinds({}, (), ()).kind(path)] == kind
+    assert FileKinds({}, (), ()).kind(path) == getattr(module, kind.upper())
 
 
 def test_linguist_marks():

@@ -33,7 +33,8 @@ def test_far_behind_it_answers_at_once_and_catches_up_alone(hooked, has_store):
     pull_many(hooked, CATCH_UP_COMMITS + 1)
     hooked.write({"src/app.py": next(iter(risky().values()))})
     done = hooked.try_git("commit", "-am", "With a temporary index")
-    assert verdicts(done) == ["buggy"] and BEHIND in done.stderr
+    # If the history is read before post-commit runs, that may correct the band.
+    assert verdicts(done) in (["buggy"], ["buggy", "buggy"]) and BEHIND in done.stderr
     assert wait_for_update(hooked) == ""
     assert BEHIND not in attempt(hooked, harmless()).stderr
 

@@ -41,9 +41,7 @@ def _result(finding: Finding) -> dict[str, Any]:
         "properties": {"commit": verdict.commit, "band": verdict.band, "probability": verdict.probability},
     }
     if finding.accepted:
-        result["suppressions"] = [
-            {"kind": "external", "status": "accepted", "justification": finding.accepted}
-        ]
+        result["suppressions"] = [{"kind": "external", "justification": finding.accepted}]
     return result
 
 
