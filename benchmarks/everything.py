@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.gate import WARM, make_pull_request, time_warm
 from benchmarks.hook import BARE, time_quick_paths
 from benchmarks.mining import PATCHES, time_mining
-from benchmarks.timing import JITPREDICT, Timing, git, set_state, throwaway_clone, timed
+from benchmarks.timing import JITPREDICT, Timing, git, throwaway_clone, timed
 
 MANY = 10_000
 FLOOR, SOME_PATCHES = "git: all patches", "git: patches of many"
@@ -45,9 +45,7 @@ _LARGE_TARGETS = [(UPDATE, COLD, 1 / 30), (TRAIN, FLOOR, 7)]
 
 
 def long_runs(clone: Path) -> Iterator[tuple[str, Timing]]:
-    yield from zip((FLOOR, COLD, UPDATE, "mine after 10 commits"), time_mining(clone), strict=True)
-    set_state(clone, None)
-    yield TRAIN, timed([*JITPREDICT, "train"], clone)
+    yield from zip((FLOOR, COLD, UPDATE, "mine after 10 commits", TRAIN), time_mining(clone), strict=True)
     many = git(clone, "rev-list", "--no-merges", f"-{MANY}", "HEAD") + "\n"
     yield SOME_PATCHES, timed(PATCHES.split(), clone, many)
     for name, format in ((TEXT, "text"), (JSON, "json")):

@@ -1,4 +1,4 @@
-"""Cold and warm `mine` beside plain PyDriller with its SZZ, and beside git printing the patches.
+"""`mine` and `train` beside plain PyDriller with its SZZ, and beside git printing the patches.
 
 python -m benchmarks.mining REPOSITORY... [--sample 300]
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.timing import Timing, mine, set_state, state, throwaway_clone, timed
+from benchmarks.timing import JITPREDICT, Timing, mine, set_state, state, throwaway_clone, timed
 from jitpredict.labels.messages import FixRules
 
 PATCHES = "git diff-tree --stdin -r -M -p -U0 --root"
@@ -52,6 +52,8 @@ class Mining(NamedTuple):
     """Of the store alone, after ten new commits."""
     warm: Timing
     """The same, and then labelling and writing every row."""
+    train: Timing
+    """From nothing, mining included."""
 
 
 def time_mining(clone: Path) -> Mining:
@@ -63,17 +65,21 @@ def time_mining(clone: Path) -> Mining:
     set_state(clone, behind)
     warm = mine(clone)
     set_state(clone, None)
-    return Mining(floor, mine(clone), update, warm)
+    cold = mine(clone)
+    set_state(clone, None)
+    return Mining(floor, cold, update, warm, timed([*JITPREDICT, "train"], clone))
 
 
 def compare(clone: Path, sample: int | None) -> None:
-    floor, cold, update, warm = time_mining(clone)
+    floor, cold, update, warm, train = time_mining(clone)
     baseline = pydriller_seconds(clone, sample)
     print(f"{clone.name}\n  cold mine: {cold}")
     print(f"  PyDriller: {baseline:.1f} s, {baseline / cold.seconds:.1f}x the cold mine")
     print(f"  git's floor: {floor}; the cold mine takes {cold.seconds / floor.seconds:.1f}x")
     print(f"  store update after HEAD~10: {update}, {cold.seconds / update.seconds:.1f}x faster than cold")
     print(f"  whole mine after HEAD~10: {warm}, {cold.seconds / warm.seconds:.1f}x faster than cold")
+    print(f"  train from nothing: {train}, {train.seconds / floor.seconds:.1f}x git's floor", end="")
+    print(f" and {train.seconds / baseline:.3f} of PyDriller's mining")
 
 
 def main() -> None:
