@@ -13,7 +13,7 @@ from jitpredict import __version__
 from jitpredict.errors import describe_failure
 
 FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
-_QUICK = ("score", "gate", "doctor")
+_QUICK = ("score", "gate", "doctor", "mine")
 """Commands that start without Typer unless it has to explain something. Each has a module `cli.NAME_run`."""
 
 

@@ -1,16 +1,12 @@
-"""What the commands share: options, the project that they work on, and progress on stderr."""
+"""What the commands share: options, and the project that they work on."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
-    from jitpredict.mining.history import History
     from jitpredict.mining.walk import Selection
     from jitpredict.project import Project
-
-Result = TypeVar("Result")
 
 Rev = Annotated[
     str | None,
@@ -44,13 +40,6 @@ def open_project(ctx: typer.Context) -> "Project":
     from jitpredict.project import Project
 
     return Project(open_repository(ctx.obj))
-
-
-def on_history(project: "Project", job: "Callable[[History], Result]") -> Result:
-    from jitpredict.mining.history import with_history
-    from jitpredict.output.console import Console
-
-    return with_history(project, job, Console())
 
 
 def selection(rev: str | None, after: str | None, since: str | None, until: str | None) -> "Selection":

@@ -20,12 +20,13 @@ def szz(
     import sys
 
     from jitpredict.labels.inquiry import inquire
-    from jitpredict.output.console import notice
+    from jitpredict.mining.history import with_history
+    from jitpredict.output.console import Console, notice
     from jitpredict.output.safe import json_line
     from jitpredict.output.szz import as_data, render
 
     project = common.open_project(ctx)
-    findings = common.on_history(project, lambda history: inquire(history, revisions or (), references))
+    findings = with_history(project, lambda history: inquire(history, revisions or (), references), Console())
     if format == "json":
         sys.stdout.write(json_line({"fixes": [as_data(finding) for finding in findings]}))
     else:

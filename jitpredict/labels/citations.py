@@ -5,7 +5,10 @@ from jitpredict.labels.words import MAX_MESSAGE, regex, rule, words_of
 
 _HASH = r"(?<![\w#=.-])(?:[\w.-]{1,40}-g)?([0-9a-f]{7,64})(?![\w@-])"  # maybe as `git describe` prints it
 _TITLE = r'[\s,:`]{0,9}(?:\("(?s:.{0,200}?)"\)|\((?:[^()]|\(\)){0,200}\)|"[^"]{0,200}")?'
-_ISSUE = r"(?:(?<![\w&/])#|\b(?:GH|gh)-|/issues/)(\d{1,9})\b|\b([A-Z][A-Z0-9_]{1,19})-(\d{1,9})\b"
+_ISSUE = (
+    r"(?=[#/gA-Z])"  # Only for speed.
+    r"(?:(?:(?<![\w&/])#|\b(?:GH|gh)-|/issues/)(\d{1,9})\b|\b([A-Z][A-Z0-9_]{1,19})-(\d{1,9})\b)"
+)
 _NOT_PROJECTS = frozenset(("UTF", "SHA", "ISO", "RFC", "CVE", "CWE", "AES", "TLS", "HTTP", "UCS", "PEP"))
 _HEX_RUNS = bytes(120 if chr(code) in "0123456789abcdef" else 32 for code in range(256))
 

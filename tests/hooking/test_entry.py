@@ -35,7 +35,9 @@ def test_the_hook_exits_0_after_one_line_on_its_own_failures(tmp_path, args):
     assert done.stdout == "" and done.stderr.count("\n") == 1
 
 
-@pytest.mark.parametrize("args", [["--version"], ["doctor"], ["score", "HEAD", "--format=json"]])
+@pytest.mark.parametrize(
+    "args", [["--version"], ["doctor"], ["score", "HEAD", "--format=json"], ["mine", "--out", "-"]]
+)
 def test_the_quick_commands_start_without_typer(started, args):
     done = started.run(*args, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.stdout and "jitpredict.errors" in done.stderr and "typer" not in done.stderr
