@@ -39,9 +39,9 @@ def _describe(model: Model) -> str:
         return "the shipped one" + (
             "" if model.head else "; run `jitpredict train` to fit one to this repository"
         )
-    return f"trained on {model.commits:,} commits" + (
-        f", up to {model.head[:10]} of {local_date(model.time, '%Y-%m-%d')}" if model.head else ""
-    )
+    if not model.head:
+        return f"trained on {model.commits:,} commits"
+    return f"trained on the history up to {model.head[:10]} of {local_date(model.time, '%Y-%m-%d')}"
 
 
 def _check_store(project: Project, model: Model | None) -> Iterator[Finding]:

@@ -57,6 +57,18 @@ def findings(judgement: Judgement) -> list[Finding]:
     return found
 
 
+def listed(judgement: Judgement) -> list[Finding]:
+    """For formats that are read from the top: a commit does not repeat what is said of the whole change."""
+    found = findings(judgement)
+    said = [(f.verdict.reasons, f.lines) for f in found[:1] if f.verdict.commit is None]
+    return found[:1] + [
+        f._replace(verdict=f.verdict._replace(reasons=[]), lines=[])
+        if (f.verdict.reasons, f.lines) in said
+        else f
+        for f in found[1:]
+    ]
+
+
 def conclusion(judgement: Judgement) -> str:
     """The outcome in one line, which holds no text from git."""
     change, span = judgement.change, judgement.span
@@ -86,9 +98,9 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
             "Split the change, or accept its risk with a trailer on any of its commits:",
             f'git commit --allow-empty -m "Accept the risk" {trailer}',
         )
-    listed = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
+    some = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
     how = "" if names == [judgement.span.head[:10]] else " (stop at each in `git rebase -i`)"
     return (
-        f"Split the change, or accept its risk with a trailer on {listed}{how}:",
+        f"Split the change, or accept its risk with a trailer on {some}{how}:",
         f"git commit --amend --no-edit {trailer}",
     )

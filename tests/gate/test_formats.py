@@ -45,6 +45,13 @@ def test_no_format_steers_a_runner_or_a_terminal(name, capsys):
     assert len(commands) == (4 if name == "github" else 0)
 
 
+@pytest.mark.parametrize("name", ["text", "markdown"])
+def test_a_commit_does_not_repeat_what_is_said_of_the_whole_change(name):
+    output = written(name, judgement(text="why"))
+    assert output.count("BUGGY") == 4
+    assert output.count("Look first") == 1
+
+
 def test_json_reads_back_unchanged():
     assert json.loads(written("json"))["commits"][0]["subject"] == TEXT
 

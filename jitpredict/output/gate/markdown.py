@@ -5,7 +5,7 @@ import re
 from typing import TextIO
 
 from jitpredict.gate.judgement import Judgement
-from jitpredict.output.findings import acceptances, advice, conclusion, findings
+from jitpredict.output.findings import acceptances, advice, conclusion, listed
 from jitpredict.output.safe import plain
 from jitpredict.output.text import headline, places
 
@@ -26,7 +26,7 @@ def _more(items: int) -> list[str]:
 
 
 def write(judgement: Judgement, stream: TextIO) -> None:
-    found, accepted, items = findings(judgement), acceptances(judgement), []
+    found, accepted, items = listed(judgement), acceptances(judgement), []
     for finding in found[:_MAX_ITEMS]:
         items.append(f"- **{_text(finding.name)}** {_text(headline(finding.verdict))}")
         items += [f"  - {_text(reason)}" for reason in finding.verdict.reasons]

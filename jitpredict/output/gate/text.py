@@ -4,13 +4,13 @@ from typing import TextIO
 
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.console import wants_colour
-from jitpredict.output.findings import acceptances, advice, conclusion, findings
+from jitpredict.output.findings import acceptances, advice, conclusion, listed
 from jitpredict.output.text import render
 
 
 def write(judgement: Judgement, stream: TextIO) -> None:
     colour = wants_colour(stream)
-    lines = [render(f.verdict._replace(lines=f.lines), f.name, colour) for f in findings(judgement)]
+    lines = [render(f.verdict._replace(lines=f.lines), f.name, colour) for f in listed(judgement)]
     lines += [*acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
     if way_ahead := advice(judgement):
         lines.append("\n  ".join(way_ahead))
