@@ -19,9 +19,9 @@ def iso_date(seconds: int) -> str:
 
 
 def write_csv(examples: Iterable[Example], out: TextIO) -> None:
-    out.write(",".join(COLUMNS) + "\n")
-    texts = csv.writer(out, lineterminator=",")
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(COLUMNS)
     for _, node, row, label in examples:
-        texts.writerow((node.hash, iso_date(node.time), cell(node.author)))
-        numbers = _NUMBERS % tuple(array("d", row.features))
-        out.write(f"{numbers},1,{iso_date(label.time)}\n" if label else f"{numbers},0,\n")
+        numbers = (_NUMBERS % tuple(array("d", row.features))).split(",")
+        outcome = (1, iso_date(label.time)) if label else (0, "")
+        writer.writerow((node.hash, iso_date(node.time), cell(node.author), *numbers, *outcome))
