@@ -9,6 +9,7 @@ _ISSUE = (
     r"(?=[#/gA-Z])"  # Only for speed.
     r"(?:(?:(?<![\w&/])#|\b(?:GH|gh)-|/issues/)(\d{1,9})\b|\b([A-Z][A-Z0-9_]{1,19})-(\d{1,9})\b)"
 )
+_CLOSING = r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?)(?: issue| bug)?:?\s+\S*\Z"
 _NOT_PROJECTS = frozenset(("UTF", "SHA", "ISO", "RFC", "CVE", "CWE", "AES", "TLS", "HTTP", "UCS", "PEP"))
 _HEX_RUNS = bytes(120 if chr(code) in "0123456789abcdef" else 32 for code in range(256))
 
@@ -66,10 +67,24 @@ def _is_blamed(before: str, after: str, in_fix: bool, leads: bool) -> bool:
 
 
 def issue_keys(message: str) -> list[str]:
-    """The issues that a message cites, as "#123" or "PROJ-123", in order."""
-    keys = (
-        f"#{int(number)}" if number else f"{project}-{serial}"
-        for number, project, serial in regex(_ISSUE).findall(message[:MAX_MESSAGE])
-        if project not in _NOT_PROJECTS
-    )
+    """The issues that a message cites, as "#123" or "PROJ-123", in order.
+
+    A URL may be another project's, so it gives "#123 owner/name", and " closed" after a word like "Fixes".
+    """
+    keys = []
+    for found in regex(_ISSUE).finditer(message[:MAX_MESSAGE]):
+        number, project, serial = found.groups()
+        if found[0].startswith("/"):
+            before = message[max(0, found.start() - 200) : found.start()]
+            closed = " closed" if regex(_CLOSING).search(before) else ""
+            keys.append(f"#{int(number)} {url_project(before)}{closed}")
+        elif number and not message.startswith(("](http", "</a>"), found.end()):  # A link's URL says whose.
+            keys.append(f"#{int(number)}")
+        elif project and project not in _NOT_PROJECTS:
+            keys.append(f"{project}-{serial}")
     return list(dict.fromkeys(keys))
+
+
+def url_project(start: str) -> str:
+    """The "owner/name" that ends what stands before "/issues/" in a URL."""
+    return "/".join(regex(r"[^\w.-]+").split(start.lower().removesuffix("/-"))[-2:])

@@ -8,7 +8,7 @@ from jitpredict.history import graph
 from jitpredict.labels.signs import Signs
 from jitpredict.labels.subjects import UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.suspects import Suspect
-from jitpredict.labels.tracker import Issue
+from jitpredict.labels.tracker import Issue, cited
 from jitpredict.labels.words import regex
 from jitpredict.store.database import Database
 from jitpredict.store.records import Row
@@ -57,7 +57,7 @@ class Finder:
 
     def see(self, number: int, row: Row) -> Iterator[Found]:
         """The fixes that this commit makes known. One may be found again later."""
-        typed = [self._issues[key].is_bug for key in row.issues if key in self._issues]
+        typed = [issue.is_bug for issue in cited(self._issues, row.issues) if issue.is_bug is not None]
         told = True if number in self._listed else any(typed) if typed else None
         if not row.features:
             if row.fix if told is None else told:
@@ -82,8 +82,8 @@ class Finder:
 
     def _inferred(self, number: int, row: Row) -> Iterator[Found]:
         signs = Signs(*row.signs)
-        for is_fix, cited in signs.entries:
-            for key in tracker_keys(cited):
+        for is_fix, logged in signs.entries:
+            for key in tracker_keys(logged):
                 if self._logged.setdefault(key, is_fix):
                     yield from (Found(earlier, number) for earlier in self._waiting.pop(key, ()))
         keys = tracker_keys(row.issues)

@@ -9,7 +9,7 @@ from jitpredict.labels.finder import Finder, Found, changes_code, tracker_keys
 from jitpredict.labels.signs import Signs
 from jitpredict.labels.subjects import NEW_WORK
 from jitpredict.labels.suspects import Suspect
-from jitpredict.labels.tracker import Issue, read_fix_list, read_issues
+from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
 from jitpredict.project import Project
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
@@ -68,6 +68,10 @@ class Labeller:
             for found in finder.see(number, row):
                 yield found, row if found.number == number else self._database.row(found.number)
 
+    def is_tracked(self, row: Row) -> bool:
+        """Whether the commit cites an issue of the tracker's export."""
+        return bool(cited(self._issues, row.issues))
+
     def named(self, fix: Node, row: Row) -> list[int]:
         """The earlier commits that the fix's message names as at fault."""
         found = []
@@ -83,7 +87,7 @@ class Labeller:
 
     def reported(self, row: Row) -> float:
         """When the tracker heard of the defect; nothing written later is its cause."""
-        dates = [self._issues[key].reported for key in row.issues if key in self._issues]
+        dates = [issue.reported for issue in cited(self._issues, row.issues)]
         return max(filter(None, dates), default=float("inf"))
 
     def blamed(self, fix: Node, row: Row) -> list[int]:

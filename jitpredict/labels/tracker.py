@@ -1,13 +1,15 @@
 """What the user knows better than the messages: an issue tracker's export, and a list of commits."""
 
 import re
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
+from jitpredict.labels.citations import url_project
 
 MAX_BYTES = 256 << 20
 
-_GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt"
+_GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt,url"
 _BUG_WORDS = frozenset(("bug", "bugs", "defect", "regression", "crash", "bugfix", "vulnerability"))
 _DENIALS = frozenset(("not", "no", "non", "notabug", "invalid", "duplicate"))
 _KEY_COLUMNS = ("issue key", "key", "work item key")
@@ -15,8 +17,21 @@ _TYPE_COLUMNS = ("issue type", "type", "work type", "issuetype")
 
 
 class Issue(NamedTuple):
-    is_bug: bool
+    is_bug: bool | None
+    """None if it has neither a type nor a label."""
     reported: int | None
+    project: str = ""
+    """The "owner/name" in its URL, if the export has that."""
+
+
+def cited(issues: Mapping[str, Issue], keys: Iterable[str]) -> list[Issue]:
+    """The issues that a message's `issue_keys` mean. A URL counts only if known to be this project's."""
+    found = []
+    for key, *url in (key.split(" ") for key in keys):
+        issue = issues.get(key)
+        if issue and (not url or (url[0] == issue.project if issue.project else url[1:] == ["closed"])):
+            found.append(issue)
+    return found
 
 
 def read_issues(name: str, data: bytes) -> dict[str, Issue]:
@@ -73,16 +88,18 @@ def _read_github(text: str) -> dict[str, Issue]:
         raise JitError(f"not valid JSON: {error}; export it again with: {_GITHUB_COMMAND}") from None
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise JitError(f"not a list of issues; export one with: {_GITHUB_COMMAND}")
-    bugs, created = {}, {}
+    bugs, created, projects = {}, {}, {}
     for position, record in enumerate(records, 1):
         number = re.fullmatch(r"#?(\d{1,9})(?:\.0)?", str(record.get("number")))
         if not number or not record.keys() & {"labels", "issueType"}:
             missing = "labels" if number else "number"
             raise JitError(f"entry {position} has no '{missing}'; export it with: {_GITHUB_COMMAND}")
         key = f"#{int(number[1])}"
-        bugs[key] = any(map(_names_bug, _names(record.get("issueType")) or _names(record.get("labels"))))
+        names = _names(record.get("issueType")) or _names(record.get("labels"))
+        bugs[key] = any(map(_names_bug, names)) if names else None
         created[key] = str(record.get("createdAt") or "")
-    return {key: Issue(bugs[key], date) for key, date in read_dates(created).items()}
+        projects[key] = url_project(str(record.get("url")).rpartition("/issues/")[0])
+    return {key: Issue(bugs[key], date, projects[key]) for key, date in read_dates(created).items()}
 
 
 def _names(field: Any) -> list[str]:

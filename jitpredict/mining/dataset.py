@@ -7,7 +7,6 @@ from jitpredict.history.graph import landing_order
 from jitpredict.labels.labeller import Fix, Labeller
 from jitpredict.mining.history import History, no_collection
 from jitpredict.mining.walk import Selection, walking
-from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 
 _JUMP = 30 * 86_400
@@ -45,7 +44,7 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     with walking(repository, head, selection) as walked, no_collection():
         history.verify()
         history.update([head], jobs)
-        dataset = _labelled(history.database, labeller, history.node(head), selection)
+        dataset = _labelled(history, labeller, history.node(head), selection)
         selected = walked()
     since = selection.since.timestamp() if selection.since else 0
     examples = [e for e in dataset.examples if e.node.hash in selected and e.node.committed >= since]
@@ -53,10 +52,16 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     return dataset._replace(examples=examples)
 
 
-def _labelled(database: Database, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
+def _labelled(history: History, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
+    database, export = history.database, history.project.settings.issues
     by_number = database.load(head.ancestry)
     order = landing_order([head.number], lambda number: database.node(number).parents)
     rows = [by_number[number] for number in order]
+    if export and not any(map(labeller.is_tracked, rows)):
+        history.progress.notice(
+            f"no commit cites an issue of {export}, so it changes no label;"
+            " check that it is this project's export, with the field url if messages cite issues by URL"
+        )
     positions = {number: position for position, number in enumerate(order)}
     until = selection.until.timestamp() if selection.until else float("inf")
     fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]

@@ -134,7 +134,9 @@ def test_weaker_words_count_only_in_a_fix():
 
 def test_issue_keys():
     message = "AB-12: UTF-8 (#3), GH-4, https://example.org/a/b/issues/5, other/repo#6, &#38; #3"
-    assert issue_keys(message) == ["AB-12", "#3", "#4", "#5"]
+    assert issue_keys(message) == ["AB-12", "#3", "#4", "#5 a/b"]
+    links = 'Fixes [#1](https://x.org/A/b/-/issues/1), <a href="https://x.org/CD-3/e/issues/2">#2</a>'
+    assert issue_keys(links) == ["#1 a/b closed", "CD-3", "#2 cd-3/e"]
 
 
 def test_any_text_is_read():

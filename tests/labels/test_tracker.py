@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import jitpredict
 from jitpredict.errors import JitError
 from jitpredict.labels.tracker import Issue, read_fix_list, read_issues
 
@@ -19,12 +20,14 @@ def test_github():
         {"number": 2, "labels": [{"name": "debug"}, {"name": "not a bug"}]},
         {"number": 3, "labels": [], "issueType": {"name": "Bug"}},
         {"number": 4, "labels": [{"name": "bug"}], "issueType": {"name": "Feature"}},
+        {"number": 5, "labels": [], "issueType": None, "url": "https://github.com/Our/lib/issues/5"},
     ]
     assert read_issues("i.json", json.dumps(records).encode("utf-8-sig")) == {
         "#1": Issue(True, MOMENT),
         "#2": Issue(False, None),
         "#3": Issue(True, None),
         "#4": Issue(False, None),
+        "#5": Issue(None, None, "our/lib"),
     }
 
 
@@ -82,3 +85,41 @@ def test_fix_list():
     assert read_fix_list("f", data) == ["abc1234", "def5678"]
     with pytest.raises(JitError, match="f: line 2: 'main' is not a commit hash"):
         read_fix_list("f", b"abc1234\nmain")
+
+
+def export(repo, urls):
+    records = [
+        {"number": number, "labels": labels}
+        | ({"url": f"https://github.com/our/lib/issues/{number}"} if urls else {})
+        for number, labels in {7: ["bug"], 8: ["question"], 9: []}.items()
+    ]
+    repo.write({".jitpredict.toml": 'issues = "i.json"', "i.json": json.dumps(records)})
+
+
+@pytest.mark.parametrize(
+    ("message", "with_urls", "without"),
+    [
+        ("Adapt to https://github.com/upstream/lib/issues/7", 0, 0),
+        ("Adapt to https://github.com/Our/lib/issues/7", 1, 0),
+        ("Use two\n\nCloses: https://github.com/our/lib/issues/7", 1, 1),
+        ("fix: crash in parser, see https://github.com/golang/go/issues/8", 1, 1),
+        ("fix: crash in parser, fixes https://github.com/golang/go/issues/8", 1, 0),
+        ("fix: crash in parser, see https://github.com/our/lib/issues/8", 0, 1),
+        ("fix: segfault on empty input, fixes #9", 1, 1),
+        ("Use two (#9)", 0, 0),
+    ],
+)
+def test_only_our_own_typed_issues_overrule_a_message(repo, message, with_urls, without):
+    repo.commit("Add b", {"b.py": "b = 1\n"})
+    repo.commit(message, {"b.py": "b = 2\n"})
+    for urls, fixes in ((True, with_urls), (False, without)):
+        export(repo, urls)
+        assert len(jitpredict.szz(repo.path)) == fixes
+
+
+def test_an_export_that_matches_no_commit_gets_a_notice(repo):
+    repo.commit("Adapt to https://github.com/upstream/lib/issues/7")
+    export(repo, urls=True)
+    assert repo.run("mine", "--out", "-").stderr.count("no commit cites an issue of i.json") == 1
+    repo.commit("Use two (#9)")
+    assert "cites" not in repo.run("mine", "--out", "-").stderr
