@@ -13,6 +13,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from jitpredict.learning.classes import clean_first, likeliest
 from jitpredict.learning.weights import row_weights
 
 _TREE_PARAMETERS = (
@@ -47,10 +48,11 @@ class BaggedTrees(ClassifierMixin, BaseEstimator):
     Parameters are those of `DecisionTreeClassifier` and `BaggingClassifier`, except:
 
     - `max_features` is the tree's: columns tried at a split. `bag_features` is bagging's: columns a tree.
-    - `class_weight` may also be one number w: the second (buggy) class weighs w and the first 1 - w.
-    - `monotonic_cst` names the columns of X, and follows them into each tree's sample.
+    - `class_weight` may also be one number w: the buggy class weighs w and the clean one 1 - w.
+    - `monotonic_cst` names the columns of X, and follows them into each tree's sample. 1 raises the risk.
 
-    Tree `estimators_[i]` reads the columns `estimators_features_[i]` and gives a probability for every class.
+    Tree `estimators_[i]` reads the columns `estimators_features_[i]` and gives a probability for every class,
+    in the order of `clean_first`.
     """
 
     def __init__(
@@ -106,6 +108,8 @@ class BaggedTrees(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self._check_parameters()
         self.classes_, examples, codes = np.unique(y, return_index=True, return_inverse=True)
+        order = clean_first(self.classes_)
+        examples, codes = examples[order], np.arange(len(examples))[order][codes]
         weights = row_weights(
             row_weights(sample_weight, len(codes)) * self._class_weights(y, codes), len(codes)
         )
@@ -171,8 +175,8 @@ class BaggedTrees(ClassifierMixin, BaseEstimator):
         total = np.zeros((len(data), len(self.classes_)))
         for tree, columns in zip(self.estimators_, self.estimators_features_, strict=True):
             total += tree.predict_proba(data[:, columns], check_input=False)
-        return total / len(self.estimators_)
+        return total[:, clean_first(self.classes_)] / len(self.estimators_)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
+        chances = self.predict_proba(X)
+        return likeliest(self.classes_, chances)

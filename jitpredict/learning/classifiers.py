@@ -69,7 +69,7 @@ class ColumnRanker(FaultClassifier):
         self.cutoff_ = measures.best_cutoff(buggy, metrics[:, self.column])
         return self
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+    def _chances(self, X: ArrayLike) -> np.ndarray:
         """In the column's order and 0.5 at the cut-off, but not calibrated."""
         score = expit(np.arcsinh(self._metrics(X)[:, self.column]) - np.arcsinh(self.cutoff_))
         return np.column_stack([1 - score, score])

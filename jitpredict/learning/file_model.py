@@ -48,7 +48,7 @@ class FileClassifier(FaultClassifier):
         metrics = self._metrics(X)
         return self.ensemble_.predict_proba(metrics)[:, 1]
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+    def _chances(self, X: ArrayLike) -> np.ndarray:
         risk = self.risk(X)
         weighted = np.column_stack([(1 - risk) / (1 - self.base_rate_), risk / self.base_rate_])
         return weighted / weighted.sum(axis=1, keepdims=True)

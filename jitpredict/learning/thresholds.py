@@ -11,6 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from jitpredict.learning.classes import clean_first, likeliest
 from jitpredict.learning.varl import varl
 
 # The paper trains on nine folds: seven give the thresholds, two the conditional probabilities.
@@ -18,22 +19,31 @@ _PARTS, _VALIDATION_PARTS = 9, 2
 
 
 class FaultClassifier(ClassifierMixin, BaseEstimator):
-    """What the file classifiers share. The second of the two classes, in sorted order, is the faulty one."""
+    """What the file classifiers share. `clean_first` says which of the two classes is the faulty one."""
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        likelier = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likelier]
+        chances = self.predict_proba(X)
+        return likeliest(self.classes_, chances)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """In the order of `classes_`."""
+        return self._chances(X)[:, clean_first(self.classes_)]
+
+    def _chances(self, X: ArrayLike) -> np.ndarray:
+        """Of being clean, and of being faulty."""
+        raise NotImplementedError
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         metrics, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
-        self.classes_, faulty = np.unique(labels, return_inverse=True)
+        self.classes_ = np.unique(labels)
         if len(self.classes_) == 1:
             raise ValueError("The labels hold one class; learning needs both clean and faulty rows.")
         if len(self.classes_) > 2:
             raise ValueError("Only binary classification is supported. Turn defect counts into 0 and 1.")
+        faulty = labels == self.classes_[clean_first(self.classes_)][1]
         self.base_rate_ = float(faulty.mean())
-        return metrics, faulty.astype(bool)
+        return metrics, faulty
 
     def _metrics(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
@@ -61,7 +71,7 @@ class _ThresholdClassifier(FaultClassifier):
         """For each row and metric, whether the value is above the metric's threshold."""
         return self._metrics(X) > self.thresholds_
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+    def _chances(self, X: ArrayLike) -> np.ndarray:
         votes = self.exceeded(X)[:, self._kept]
         # With no threshold at all, nothing is known beyond the share of faulty rows.
         risk = self._risk(votes) if votes.size else np.full(len(votes), self.base_rate_)

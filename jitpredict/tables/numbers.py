@@ -10,7 +10,7 @@ from jitpredict.tables.names import shown
 
 _YES = "true t yes y wahr vrai verdadero buggy bug defective defect faulty fp"
 _NO = "false f no n falsch faux falso clean nonbuggy non-buggy nondefective non-defective non-faulty nfp"
-_FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
+FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 _EITHER = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(G[0-9]{2,3})*G[0-9]{3}(D[0-9]*)?"
@@ -57,7 +57,7 @@ class Numbers:
         values = _plain(text.str.removesuffix("%").str.replace(mark, ".", regex=False))
         lower = text.str.lower()
         values[lower.str.fullmatch(r"[-+]?inf(inity)?").to_numpy(bool)] = np.inf
-        flags = lower.map(_FLAGS).to_numpy(float, na_value=np.nan)
+        flags = lower.map(FLAGS).to_numpy(float, na_value=np.nan)
         return np.where(np.isnan(flags), values / np.where(percent, 100, 1), flags)
 
     def _decimal_mark(self, name: str, text: pd.Series) -> str:

@@ -1,0 +1,20 @@
+"""Which class is the faulty one. `classes_` stays sorted, as scikit-learn expects, so "buggy" comes first."""
+
+import numpy as np
+
+from jitpredict.tables.numbers import FLAGS
+
+
+def clean_first(classes: np.ndarray) -> slice:
+    """Puts sorted classes, or their columns, in the order clean, faulty; and back again.
+
+    Of two classes, a word that tables use as a label decides. Otherwise the second is the faulty one.
+    """
+    flags = [FLAGS.get(str(name).strip().lower(), 0.5) for name in classes]
+    return slice(None, None, -1 if len(flags) == 2 and flags[0] > flags[1] else 1)
+
+
+def likeliest(classes: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """Each row's class. A tie is clean."""
+    order = clean_first(classes)
+    return classes[order][chances[:, order].argmax(axis=1)]
