@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from jitpredict.errors import JitError
+from jitpredict.features.names import KAMEI, NAMES
 from jitpredict.tables import names
 from jitpredict.tables.cells import read_cells
 from jitpredict.tables.dates import read_dates
@@ -17,8 +18,7 @@ from jitpredict.tables.numbers import Numbers
 from jitpredict.tables.table import Table
 
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
-_MINED_FIRST = ["commit", "date", "author", *names.METRIC_ALIASES]
-_MINED_LAST = ["buggy", "found_at"]
+_MINED = {"commit", "date", "author", *KAMEI, "code_la", "buggy", "found_at"}
 
 
 def read_table(path: str | os.PathLike[str], label: str | None = None) -> Table:
@@ -30,13 +30,16 @@ def read_table(path: str | os.PathLike[str], label: str | None = None) -> Table:
 
 
 def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
-    native = _is_mined(list(cells.columns))
     notes = []
     while len(cells) > 1 and _SUMMARY.fullmatch(next(filter(None, cells.iloc[-1]))):
         notes.append(f"Line {cells.index[-1]} left out: a summary row")
         cells = cells.iloc[:-1]
     numbers = Numbers(cells)
     label = find_label(cells, numbers, wanted)
+    native = label == "buggy" and _MINED.issubset(cells.columns)
+    if native and (added := [name for name in cells if name not in _MINED and name not in NAMES]):
+        notes.append(f"Left out (not written by `mine`): {names.listed(added)}")
+        cells = cells.drop(columns=added)
     counts = read_defects(cells[label], numbers)
     labelled = ~np.isnan(counts)
     defects = counts[labelled].astype(np.int64)
@@ -45,7 +48,7 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
 
     columns = [name for name in cells if name != label]
     metrics = names.metric_names(columns)
-    trusted = set(cells.columns[3:-2] if native else metrics)
+    trusted = set(NAMES if native else metrics)
     features, left_out = choose_features(columns, numbers, defects > 0, trusted)
     if features.empty:
         raise JitError(f"no column beside the label {names.shown(label)} holds a numeric metric; add some")
@@ -59,8 +62,7 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     if (gaps := features.isna().sum()).any():
         notes.append(f"Gaps filled with a median: {gaps.sum():,}, in {names.listed(gaps.index[gaps > 0])}")
     features = fill_gaps(features.rename(columns=metrics), dates)
-    if not native:
-        features = features[sorted(features, key=names.feature_order)]
+    features = features[sorted(features, key=NAMES.index if native else names.feature_order)]
     row_names = _row_names(cells, left_out)
     found = _found_dates(cells) if native else None
     return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes), found)
@@ -71,12 +73,6 @@ def _found_dates(cells: pd.DataFrame) -> np.ndarray:
     if dated.any():
         found[dated] = read_dates(cells["found_at"][dated], Numbers(cells[dated]))
     return found
-
-
-def _is_mined(columns: list[str]) -> bool:
-    return (
-        columns[: len(_MINED_FIRST)] == _MINED_FIRST and columns[-2:] == _MINED_LAST and "code_la" in columns
-    )
 
 
 def _dates(cells: pd.DataFrame, numbers: Numbers) -> tuple[np.ndarray | None, list[str]]:

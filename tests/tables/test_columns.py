@@ -99,9 +99,9 @@ def test_a_mined_table_is_native(read):
         "date": ["2020-03-04T02:00:00+02:00", "2020-03-25T00:00:00Z"],
         "author": "a",
         **{name: [3, 1] for name in METRIC_ALIASES},
-        "code_ld": 0,
         "code_la": 2,
-        "file_bugs": 1,
+        "code_ld": 0,
+        "file_fixes": 1,
         "buggy": [1, 0],
         "found_at": ["2021-01-01T00:00:00Z", ""],
     }
@@ -109,6 +109,10 @@ def test_a_mined_table_is_native(read):
     assert table.native
     assert list(table.features) == list(columns)[3:-2]
     assert (table.dates.tolist(), table.names.tolist()) == ([MARCH_4, MARCH_25], ["1234", "12e4"])
+    changed = read(as_csv(**dict(reversed(columns.items())), project="p", mine=[0, 1]))
+    assert changed.native and changed.features.equals(table.features)
+    assert "Left out (not written by `mine`): project, mine" in changed.notes
+    assert not read(as_csv(**columns, mine=[0, 1]), "mine").native
     del columns["found_at"]
     assert not read(as_csv(**columns)).native
 
