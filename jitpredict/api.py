@@ -91,7 +91,7 @@ def szz(
     """What each fix blames. A named commit counts as a fix; by default, every fix up to HEAD."""
     from jitpredict.labels.inquiry import inquire
 
-    project, named = _project(repo), _listed(revisions or ())
+    project, named = _project(repo), [] if revisions is None else _listed(revisions)
     if revisions is not None and not named:
         return []
     return with_history(project, lambda history: inquire(history, named, references), progress)

@@ -156,6 +156,33 @@ def test_frames_are_read_as_tables_are(examples):
         jitpredict.train(data=examples["table"], label="absent")
 
 
+def test_a_mined_frame_is_recognised_however_pandas_saves_it(examples, tmp_path):
+    frame = examples["commits"].drop(index=[5, 9])
+    frame.assign(project="p", stars=frame["la"] % 7).iloc[:, ::-1].to_csv(tmp_path / "a.csv")
+    frame.to_parquet(tmp_path / "a.parquet")
+    sources = (frame, tmp_path / "a.csv", tmp_path / "a.parquet")
+    plain, *saved = (jitpredict.train(data=data, harmonies=1, jobs=1).model for data in sources)
+    assert plain.origin == "local" and all(model.data == plain.data for model in saved)
+
+
+def test_revisions_may_be_a_series_or_an_array(examples):
+    path, last = examples["planted"].repo.path, examples["commits"]["commit"].tail(3)
+    for function in (jitpredict.szz, jitpredict.score):
+        for revisions in (last, last.to_numpy(), last[:0]):
+            assert [each.commit for each in function(path, revisions)] == list(revisions)
+
+
+def test_predict_reads_text_as_train_does(examples):
+    flags = examples["table"].assign(fix=lambda table: table["bug"] == 1, deletions=0)
+    words = flags.assign(fix=np.where(flags["fix"], " True", " False")).set_axis([7] * len(flags))
+    model = jitpredict.train(data=words, harmonies=1, jobs=1).model
+    assert "fix" in model.features
+    assert (jitpredict.predict(model, words).to_numpy() == jitpredict.predict(model, flags).to_numpy()).all()
+    assert jitpredict.predict(model, words[:0]).empty
+    with pytest.raises(JitError, match="text or infinite values in fix"):
+        jitpredict.predict(model, words.assign(fix=["maybe", *words["fix"][1:]]))
+
+
 @pytest.mark.parametrize(
     ("function", "arguments", "words"),
     [

@@ -44,7 +44,7 @@ def read_cells(path: Path) -> pd.DataFrame:
             raise JitError(f"cannot be read ({error.strerror}); check the path") from error
         raise JitError(f"the table is damaged ({printable(str(error))}); export it again") from error
     cells.columns = _unique([printable(str(name)) for name in cells.columns])
-    cells = cells.apply(_trimmed)
+    cells = cells.apply(trimmed)
     filled = cells != ""
     unused = [name for name in cells if name.startswith("unnamed ") and not filled[name].any()]
     cells = cells[filled.any(axis=1)].drop(columns=unused)
@@ -97,6 +97,6 @@ def _unique(names: list[str]) -> list[str]:
     return list(taken)
 
 
-def _trimmed(column: pd.Series) -> pd.Series:
+def trimmed(column: pd.Series) -> pd.Series:
     text = column.astype("string[pyarrow]").str.strip()
     return text.mask(text.str.lower().isin(_MISSING + _SPREADSHEET_ERRORS), "")

@@ -1,5 +1,7 @@
 """A model's verdicts on the rows of a DataFrame."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
@@ -7,7 +9,9 @@ from scipy.special import expit
 from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
 from jitpredict.model.model import Model
+from jitpredict.tables.cells import trimmed
 from jitpredict.tables.names import listed, metric_names, printable
+from jitpredict.tables.numbers import Numbers
 from jitpredict.training.predicting import probabilities
 
 
@@ -22,14 +26,21 @@ def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _numbers(frame: pd.DataFrame, features: list[str]) -> pd.DataFrame:
-    """Columns are named as they are when a table is read, so the training table's own names work."""
+    """Names and text are read as in a table, so the training table's own columns work."""
     names = [printable(str(name)) for name in frame.columns]
     frame = frame.set_axis(names, axis="columns").rename(columns=metric_names(names))
     if unclear := [name for name in features if list(frame.columns).count(name) != 1]:
         raise JitError(
             f"the model needs exactly one column for each of {listed(unclear)}; add or rename them"
         )
-    numbers = frame[features].apply(pd.to_numeric, errors="coerce").astype(float)
+    frame = frame[features].infer_objects().reset_index(drop=True)
+    numbers = frame.apply(pd.to_numeric, errors="coerce").astype(float)
+    cells = frame.select_dtypes(exclude=["number", "bool"]).astype("string").fillna("").apply(trimmed)
+    reader = Numbers(cells)
+    for name in cells if len(cells) else ():
+        with suppress(JitError):  # A stray word is reported below.
+            numbers[name] = reader.column(name)
+    numbers = numbers.astype(float)
     if bad := [name for name in features if not (numbers[name].abs() <= np.finfo(np.float32).max).all()]:
         raise JitError(f"there are gaps, text or infinite values in {listed(bad)}; fill or drop those rows")
     return numbers
