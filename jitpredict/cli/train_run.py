@@ -4,10 +4,11 @@ import os
 from typing import Any
 
 from jitpredict.errors import JitError
+from jitpredict.mining.walk import Selection
 from jitpredict.model.file import save_model
 from jitpredict.output.console import Console
-from jitpredict.output.training import summary
-from jitpredict.training.destination import live_model_path, prepare
+from jitpredict.output.training import kept_summary, summary
+from jitpredict.training.destination import live_model_path, prepare, would_unlearn
 from jitpredict.training.local import Options
 from jitpredict.training.request import Job, Request
 
@@ -20,9 +21,11 @@ def run_train(
     path = live_model_path(job.project) if job.project and model is None else model or ""
     prepare(path)
     trained, unseen = job.run(scheduler)
+    shown = model or min(path, os.path.relpath(path), key=len)
+    if request.selection != Selection() and would_unlearn(trained.model, path):
+        return kept_summary(trained, shown)
     save_model(trained.model, path)
     if model is None:
-        shown = min(path, os.path.relpath(path), key=len)
         return summary(
             trained, unseen, shown, "Next: `jitpredict install` scores each commit as you make it."
         )

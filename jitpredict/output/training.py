@@ -39,3 +39,11 @@ def summary(trained: Trained, unseen: str, path: str, next_step: str) -> str:
     if trained.model.hotspots:
         lines.append(f"Fault-prone files: {len(trained.model.hotspots):,}; `jitpredict files` lists them.")
     return "\n".join([*lines, f"Saved the model to {plain(path)}.", *filter(None, [next_step])])
+
+
+def kept_summary(trained: Trained, path: str) -> str:
+    kept = (
+        f"Kept the trained model in {plain(path)}, because the chosen commits have too few labels"
+        " to learn from. Choose more commits to replace it."
+    )
+    return "\n".join([*(quality_lines(trained.quality) if trained.quality else []), kept])

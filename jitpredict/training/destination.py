@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
-from jitpredict.model.file import MAX_MODEL_BYTES, local_model_path
+from jitpredict.model.file import MAX_MODEL_BYTES, load_model, local_model_path, shipped_model
+from jitpredict.model.model import Model
 from jitpredict.project import Project
 
 _ABANDONED_SECONDS = 60
@@ -40,6 +41,19 @@ def _is_model(path: str) -> bool:
     except (ValueError, RecursionError):
         return False
     return isinstance(data, dict) and data.keys() >= {"format", "checksum", "parts", "quantiles"}
+
+
+def would_unlearn(model: Model, path: str) -> bool:
+    """Whether saving would put the shipped model's trees in the place of trained ones."""
+    shipped = shipped_model().data["parts"]
+    try:
+        return (
+            model.data["parts"] == shipped
+            and os.path.isfile(path)
+            and load_model(path).data["parts"] != shipped
+        )
+    except JitError:  # A damaged model is not worth keeping.
+        return False
 
 
 def prepare(path: str) -> None:

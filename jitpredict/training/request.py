@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.git.remote import open_repository
+from jitpredict.git.repository import Repository
 from jitpredict.learning.cluster import back_end
 from jitpredict.mining.dataset import load_dataset
 from jitpredict.mining.history import History, with_history
@@ -73,9 +74,19 @@ def _locations(request: Request) -> list[str]:
             raise JitError(f"cannot read {path} ({error.strerror}); give --repos a text file") from None
         if not places:
             raise JitError(f"{path} lists no repository; write one path or URL a line")
+    found: dict[str, str] = {}
     # A worker has a directory and a home of its own.
-    expanded = map(os.path.expanduser, places)
-    return list(dict.fromkeys(os.path.realpath(p) if os.path.isdir(p) else p for p in expanded))
+    for place in map(os.path.expanduser, places):
+        found.setdefault(_identity(place), os.path.realpath(place) if os.path.isdir(place) else place)
+    return list(found.values())
+
+
+def _identity(place: str) -> str:
+    """The same for every folder and work tree of a repository."""
+    try:
+        return os.path.realpath(Repository(place).common_dir)
+    except JitError:  # A URL, or a fault that mining will report.
+        return place
 
 
 def _repository(project: Project, selection: Selection, options: Options) -> Trained:

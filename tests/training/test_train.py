@@ -7,6 +7,9 @@ from hooked import attempt, harmless, verdicts
 from planted import FRAGILE, call, import_changes, live_model, plant, refusal, scored, statements
 from repos import Repo
 
+from jitpredict.mining.walk import Selection
+from jitpredict.training.request import Request, _locations
+
 
 def test_the_summary_counts_what_was_planted(planted, summary):
     count = len(planted.buggy)
@@ -73,6 +76,26 @@ def test_too_few_labels_save_the_shipped_model(repo, count, message, found):
     assert "Using the shipped model" in out and found in out and live_model(repo).exists()
     (after,) = scored(repo)
     assert (after["model"], after["probability"]) == ("shipped", before["probability"])
+
+
+def test_a_filtered_run_that_learns_nothing_keeps_a_trained_model(work):
+    path = live_model(work)
+    trained = path.read_bytes()
+    out = call(work, "train", "--from-tag", "HEAD~10").out
+    assert "Kept the trained model" in out and "shipped" not in out and path.read_bytes() == trained
+    path.write_text("damaged")
+    for _ in ("damaged", "shipped"):
+        assert "Saved the model" in call(work, "train", "--from-tag", "HEAD~10").out
+    path.write_bytes(trained)
+    work.git("reset", "-q", "--hard", "HEAD~490")
+    assert "Saved the model" in call(work, "train").out and path.read_bytes() != trained
+
+
+def test_a_repository_named_twice_counts_once(repo):
+    repo.commit(files={"src/a.py": "x = 1\n"})
+    places = [str(repo.path), str(repo.path / "src"), str(repo.path / ".git"), "absent"]
+    request = Request(".", Selection(), None, None, places, None)
+    assert _locations(request) == [str(repo.path.resolve()), "absent"]
 
 
 def test_commits_of_one_second_are_learned_in_their_order(tmp_path):
