@@ -13,6 +13,7 @@ from jitpredict.mining.walk import Selection
 from jitpredict.output.console import Console, notice
 from jitpredict.output.rows import write_csv
 from jitpredict.project import Project
+from jitpredict.scoring.reasons import counted
 
 
 def plain_options(args: list[str]) -> dict[str, Any] | None:
@@ -41,5 +42,5 @@ def run_mine(
     with replacing(out) as draft, open(draft, "w", encoding="utf-8", newline="") as file:
         write_csv(examples, file)
     buggy = sum(example.label is not None for example in examples)
-    notice(f"wrote {len(examples):,} commits, {buggy:,} of them buggy, to {out}")
+    notice(f"wrote {counted(len(examples), 'commit')}, {buggy:,} of them buggy, to {out}")
     return 0

@@ -24,7 +24,10 @@ class Selection(NamedTuple):
 
     @classmethod
     def parse(cls, rev: str | None, after: str | None, since: str | None, until: str | None) -> "Selection":
-        return cls(rev or "HEAD", after, _date(since, end=False), _date(until, end=True))
+        first, last = _date(since, end=False), _date(until, end=True)
+        if first and last and first > last:
+            raise JitError(f"the bounds are reversed: --since {since} is after --until {until}; swap them")
+        return cls(rev or "HEAD", after, first, last)
 
 
 def _date(text: str | None, end: bool) -> datetime | None:
@@ -48,6 +51,11 @@ def walking(repository: Repository, head: str, selection: Selection) -> Iterator
     """
     left_out = repository.resolve([selection.after] if selection.after else [])
     arguments = [head, *(f"^{name}" for name in left_out)]
+    if left_out and head not in left_out and not repository.view.run("rev-list", "-1", *arguments):
+        raise JitError(
+            f"the bounds are reversed: {selection.after} comes after {selection.rev};"
+            " give --from-tag the earlier one"
+        )
     until = f"@{max(0, int(selection.until.timestamp()))} +0000" if selection.until else None
     with closing(Workers(1)) as worker:
         yield worker.submit(_walk, repository.view, arguments, until)

@@ -48,6 +48,14 @@ def test_filters_hide_later_fixes_and_keep_earlier_history(repo, commits, option
     ]
 
 
+def test_reversed_bounds_are_refused(repo, commits, tmp_path):
+    for options in ("--from-tag old --to-tag v1", "--since 2020-09-16 --until 2020-09-15"):
+        assert "bounds are reversed" in repo.run("mine", "--out", "-", *options.split(), expect=2).stderr
+    assert not repo.rows("--from-tag", "v1", "--to-tag", "v1")
+    one_day = repo.run("mine", "--out", tmp_path / "a.csv", "--since", "2020-09-15", "--until", "2020-09-15")
+    assert "wrote 1 commit, " in one_day.stderr
+
+
 def test_a_url_is_cloned_and_then_fetched(repo, commits, tmp_path):
     def hashes():
         table = jitpredict("-C", repo.path.as_uri(), "mine", "--out", "-", cwd=tmp_path).stdout
