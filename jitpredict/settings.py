@@ -10,7 +10,10 @@ FORMAT = 1
 MAX_BYTES = 1 << 20
 MAX_ITEMS = 500
 MAX_CHARACTERS = 1000
+OWN_FILE, SHARED_FILE = ".jitpredict.toml", "pyproject.toml"
 
+_NEAR_NAME = "(?i)jit[-_]?predict?"
+"""Narrow, because the other tables of a pyproject.toml belong to other tools."""
 _DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
 
 
@@ -31,15 +34,19 @@ class Settings(NamedTuple):
 
 def load_settings(read: Callable[[str], bytes | None]) -> Settings:
     """`read` gives the bytes of a file, named from the repository's root, or None if it is absent."""
-    for name, find_table in ((".jitpredict.toml", _own_table), ("pyproject.toml", _tool_table)):
+    for name, find_table in ((OWN_FILE, _own_table), (SHARED_FILE, _shared_table)):
         data = read(name)
-        if data is None or (find_table is _tool_table and b"jitpredict" not in data):
+        if data is None or (name == SHARED_FILE and not _may_name_us(data)):
             continue
         try:
             return _validate(find_table(_parse(data)))
         except JitError as error:
             raise JitError(f"{name}: {error}") from None
     return Settings()
+
+
+def _may_name_us(data: bytes) -> bool:
+    return b"predic" in data.lower() and re.search(_NEAR_NAME.encode(), data) is not None
 
 
 def _parse(data: bytes) -> dict[str, Any]:
@@ -67,6 +74,20 @@ def _tool_table(document: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise JitError("tool.jitpredict is not a table; write [tool.jitpredict] above the settings")
     return table
+
+
+def _shared_table(document: dict[str, Any]) -> dict[str, Any]:
+    places = {"tool.": document.get("tool"), "tools.": document.get("tools"), "": document}
+    near = [
+        prefix + name
+        for prefix, tables in places.items()
+        if isinstance(tables, dict)
+        for name in tables
+        if re.fullmatch(_NEAR_NAME, name)
+    ]
+    if near and "tool.jitpredict" not in near:
+        raise JitError(f"[{near[0]}] is not read; did you mean [tool.jitpredict]?")
+    return _tool_table(document)
 
 
 def _own_table(document: dict[str, Any]) -> dict[str, Any]:

@@ -42,6 +42,27 @@ def test_a_pyproject_without_settings_gives_the_defaults(data):
     assert load_settings({"pyproject.toml": data}.get) == Settings()
 
 
+@pytest.mark.parametrize(
+    "table", ["tool.jit-predict", "tool.JIT_predict", "tool.jitpredic", "tools.jitpredict", "jitpredict"]
+)
+def test_a_mistyped_table_is_named(repo, table):
+    repo.commit("Start", {"pyproject.toml": f'[{table}]\nblock = "high"\n'})
+    assert f"[{table}] is not read; did you mean [tool.jitpredict]?" in repo.run("score", expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"[tool.jitpredictor]\nx = 1",
+        b"[tool.uv.sources.jitpredict]\nx = 1",
+        b"text = '''\n[jitpredict]\n'''",
+        b"[tool.jit-predict]\nx = 1\n[tool.jitpredict]",
+    ],
+)
+def test_other_tools_tables_are_left_alone(data):
+    assert load_settings({"pyproject.toml": data}.get) == Settings()
+
+
 def test_loosely_written_values():
     assert load("exclude = 'gen/'\nmodel = '.\\m\\a.json'") == Settings(exclude=("gen/",), model="m/a.json")
 
