@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from contextlib import closing
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from jitpredict.git import process
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch, decode_path
 from jitpredict.git.repository import Repository
-from jitpredict.git.view import MAX_FILE_BYTES
+from jitpredict.git.view import MAX_FILE_BYTES, as_lines
 from jitpredict.history.banners import Banners
 from jitpredict.history.change import FileChange, read_change
 from jitpredict.history.kinds import GENERATED, PRODUCTION, FileKinds
@@ -55,6 +55,14 @@ class Reader:
         return GENERATED if announced and not self.kinds.overrules_banner(patch.path) else kind
 
 
+def is_cut_short(repository: Repository, commits: Sequence[str]) -> bool:
+    """Whether a shallow clone hides ancestors of these commits. A full clone starts no process for it."""
+    if not commits or not repository.boundary:
+        return False
+    roots = repository.view.run("rev-list", "--max-parents=0", "--stdin", feed=as_lines(commits))
+    return not repository.boundary.isdisjoint(roots.decode().split())
+
+
 class Project:
     def __init__(self, repository: Repository, base: str | None = None) -> None:
         """Settings come from the commit `base` if given, else from the work tree, else from HEAD."""
@@ -65,11 +73,7 @@ class Project:
     def read(self, path: str) -> bytes | None:
         """A file named from the repository's root. A link is followed only within the repository."""
         if self.base:
-            name = os.path.normpath(path).replace(os.sep, "/")
-            if b"\0%b\0" % name.encode(errors="surrogateescape") not in self._listing:
-                return None
-            with closing(Blobs(self.repository.view)) as blobs:
-                return blobs.read(f"{self.base}:{name}")
+            return self._read_committed(os.path.normpath(path).replace(os.sep, "/"))
         if self.repository.work_tree is None:
             return None
         target = os.path.realpath(os.path.join(self.repository.work_tree, path))
@@ -78,6 +82,18 @@ class Project:
         if content and len(content) > MAX_FILE_BYTES:
             raise JitError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB; make it smaller")
         return content
+
+    def _read_committed(self, name: str) -> bytes | None:
+        parts = name.encode(errors="surrogateescape").split(b"/")
+        # A folder on the way is listed only if it is a link.
+        if not any(b"\0%b\0" % b"/".join(parts[: n + 1]) in self._listing for n in range(len(parts))):
+            return None
+        view, feed = self.repository.view, as_lines([f"{self.base}:{name}".replace("\n", "?")])
+        form = "--batch-check=%(objecttype) %(objectsize) %(objectname)"
+        kind, *found = view.run("cat-file", form, "--follow-symlinks", feed=feed).split()
+        if kind != b"blob" or int(found[0]) > MAX_FILE_BYTES:
+            return None
+        return view.run("cat-file", "blob", found[1].decode())
 
     def read_named(self, setting: str, path: str) -> bytes:
         """A file that a setting names."""
