@@ -50,4 +50,11 @@ def run_gate(
 
 def _find_change(repository: Repository, revisions: str | None) -> tuple[Span, Project]:
     span = find_span(repository, revisions, os.environ)
-    return span, Project(repository, base=span.rules).with_lens()
+    try:
+        project = Project(repository, base=span.rules)
+    except JitError as error:
+        raise JitError(
+            f"the base's copy ({span.rules[:10]}) of {error} (the gate never uses a change's own settings:"
+            " push the repair to the target branch, or merge it without this check)"
+        ) from None
+    return span, project.with_lens()

@@ -4,8 +4,8 @@ import re
 
 TRAILER = "Risk-Accepted"
 _MAX_REASON = 500
-# Any line below the subject counts, not only the last paragraph: a squash merge buries trailers.
-_LINE = re.compile(rf"\n{TRAILER}[ \t]*:(.*(?:\n[ \t]+\S.*)*)", re.IGNORECASE)
+# Any line counts, not only the last paragraph: a squash merge buries trailers.
+_LINE = re.compile(rf"(?:^|\n){TRAILER}[ \t]*:(.*(?:\n[ \t]+\S.*)*)", re.IGNORECASE)
 
 
 def accepted_reason(message: str) -> str | None:

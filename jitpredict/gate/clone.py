@@ -1,11 +1,13 @@
 """Questions about the commits of a clone that may be incomplete, as clones in CI often are."""
 
 import os
+import re
 
 from jitpredict.errors import JitError
 from jitpredict.gate.services import Remedies
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
+from jitpredict.project import is_cut_short
 
 
 class Clone:
@@ -24,7 +26,10 @@ class Clone:
     def need(self, name: str) -> str:
         commit = self.find(name)
         if commit is None:
-            raise self.refusal(f"this clone has no commit {name!r}", self._remedies.absent.format(name))
+            # The remote knows the branch by another name, and a single-branch clone would not keep it.
+            branch = re.match(r"(?:(?:refs/)?remotes/)?origin/([^~^]+)", name)
+            wanted = f"{branch[1]}:refs/remotes/origin/{branch[1]}" if branch else name
+            raise self.refusal(f"this clone has no commit {name!r}", self._remedies.absent.format(wanted))
         return commit
 
     def refusal(self, cause: str, remedy: str) -> JitError:
@@ -55,8 +60,8 @@ class Clone:
 
     def require_whole(self, *commits: str) -> None:
         """Scores come from all the history behind these commits: with less, they would be wrong unnoticed."""
-        view, boundary = self.repository.view, self.repository.boundary
-        if boundary and boundary & set(view.run("rev-list", "--max-parents=0", *commits).decode().split()):
+        view = self.repository.view
+        if is_cut_short(self.repository, commits):
             raise self.refusal("it hides the history that the change is scored from", "")
         packs = os.path.join(view.objects, "pack")
         partial = os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))

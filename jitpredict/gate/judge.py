@@ -10,12 +10,14 @@ from jitpredict.gate.placing import added_lines, place
 from jitpredict.gate.ranges import Span
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit, read_log
-from jitpredict.git.patches import MISSING
+from jitpredict.git.patches import MISSING, Patch
 from jitpredict.history.kinds import PRODUCTION
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
+from jitpredict.project import Project
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
+from jitpredict.settings import OWN_FILE, SHARED_FILE
 
 
 def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement:
@@ -33,6 +35,7 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     kind = history.digester.reader.kinds.kind
     if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
+    _check_new_settings(history, span.head, patches)
     scorer = Scorer(history, model)
     verdicts = list(scorer.commits([name for name in hashes if len(commits[name].parents) < 2]))
     if commits[span.head].parents == (span.base,):
@@ -49,6 +52,17 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
         places[None] = change.lines or list(islice(added_lines(patches), 1))
     accepted = {name: reason for name in hashes if (reason := accepted_reason(commits[name].message or ""))}
     return Judgement(span, fail_on, verdicts, change, accepted, places)
+
+
+def _check_new_settings(history: History, head: str, patches: list[Patch]) -> None:
+    """The head's settings are read only to warn: they take no part in the judgement."""
+    if any(path in (OWN_FILE, SHARED_FILE) for patch in patches for path in (patch.path, patch.old_path)):
+        try:
+            Project(history.project.repository, base=head)
+        except JitError as error:
+            history.progress.notice(
+                f"this change leaves the settings invalid, which would stop every gate once merged: {error}"
+            )
 
 
 def _squashed(commits: dict[str, Commit], verdicts: list[Verdict], span: Span, base_time: int) -> Commit:

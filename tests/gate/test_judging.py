@@ -143,3 +143,48 @@ def test_lost_content_is_no_pass(repo):
 )
 def test_mistakes_are_exit_2(repo, args):
     assert repo.run("gate", *args, expect=2).stdout == ""
+
+
+def test_the_trailer_may_be_the_whole_subject(repo):
+    harmless(repo)
+    on_main(repo, harmless)
+    repo.git("merge", "--no-commit", "--no-ff", "main")
+    repo.commit("Merge main", {"engine.py": branchy("engine")})
+    repo.commit("Risk-Accepted: reviewed")
+    assert repo.json("gate", RANGE)["outcome"] == "accepted"
+
+
+@pytest.mark.parametrize("name", [".jitpredict.toml", "pyproject.toml"])
+def test_broken_settings_are_noticed_before_the_merge_and_explained_after(repo, name):
+    repo.commit("Set up", {name: '[tool.jitpredict]\nfail_on = "high"\n'})
+    assert repo.run("gate", RANGE).stderr == ""
+    broken = repo.commit("Mistype", {name: '[tool.jitpredict]\nfail_on = "hgih"\n'})
+    said = repo.run("gate", RANGE).stderr
+    assert "leaves the settings invalid" in said and f"{name}: fail-on: 'hgih'" in said
+    risky(repo)
+    repo.run("gate", RANGE, expect=1)
+    repo.commit("Repair", {name: '[tool.jitpredict]\nfail_on = "never"\n'})
+    said = repo.run("gate", f"{broken}..topic", expect=2).stderr
+    assert f"the base's copy ({broken[:10]}) of {name}" in said and "push the repair" in said
+
+
+@pytest.mark.parametrize(
+    ("target", "level"),
+    [("conf/jit.toml", "never"), ("linked/jit.toml", "never")]
+    + [(target, "high") for target in ("../outside.toml", "absent", "conf", "core.py/x", ".jitpredict.toml")],
+)
+def test_links_on_the_base_are_followed_within_the_tree(repo, target, level):
+    repo.write({"conf/jit.toml": 'fail-on = "never"', "../outside.toml": 'fail-on = "never"'})
+    (repo.path / "linked").symlink_to("conf")
+    (repo.path / ".jitpredict.toml").symlink_to(target)
+    base = repo.commit("Set up")
+    repo.commit("Retune", {"conf/jit.toml": 'fail-on = "buggy"'})
+    assert repo.json("gate", f"{base}..topic")["fail_on"] == level
+
+
+def test_a_model_is_found_through_a_linked_folder(repo):
+    lenient_model(repo.path / "conf/model.json")
+    (repo.path / "linked").symlink_to("conf")
+    base = repo.commit("Set up", {".jitpredict.toml": 'model = "linked/model.json"'})
+    risky(repo)
+    assert repo.json("gate", f"{base}..topic")["change"]["band"] == "low"

@@ -181,3 +181,13 @@ def test_unrelated_histories_are_refused(repo):
     harmless(repo)
     with pytest.raises(JitError, match="no commit in common"):
         span(repo, {}, "main..other")
+
+
+@pytest.mark.parametrize("name", ["origin/main", "refs/remotes/origin/main", "origin/main~1"])
+def test_the_advised_fetch_cures_a_single_branch_clone(repo, tmp_path, name):
+    harmless(repo)
+    clone = repo.clone(tmp_path / "clone", "--single-branch")
+    advised = clone.run("gate", f"{name}..HEAD", expect=2).stderr.split("`")[1]
+    assert advised == "git fetch origin main:refs/remotes/origin/main"
+    clone.git(*advised.split()[1:])
+    assert "passed" in clone.run("gate", f"{name}..HEAD").stdout
