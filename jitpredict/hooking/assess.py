@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
+from jitpredict.git.view import as_lines
 from jitpredict.hooking.limits import OutOfTime, time_limit, within_size
 from jitpredict.hooking.staleness import reminder
 from jitpredict.mining.history import History, is_damage, store_path, stores
 from jitpredict.model.file import find_model
 from jitpredict.model.model import Model
-from jitpredict.project import Project
+from jitpredict.project import Project, is_cut_short
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.store.records import Node
@@ -21,6 +22,7 @@ from jitpredict.store.records import Node
 CATCH_UP_COMMITS = 300
 _CATCH_UP_SECONDS, _CATCH_UP_CPU_SECONDS = 2, 0.35
 _NO_STORE = ":memory:"
+_SHALLOW = "shallow clone: run `git fetch --unshallow`"
 
 Change = tuple[Commit, list[Patch]]
 
@@ -30,27 +32,51 @@ class Assessment(NamedTuple):
     caveat: str
     """To go after a verdict that was given without all of its history; else empty."""
     reminder: str | None
+    may_block: bool = True
+    """False without most of the history: a change then looks like one to a newborn project, and riskier."""
 
 
 def assess(project: Project, changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
     """`heads`: the commits that the store should hold; if it cannot now, it gets them in the background."""
     model, own = find_model(project), store_path(project)
-    damaged = False
+    shallow, damaged = is_cut_short(project.repository, heads), False
     try:
         with closing(History(project, path=own)) as history:
             if _catch_up(history, heads):
                 verdicts = _score(history, model, changes)
+                if shallow:
+                    return _advisory(project, verdicts, _SHALLOW)
                 return Assessment(verdicts, "", reminder(history, model, heads))
     except sqlite3.DatabaseError as error:
         damaged = is_damage(error)
     try:
-        verdicts = _score_from_fullest_store(project, model, changes)
+        verdicts, known = _score_from_fullest_store(project, model, changes)
     finally:
-        from jitpredict.hooking.background import start_update
+        from jitpredict.hooking.background import last_failure, start_update
 
         with suppress(OSError, sqlite3.DatabaseError):  # On a full disk the verdict still counts.
             start_update(project.repository, heads, damaged)
-    return Assessment(verdicts, " [still reading the history]", None)
+    failure = last_failure(project)
+    caveat = f"reading the history failed: {failure}" if failure else "still reading the history"
+    if shallow:
+        return _advisory(project, verdicts, f"{caveat}; {_SHALLOW}")
+    if _would_block(project, verdicts) and _has_more_commits(project, heads, 2 * known):
+        return _advisory(project, verdicts, caveat)
+    return Assessment(verdicts, f" [{caveat}]", None)
+
+
+def _would_block(project: Project, verdicts: list[Verdict]) -> bool:
+    return any(verdict.reaches(project.settings.block) for verdict in verdicts)
+
+
+def _advisory(project: Project, verdicts: list[Verdict], caveat: str) -> Assessment:
+    waived = "; too little history to block" if _would_block(project, verdicts) else ""
+    return Assessment(verdicts, f" [{caveat}{waived}]", None, may_block=False)
+
+
+def _has_more_commits(project: Project, heads: Sequence[str], than: int) -> bool:
+    args = ["rev-list", "--count", f"--max-count={than + 1}", "--stdin"]
+    return bool(heads) and int(project.repository.view.run(*args, feed=as_lines(heads))) > than
 
 
 def _catch_up(history: History, heads: Sequence[str]) -> bool:
@@ -61,12 +87,15 @@ def _catch_up(history: History, heads: Sequence[str]) -> bool:
         return False
 
 
-def _score_from_fullest_store(project: Project, model: Model, changes: Sequence[Change]) -> list[Verdict]:
-    for _, path in sorted(_readable_stores(project), reverse=True):
+def _score_from_fullest_store(
+    project: Project, model: Model, changes: Sequence[Change]
+) -> tuple[list[Verdict], int]:
+    """With the number of commits in that store."""
+    for count, path in sorted(_readable_stores(project), reverse=True):
         with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
-            return _score(history, model, changes)
+            return _score(history, model, changes), count
     with closing(History(project, path=_NO_STORE)) as history:
-        return _score(history, model, changes)
+        return _score(history, model, changes), 0
 
 
 def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:

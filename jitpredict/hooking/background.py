@@ -4,9 +4,10 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from jitpredict.errors import describe_failure
-from jitpredict.files import write_atomically
+from jitpredict.files import read_bytes, write_atomically
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.hooking.launch import PACKAGES, starter
 from jitpredict.mining.history import store_path, with_history
@@ -24,6 +25,15 @@ def _lock_path(repository: Repository) -> str:
 def failure_path(repository: Repository) -> str:
     """Holds the reason if the last update failed, and is empty if it succeeded."""
     return os.path.join(repository.state_dir, "update.outcome")
+
+
+def last_failure(project: Project) -> str:
+    """Why the last update failed. Empty if it did not, or if the store has been written since."""
+    path = failure_path(project.repository)
+    with suppress(OSError):
+        if os.path.getmtime(path) >= os.path.getmtime(store_path(project)):
+            return (read_bytes(path, 1000) or b"").decode(errors="replace")
+    return ""
 
 
 def is_updating(repository: Repository) -> bool:

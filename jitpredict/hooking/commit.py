@@ -47,7 +47,7 @@ def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> b
     project = read_project()
     found = assess(project, [change], [repository.head] if repository.head else [])
     (verdict,) = found.verdicts
-    blocked = not made and is_stopped(project, verdict, commit)
+    blocked = not made and found.may_block and is_stopped(project, verdict, commit)
     if note.is_news(verdict.band, last=blocked) or blocked:
         tell(verdict, "jitpredict: now" if note.said else "jitpredict:", found.caveat)
     if blocked:

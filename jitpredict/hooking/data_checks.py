@@ -6,25 +6,30 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from jitpredict.errors import JitError
-from jitpredict.files import read_bytes
 from jitpredict.git.repository import Repository
-from jitpredict.hooking.background import failure_path, is_updating
+from jitpredict.hooking.background import is_updating, last_failure
 from jitpredict.hooking.hook_checks import Finding, local_date
 from jitpredict.hooking.staleness import staleness
 from jitpredict.mining.history import History, store_path
 from jitpredict.model.file import find_model
 from jitpredict.model.model import Model
-from jitpredict.project import Project
+from jitpredict.project import Project, is_cut_short
+from jitpredict.scoring.request import SHALLOW
+
+_BLOCKING_STAGES = ("pre-commit", "commit-msg", "pre-push")
 
 
-def check_data(repository: Repository) -> Iterator[Finding]:
+def check_data(repository: Repository, hooks: list[Finding]) -> Iterator[Finding]:
     try:
         project = Project(repository)
     except JitError as error:
         yield Finding("settings", str(error), True)
         return
-    block = project.settings.block
-    yield Finding("settings", "hooks only advise" if block == "never" else f"hooks block at {block}")
+    shallow = is_cut_short(repository, [repository.head] if repository.head else [])
+    yield _check_blocking(project.settings.block, hooks, shallow)
+    yield from _check_named_files(project)
+    if shallow:
+        yield Finding("history", SHALLOW, True)
     model = None
     try:
         model = find_model(project)
@@ -34,13 +39,35 @@ def check_data(repository: Repository) -> Iterator[Finding]:
     yield from _check_store(project, model)
 
 
+def _check_blocking(block: str, hooks: list[Finding], shallow: bool) -> Finding:
+    if block == "never":
+        return Finding("settings", "hooks only advise")
+    if not any(hook.topic in _BLOCKING_STAGES and not hook.fault for hook in hooks):
+        text = f'block is "{block}", but no hook that can block fires; run `jitpredict install`'
+        return Finding("settings", text, True)
+    return Finding("settings", f"hooks block at {block}" + ", but not while the clone is shallow" * shallow)
+
+
+def _check_named_files(project: Project) -> Iterator[Finding]:
+    for setting, path in (("issues", project.settings.issues), ("fix-commits", project.settings.fix_commits)):
+        try:
+            if path:
+                project.read_named(setting, path)
+        except JitError as error:
+            yield Finding(setting, str(error), True)
+
+
+def _commits(count: int) -> str:
+    return f"{count:,} commit{'s' * (count != 1)}"
+
+
 def _describe(model: Model) -> str:
     if model.origin == "shipped":
         return "the shipped one" + (
             "" if model.head else "; run `jitpredict train` to fit one to this repository"
         )
     if not model.head:
-        return f"trained on {model.commits:,} commits"
+        return f"trained on {_commits(model.commits)}"
     return f"trained on the history up to {model.head[:10]} of {local_date(model.time, '%Y-%m-%d')}"
 
 
@@ -52,17 +79,15 @@ def _check_store(project: Project, model: Model | None) -> Iterator[Finding]:
         return
     try:
         with closing(History(project)) as history:
-            size = f"{history.database.count:,} commits, {os.path.getsize(path) / 1e6:.1f} MB"
+            size = f"{_commits(history.database.count)}, {os.path.getsize(path) / 1e6:.1f} MB"
             if head is None or history.database.number(head) is not None:
                 yield Finding("store", f"{size}, up to date")
                 if head and model and (stale := staleness(history, model, head)):
                     yield Finding("stale", stale)
             elif is_updating(repository):
                 yield Finding("store", f"{size}, being updated now")
-            elif failure := read_bytes(failure_path(repository), 1000):
-                yield Finding(
-                    "store", f"{size}; its last update failed: {failure.decode(errors='replace')}", True
-                )
+            elif failure := last_failure(project):
+                yield Finding("store", f"{size}; its last update failed: {failure}", True)
             else:
                 yield Finding("store", f"{size}, behind HEAD; the next commit catches it up")
     except sqlite3.DatabaseError as error:

@@ -10,6 +10,7 @@ from jitpredict.git.view import as_lines
 from jitpredict.hooking.assess import assess
 from jitpredict.hooking.telling import is_stopped, say, tell, tell_blocked
 from jitpredict.output.console import notice
+from jitpredict.output.safe import plain
 from jitpredict.output.text import label
 from jitpredict.project import Project
 
@@ -29,10 +30,10 @@ def on_push(repository: Repository) -> bool:
     judged = [(is_stopped(project, v, commit), v) for v, commit in zip(found.verdicts, commits, strict=True)]
     judged.sort(key=lambda pair: (pair[0], pair[1].probability), reverse=True)
     risky = [verdict for _, verdict in judged if verdict.band != "low"]
-    say(_summary(len(unpublished), len(risky)) + found.caveat)
+    say(_summary(len(unpublished), len(risky)) + plain(found.caveat))
     for verdict in risky[:MAX_SHOWN]:
         tell(verdict, label(verdict))
-    blocked = judged[0][0]
+    blocked = found.may_block and judged[0][0]
     if blocked:
         tell_blocked(project, "push")
     if found.reminder:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from jitpredict.git.log import Commit
 from jitpredict.output.console import notice, wants_colour
+from jitpredict.output.safe import plain
 from jitpredict.output.text import render
 from jitpredict.project import Project
 from jitpredict.scoring.verdict import Verdict
@@ -20,7 +21,7 @@ def is_stopped(project: Project, verdict: Verdict, commit: Commit) -> bool:
 
 def tell(verdict: Verdict, prefix: str, caveat: str = "") -> None:
     first, *rest = render(verdict, prefix, wants_colour(sys.stdout)).split("\n")
-    say("\n".join([first + caveat, *rest]))
+    say("\n".join([first + plain(caveat), *rest]))
 
 
 def say(text: str) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from jitpredict.mining.history import History, with_history
 from jitpredict.model.model import Model
 from jitpredict.progress import Progress
-from jitpredict.project import Project
+from jitpredict.project import Project, is_cut_short
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
+
+SHALLOW = "this clone is shallow, so scores lack history and may be too high; run `git fetch --unshallow`"
 
 
 def score_named(
@@ -31,4 +33,7 @@ def score_named(
             progress.notice("nothing is staged")
         return [*scorer.commits(hashes), *([change] if change else [])]
 
-    return with_history(project, job, progress)
+    verdicts = with_history(project, job, progress)
+    if is_cut_short(project.repository, [c for v in verdicts if (c := v.commit or project.repository.head)]):
+        progress.notice(SHALLOW)
+    return verdicts

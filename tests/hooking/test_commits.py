@@ -134,3 +134,9 @@ def test_a_huge_change_is_never_clean_unless_it_holds_no_code(hooked):
     assert shown(hooked.run("hook", "pre-commit")) == ["clean"]
     hooked.stage({"src/huge.py": filler})
     assert shown(hooked.run("hook", "pre-commit")) == ["buggy"]
+
+
+def test_a_risk_may_be_accepted_in_the_subject(started):
+    started.run("install", "--hook", "commit-msg")
+    assert attempt(started, BLOCK | risky()).returncode == 1
+    assert verdicts(attempt(started, {}, message="Risk-Accepted: reviewed")) == ["buggy"]

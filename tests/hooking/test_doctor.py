@@ -21,3 +21,23 @@ def test_a_hook_that_git_would_skip_is_a_fault(hooked):
 def test_a_damaged_model_is_a_fault(started):
     started.write({".git/jitpredict/model.json": "{"})
     assert "damaged" in started.run("doctor", expect=2).stdout
+
+
+def test_blocking_needs_a_hook_that_can_block(started):
+    started.write({".jitpredict.toml": 'block = "high"'})
+    started.run("install", "--hook", "post-commit")
+    assert "no hook that can block" in started.run("doctor", expect=2).stdout
+    started.run("install", "--hook", "pre-push")
+    assert "hooks block at high" in started.run("doctor").stdout
+
+
+def test_a_missing_file_that_a_setting_names_is_a_fault(started):
+    started.write({".jitpredict.toml": 'issues = "bugs.json"\nfix-commits = "fixes.txt"'})
+    assert started.run("doctor", expect=2).stdout.count("which is missing") == 2
+    started.write({"bugs.json": "[]", "fixes.txt": ""})
+    started.run("doctor")
+
+
+def test_one_commit_is_singular(started):
+    started.run("score")
+    assert "1 commit, " in started.run("doctor").stdout

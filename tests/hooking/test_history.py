@@ -13,6 +13,8 @@ from jitpredict.project import Project
 from jitpredict.store.lock import writer_lock
 
 BEHIND = "still reading the history"
+WAIVED = "too little history to block"
+BLOCK = {".jitpredict.toml": 'block = "buggy"\n'}
 
 
 def store(repo):
@@ -84,3 +86,54 @@ def test_a_stale_model_is_mentioned_once(hooked):
     assert "the model is 121 commits behind" in hooked.run("doctor").stdout
     assert attempt(hooked, harmless()).stderr.count("jitpredict train") == 1
     assert "behind" not in attempt(hooked, harmless()).stderr
+
+
+@pytest.mark.parametrize(("stored", "status"), [(0, 0), (20, 0), (2 * CATCH_UP_COMMITS, 1)])
+def test_a_verdict_blocks_only_with_most_of_its_history(started, stored, status):
+    if stored:
+        pull_many(started, stored)
+        started.run("score", "HEAD")
+    pull_many(started, CATCH_UP_COMMITS + 1)
+    started.stage(BLOCK | risky())
+    said = started.run("hook", "pre-commit", expect=status).stdout
+    assert BEHIND in said and (WAIVED in said) == (status == 0)
+    assert wait_for_update(started) == ""
+    assert BEHIND not in started.run("hook", "pre-commit", expect=1).stdout
+
+
+def test_a_failed_update_gives_its_remedy(started, tmp_path):
+    pull_many(started, CATCH_UP_COMMITS + 1)
+    started.git("config", "uploadpack.allowFilter", "true")
+    clone = started.clone(tmp_path / "clone", "--filter=blob:none")
+    clone.stage(BLOCK | risky())
+    clone.run("hook", "pre-commit")
+    assert wait_for_update(clone)
+    said = clone.run("hook", "pre-commit").stdout
+    assert "git fetch --refetch --no-filter" in said and BEHIND not in said
+    clone.git("fetch", "-q", "--refetch", "--no-filter")
+    clone.run("score")
+    assert "failed" not in clone.run("hook", "pre-commit", expect=1).stdout
+
+
+def test_a_shallow_clone_is_marked_and_never_blocks(started, tmp_path):
+    pull_many(started, CATCH_UP_COMMITS + 1)
+    clone = started.clone(tmp_path / "clone", "--depth=1")
+    clone.run("install", "--hook=pre-commit", "--hook=pre-push")
+    for done in (attempt(clone, BLOCK | risky()), clone.try_git("push", "origin", "main:topic")):
+        assert verdicts(done) == ["buggy"] and f"`git fetch --unshallow`; {WAIVED}]" in done.stderr
+    assert "git fetch --unshallow" in clone.run("score").stderr
+    assert "git fetch --unshallow" in clone.run("doctor", expect=2).stdout
+    clone.git("fetch", "-q", "--unshallow")
+    clone.stage(risky())
+    assert f"[{BEHIND}; {WAIVED}]" in clone.run("hook", "pre-commit").stdout  # From the shallow store.
+    assert wait_for_update(clone) == ""
+    assert "shallow" not in clone.run("hook", "pre-commit", expect=1).stdout + clone.run("doctor").stdout
+
+
+def test_another_branch_that_is_shallow_changes_nothing(started, tmp_path):
+    clone = started.clone(tmp_path / "clone")
+    pull_many(started, 3)
+    clone.git("fetch", "-q", "--depth=1")
+    clone.stage(BLOCK | risky())
+    assert (clone.path / ".git/shallow").exists()
+    assert "shallow" not in clone.run("hook", "pre-commit", expect=1).stdout + clone.run("score").stderr
