@@ -1,7 +1,6 @@
-"""Finding the added lines that only move or reformat deleted ones, and so keep their owner."""
+"""Finding the added lines that only move or re-space deleted ones, and so keep their owner."""
 
-from bisect import bisect_left, bisect_right
-from itertools import accumulate
+from bisect import bisect_left
 
 from jitpredict.history.edits import Edit
 
@@ -74,32 +73,6 @@ def _in_place(old: _Line, new: _Line, length: int) -> bool:
     if max(source.old_count, edit.new_count) > 200:  # Not worth splitting again for each line.
         return length > 1
     return source.deleted.split(b"\n-")[old[2] + 1] != edit.added.split(b"\n+")[new[2] + 1]
-
-
-def carry_reflowed(file: int, edit: Edit) -> None:
-    """Link the lines of an edit that wraps the same code in another way."""
-    if len(edit.sources) == edit.new_count:
-        return
-    old_text, new_text = b"".join(edit.old_keys), b"".join(edit.new_keys)
-    if not old_text or old_text.translate(None, b"(){},;\\") != new_text.translate(None, b"(){},;\\"):
-        return
-    if edit.old_count == edit.new_count and _bare(old_text) != _bare(new_text):
-        return  # Nothing was wrapped, so the brackets changed for a reason.
-    old_ends = list(accumulate(len(key.translate(None, b"(){},;\\")) for key in edit.old_keys))
-    position = 0
-    for offset, key in enumerate(edit.new_keys):
-        size = len(key.translate(None, b"(){},;\\"))
-        source = bisect_right(old_ends, position) if size else bisect_left(old_ends, position)
-        _link(edit, offset, file, edit, min(source, edit.old_count - 1))
-        position += size
-    edit.survivors.update(range(edit.old_count))
-
-
-def _bare(code: bytes) -> bytes:
-    """Without the separators that formatters add and remove."""
-    return (
-        code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b";}", b"}").rstrip(b",;")
-    )
 
 
 def carry_by_position(file: int, edit: Edit) -> None:

@@ -12,7 +12,7 @@ class Edit:
 
     __slots__ = (
         *("old", "old_count", "new", "new_count", "before", "deleted", "added", "after", "hunk"),
-        *("old_keys", "new_keys", "new_code", "sources", "survivors"),
+        *("old_keys", "new_keys", "old_code", "new_code", "sources", "survivors"),
     )
 
     def __init__(self, old: int, new: int, before: bytes, changed: bytes, after: bytes, hunk: object) -> None:
@@ -25,6 +25,8 @@ class Edit:
         self.old_keys: list[bytes] = []
         """Each deleted line without comments and whitespace."""
         self.new_keys: list[bytes] = []
+        self.old_code = b""
+        """The deleted lines without comments."""
         self.new_code: list[bytes] = []
         """Each added line without comments."""
         self.sources: dict[int, tuple[int, int]] = {}

@@ -21,6 +21,9 @@ _PYTHON_PROSE = (
     rb"\n[ \t]*+(?:>>> |:[a-z]++[ :`]|\.\. [a-z_]|@(?:param|return)\b |(?:Args|Returns|Raises):\r?\n|-----"
     rb"|(?:[-*] )?([A-Za-z][a-z]*+,? [a-z]++(?:,? [a-z]++)++))"
 )
+_ELIXIR_DOC = rb'@(?:module|type)?doc\s+(?:~[sS])?(?:"""(?s:.*?)(?:"""|\Z)|".*")'
+_ELIXIR_WORD = rb"(?!(?:def\w*|do|end|else|if|unless|case|with|for|fn|when|in|and|or|not)\b)[A-Za-z][a-z]*+"
+_ELIXIR_PROSE = rb'(?m)^(?:[ \t]*+iex>|[^"\'#~\n]*?(?<!\S)%b(?: %b){2})' % (_ELIXIR_WORD, _ELIXIR_WORD)
 
 _compiled = cache(re.compile)
 
@@ -78,6 +81,15 @@ def _starred_lines_end(text: bytes) -> int:
         if alone and (aligned_under_opener or _is_prose(line)) and not words[-1].endswith(b";"):
             return end
     return 0
+
+
+def without_elixir_docs(text: bytes) -> bytes:
+    above, quotes, below = text.partition(b'"""')
+    if not quotes:  # Three plain names side by side are never Elixir.
+        return blank(text) if _compiled(_ELIXIR_PROSE).search(text) else text
+    if not above.rpartition(b"\n")[2].strip() and not above.rstrip().endswith(_AWAITS_A_VALUE):
+        text = blank(above) + below
+    return _compiled(_ELIXIR_DOC).sub(lambda doc: blank(doc[0]), text)
 
 
 def strip_python(text: bytes, strip_hashes: Callable[[bytes], bytes]) -> bytes:

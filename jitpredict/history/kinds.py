@@ -64,6 +64,8 @@ _CONFIG_ENDINGS = (".gradle.kts", ".config.js", ".config.mjs", ".config.cjs", ".
 _SOURCE_ROOTS = _words("src lib source sources app pkg internal include")
 _PACKAGE_ROOTS = _words("java kotlin scala groovy clojure")
 _DOMAINS = _words("org com net io edu")
+# Right below these, a folder such as `vendors` or `docs` names a part of the application.
+_APPLICATION_DIRECTORIES = _words("controllers models views components pages routes services features domain")
 _SCRIPT_DIRECTORIES = _words("bin sbin libexec exe script scripts")
 
 
@@ -101,7 +103,7 @@ def _guess(parts: list[str], marks: dict[str, bool | None]) -> int:
     for mark, kind in (("vendored", VENDORED), ("generated", GENERATED), ("documentation", DOCS)):
         if marks.get(mark):
             return kind
-    directories = _layout([part.lower() for part in parts[:-1]])
+    directories = _layout(_without_topics(parts))
     root = directories[0] if directories else ""
     name = parts[-1].lower()
     looks_vendored = root in _VENDOR_ROOTS or not _VENDOR_DIRECTORIES.isdisjoint(directories)
@@ -116,6 +118,20 @@ def _guess(parts: list[str], marks: dict[str, bool | None]) -> int:
     if marks.get("documentation") is None and _is_docs(directories, name):
         return DOCS
     return PRODUCTION if root not in _CONFIG_ROOTS and _is_source(directories, name) else CONFIG
+
+
+def _without_topics(parts: list[str]) -> list[str]:
+    """The directories in lower case, less those that are named for what the application deals with."""
+    directories = [part.lower() for part in parts[:-1]]
+    kept = directories[:1]
+    for parent, name, spelt in zip(directories, directories[1:], parts[1:], strict=False):
+        in_application = parent in _APPLICATION_DIRECTORIES
+        is_namespace = parent == "src" and spelt.istitle() and parts[-1].endswith(".php")
+        if name in ("vendor", "vendors") and (in_application or is_namespace):
+            continue
+        if name not in _DOCS_DIRECTORIES or not (in_application or is_namespace or parent == "app"):
+            kept.append(name)
+    return kept
 
 
 def _layout(directories: list[str]) -> list[str]:

@@ -18,7 +18,8 @@ LANGUAGES = _by_extension(
     component="vue svelte astro",
     php="php phtml hack",
     python="py pyi pyw",
-    hash="pyx pxd r jl ex exs nim cr coffee gd tcl awk raku",
+    elixir="ex exs",
+    hash="pyx pxd r jl nim cr coffee gd tcl awk raku",
     ruby="rb rake",
     shell="sh bash zsh ksh fish pl pm",
     powershell="ps1 psm1",
@@ -46,7 +47,22 @@ OTHER_FORMATS = _by_extension(
     markup="html htm xhtml xml svg",
 )
 
+
+def _some(extensions: str) -> frozenset[str]:
+    return frozenset(extensions.split())
+
+
+PYTHON = _some("py pyi pyw pyx pxd")
 # Re-indenting a line of these changes what it means.
-_INDENTED = """py pyi pyw pyx pxd bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass
-    styl mk am makefile"""
-INDENTED = frozenset(_INDENTED.split())
+INDENTED = PYTHON | _some(
+    "bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass styl mk am makefile"
+)
+# 'text' and "text" are the same: always, or only while the text holds no variable or escape.
+EQUAL_QUOTES = PYTHON | _some("js jsx mjs cjs ts tsx mts cts vue svelte astro dart lua luau r sol")
+EXPANDING_QUOTES = _some("sh bash zsh ksh fish pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
+CALLS_WITHOUT_BRACKETS = _some("rb rake cr ex exs lua luau pl pm groovy nim")
+
+
+def extension(path: str) -> str:
+    """The extension, or the whole name of a file such as Makefile."""
+    return path.rpartition(".")[2].rpartition("/")[2].lower()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from jitpredict.history import fragments
-from jitpredict.history.languages import INDENTED, LANGUAGES, OTHER_FORMATS
+from jitpredict.history.languages import INDENTED, LANGUAGES, OTHER_FORMATS, extension
 
 # A string that is not closed runs to the end of its line: that keeps it code, and the scan linear.
 _DOUBLE = rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*"?'
@@ -37,6 +37,7 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "css": ((_SLASH_STAR,), _QUOTED),
     "python": ((_HASH,), (_TRIPLE, *_QUOTED)),
     "hash": ((_HASH_WORD,), _QUOTED),
+    "elixir": ((_HASH_WORD,), _QUOTED),
     "ruby": ((_HASH_WORD, (b"=begin", rb"(?<![^\n]=begin)", b"\n=end")), _QUOTED),
     "shell": ((_HASH_WORD,), _QUOTED),
     "powershell": (((b"<#", b"", b"#>"), _HASH_WORD), (rb'"[^"\n]*+"?', rb"'[^'\n]*+'?")),
@@ -61,18 +62,12 @@ def strip_comments(path: str, text: bytes) -> bytes:
 
 @lru_cache(maxsize=4096)
 def _for_path(path: str) -> Callable[[bytes], bytes]:
-    extension = _extension(path)
-    family = LANGUAGES.get(extension) or OTHER_FORMATS.get(extension)
+    family = LANGUAGES.get(extension(path)) or OTHER_FORMATS.get(extension(path))
     return _stripper(family).strip if family else bytes
 
 
 def indentation_matters(path: str) -> bool:
-    return _extension(path) in INDENTED
-
-
-def _extension(path: str) -> str:
-    """The extension, or the whole name of a file such as Makefile."""
-    return path.rpartition(".")[2].rpartition("/")[2].lower()
+    return extension(path) in INDENTED
 
 
 class _Stripper:
@@ -89,6 +84,8 @@ class _Stripper:
     def strip(self, text: bytes) -> bytes:
         if self._family == "python":
             return fragments.strip_python(text, self._strip_whole)
+        if self._family == "elixir":
+            return self._strip_whole(fragments.without_elixir_docs(text))
         start = 0
         for opener, closer in self._closers:
             start = start or fragments.unopened_comment_end(text, opener, closer)

@@ -11,6 +11,7 @@ from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, TEXT
 from jitpredict.history import graph, ownership
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.kinds import PRODUCTION
+from jitpredict.history.languages import LANGUAGES, extension
 from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
 from jitpredict.labels.suspects import find_suspects
@@ -18,6 +19,16 @@ from jitpredict.mining.digest import Digest, FileDigest
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 from jitpredict.store.revisions import Revision, Revisions
+
+
+def _is_binary_source(file: FileDigest) -> bool:
+    """As UTF-16 is to git. Without an extension it is a program in `bin/`."""
+    return (
+        file.form == BINARY
+        and file.kind == PRODUCTION
+        and file.blob != ""
+        and extension(file.path) in LANGUAGES
+    )
 
 
 class Miner:
@@ -55,7 +66,7 @@ class Miner:
         experience = self._database.experience(author).among(
             parent.ancestry if parent else (), now, subsystems
         )
-        skipped = [file for file in files if file.form in (OVERSIZED, MISSING)]
+        skipped = [file for file in files if file.form in (OVERSIZED, MISSING) or _is_binary_source(file)]
         return digest.row._replace(
             features=all_features(digest.features, Past(now, parent, experience, lineages)),
             suspects=tuple(map(tuple, suspects)),

@@ -92,7 +92,9 @@ class Scorer:
         metrics = dict(zip(NAMES, features, strict=True))
         reasons = []
         if row.unread_code:
-            reasons = [f"{row.unread_code} of its source files could not be read: too large, or missing"]
+            reasons = [
+                f"{row.unread_code} of its source files could not be read: too large, missing, or binary"
+            ]
         if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
             facts = Facts(metrics, found, self._history, parent, now)
             reasons += give_reasons(model.attributions(features), facts, model.hotspots)

@@ -10,7 +10,8 @@ PATHS = {
         latest.js lib/docker.c core/src/main/java/a/testing/Fake.java src/org/example/vendor/Item.java
         bin/serve db/up.sql ui/App.vue app/views/show.html.erb src/flask/testing.py lib/version.h.in
         Latest.java src/spec/parse.ts src/app.config.ts é.py lib/history.rb open_api_spec.py src/build/plan.rs
-        run.sh lib/OpenApiSpec.java""",
+        run.sh lib/OpenApiSpec.java app/controllers/vendors/a.rb src/Vendor/Order.php src/app/docs/page.tsx
+        src/components/Sample/a.tsx""",
     "test": """tests/data/1 a_test.go test_a.py conftest.py src/test/java/org/example/A.java a.spec.ts
         a.test.js spec/a_spec.rb FooTest.java Foo.Tests/A.cs benches/a.rs src/__tests__/a.js reg-tests/a.vtc
         t/a.t""",
@@ -19,7 +20,8 @@ PATHS = {
         build.gradle.kts webpack.config.js a.json go.mod a.css configure.ac Package@swift-6.0.swift
         config/prod.exs""",
     "generated": "yarn.lock package-lock.json go.sum a.min.js a.pb.go a_pb2.py dist/a.js configure",
-    "vendored": "vendor/a/a.go a/node_modules/b/c.js third_party/a_test.cc deps/lua/a.c",
+    "vendored": """vendor/a/a.go a/node_modules/b/c.js third_party/a_test.cc deps/lua/a.c src/vendor/a.php
+        app/Vendor/a.php app/assets/vendor/a.js""",
 }
 
 

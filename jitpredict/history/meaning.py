@@ -1,0 +1,50 @@
+"""Where spaces and quotes, which the comparison of lines overlooks, do change what code means."""
+
+import re
+
+from jitpredict.history.edits import Edit
+from jitpredict.history.languages import CALLS_WITHOUT_BRACKETS, EQUAL_QUOTES, EXPANDING_QUOTES, extension
+
+_LITERAL = rb"""(["'])((?:(?!\1)[^\\\n]|\\.)*+)(\1?)"""
+_RUST_LIFETIME = rb"'(?=\w++(?!'))"
+_EXPANDS = rb"[$@`\\]|#\{"
+_ENDS_STATEMENT = rb"""[\w)\]}"'](?<!\band)(?<!\bor)(?<!\bnot)(?<!\bin)\s*\Z"""
+_STARTS_STATEMENT = rb"""\s*+(?!(?:and|or|not|in|is)\b|(?:if|for|else)\b(?!.*:\s*$)|\w+["']|.*,\s*$)[^\W\d]"""
+
+
+def strings(path: str, code: bytes) -> bytes:
+    """What the string literals in some code hold, however they are quoted, escaped or split."""
+    language, held = extension(path), []
+    if language == "rs":
+        code = re.sub(_RUST_LIFETIME, b"", code)
+    for quote, text, closed in re.findall(_LITERAL, code):
+        if not closed:  # An apostrophe, or a string of several lines.
+            continue
+        text = text.replace(b"\\'", b"'").replace(b'\\"', b'"')
+        either = language in EQUAL_QUOTES or (language in EXPANDING_QUOTES and not re.search(_EXPANDS, text))
+        held.append(text if either else quote + text)
+    return b"".join(held)
+
+
+def only_call_brackets_differ(path: str, old: bytes, new: bytes) -> bool:
+    """`f x` and `f(x)`. The two are already known to differ in nothing but brackets and spaces."""
+    if extension(path) not in CALLS_WITHOUT_BRACKETS or old.count(b"(") == new.count(b"("):
+        return False
+    old_groups, new_groups = (
+        [re.sub(rb"\W", b"", piece) for piece in re.split(rb"(?<![\w!?.])\(", code)] for code in (old, new)
+    )
+    return old_groups == new_groups
+
+
+def changes_block(above: bytes, edit: Edit) -> bool:
+    """Whether an edit that only indents Python takes a statement into or out of the block above it."""
+    old, new = (
+        next(filter(bytes.strip, lines), b"") for lines in (edit.old_code.split(b"\n"), edit.new_code)
+    )
+    shifted = all(_indent(old, tab) != _indent(new, tab) for tab in (4, 8))
+    return bool(shifted and re.search(_ENDS_STATEMENT, above) and re.match(_STARTS_STATEMENT, new))
+
+
+def _indent(line: bytes, tab: int) -> int:
+    line = line.expandtabs(tab)
+    return len(line) - len(line.lstrip())

@@ -1,0 +1,97 @@
+"""What a formatter does adds no code; a small change of meaning does, however much it looks the same."""
+
+import random
+
+import pytest
+
+from jitpredict.git.patches import TEXT, Patch
+from jitpredict.history.change import read_change
+from jitpredict.history.kinds import PRODUCTION
+
+GUARDED = "def f(a):\n    if a.ok:\n        log(a)\n        wipe(a)\n"
+UNGUARDED = GUARDED.replace("        wipe", "    wipe")
+DOC = (
+    'defmodule A do\n  @moduledoc """\n' + "  Reads the body, if there is one.\n" * 9 + '  """\n  x()\nend\n'
+)
+
+SAME = {
+    "indent.py": (GUARDED, GUARDED.replace("    ", "  ")),
+    "continued.py": ("x = f(a,\n      b)\ny = (c\n     and d)\n", "x = f(a,\n  b)\ny = (c\n  and d)\n"),
+    "quotes.py": ("x = 'it\\'s'\n", 'x = "it\'s"\n'),
+    "quotes.rb": ("x = 'plain'\n", 'x = "plain"\n'),
+    "joined.py": ('f(\n    "one "\n    "two"\n)\n', 'f("one two")\n'),
+    "two_edits.py": ("a = f(\n    1, 2\n)\nb = g(3)\n", "a = f(\n    1,\n    2,\n)\nb = g(\n    3\n)\n"),
+    "paired.py": ("a = f(\n    one, two\n)\nb = g(3)\n", "a = f(\n    one, two)\nb = g(\n    3\n)\n"),
+    "imports.py": (
+        "from a import y\nimport b\nfrom a import x\n",
+        "import b\nfrom a import (\n    x,\n    y,\n)\n",
+    ),
+    "call.lua": ("print('a b')\n", 'print "a b"\n'),
+    "call.ex": ("x = Map.get opts, Key.t\n", "x = Map.get(opts, Key.t())\n"),
+    "lifetime.rs": ("fn f<'a>(x:&'a str) {}\n", "fn f<'a>(x: &'a str) {}\n"),
+    "doc_start.ex": (DOC, DOC.replace("Reads", "Parses", 1)),
+    "doc_middle.ex": (DOC, DOC[:200] + DOC[200:].replace("Reads", "Parses", 1)),
+    "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
+}
+DIFFERENT = {
+    "dedent.py": (GUARDED, UNGUARDED),
+    "pulled_in.py": (UNGUARDED, GUARDED),
+    "space.py": ('x = s.split(" ")\n', 'x = s.split("")\n'),
+    "wrapped_space.js": ('x = s.split(" ")\n', 'x = s.split(\n  ""\n)\n'),
+    "comma.py": ('x = "a,b"\n', 'x = (\n    "ab"\n)\n'),
+    "expansion.sh": ('rm "$dir/x"\n', "rm '$dir/x'\n"),
+    "unquoted.sh": ('rm "$dir"\n', "rm $dir\n"),
+    "continuation.sh": ("make \\\n  all\n", "make\n  all\n"),
+    "character.c": ("f('a');\n", 'f("a");\n'),
+    "grouping.rb": ("x = (a + b) * c\n", "x = a + b * c\n"),
+    "call.py": ("x = f\n", "x = f()\n"),
+    "braces.c": ("if (x)\n  a();\n  b();\n", "if (x)\n{\n  a();\n  b();\n}\n"),
+    "other_import.py": ("from a import x\n", "from a import x, y\n"),
+    "after_doc.ex": (DOC, DOC.replace("x()", "y()")),
+}
+
+
+def test_only_a_change_of_meaning_adds_code(repo):
+    cases = {f"same/{name}": pair for name, pair in SAME.items()}
+    cases |= {f"different/{name}": pair for name, pair in DIFFERENT.items()}
+    repo.commit("Start", {path: old for path, (old, _) in cases.items()})
+    commits = {path: repo.commit("Change", {path: new}) for path, (_, new) in cases.items()}
+    rows = repo.rows()
+    adds_code = {path: rows[commit]["code_la"] > 0 for path, commit in commits.items()}
+    assert adds_code == {path: path.startswith("different") for path in cases}
+
+
+@pytest.mark.parametrize("name", ["dedent.py", "space.py", "expansion.sh"])
+def test_the_change_of_meaning_is_blamed_and_not_the_first_author(repo, name):
+    good, bad = DIFFERENT[name]
+    repo.commit("Start", {name: good})
+    bug = repo.commit("Tweak", {name: bad})
+    repo.commit("Fix data loss", {name: good})
+    assert [commit for commit, row in repo.rows().items() if row["buggy"]] == [bug]
+
+
+@pytest.mark.parametrize("path", ["a.py", "a.ex", "a.sh", "a.c"])
+def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
+    rng = random.Random(0)
+    lines = ["", ")", "f(", "f(a)", "  f(a)", "a", "a,", '"""', "'a b'", '"ab"', "import a", "import b", "{"]
+    carried = 0
+    for _ in range(3000):
+        runs = ["-" * rng.randrange(3) + "+" * rng.randrange(3) + " " for _ in range(rng.randint(1, 3))]
+        marks = "".join(runs)
+        old, new = len(marks) - marks.count("+"), len(marks) - marks.count("-")
+        hunk = f"\n@@ -1,{old} +1,{new} @@" + "".join(f"\n{mark}{rng.choice(lines)}" for mark in marks)
+        (file,) = read_change([Patch(path, path, "1", "2", TEXT, hunk.encode())], [PRODUCTION])
+        for edit in file.edits:
+            carried += len(edit.sources)
+            assert all(0 <= at < edit.new_count and 0 <= line < old for at, (_, line) in edit.sources.items())
+    assert carried > 100
+
+
+@pytest.mark.parametrize("content", [b'SEP = "\0";\n', "x = 1;\n".encode("utf-16")], ids=["NUL", "UTF-16"])
+def test_source_that_git_calls_binary_is_not_clean(repo, content):
+    repo.commit("Start", {"a.js": "start();\n", "bin/tool": b"\0\1"})
+    bands = []
+    for files in ({"a.js": content}, {"bin/tool": b"\0\2", "logo.png": b"\0"}, {"a.js": None}):
+        repo.commit("Change", files)
+        bands.append(repo.json("score", "HEAD")["commits"][0]["band"])
+    assert bands == ["high", "low", "low"]
