@@ -18,6 +18,8 @@ from jitpredict.history.change import FileChange, read_change
 from jitpredict.history.kinds import GENERATED, PRODUCTION, FileKinds
 from jitpredict.settings import load_settings
 
+MAX_EXPORT_BYTES = 256 << 20
+
 
 class Lens(NamedTuple):
     """Everything but the commits themselves that a stored row depends on."""
@@ -63,6 +65,11 @@ def is_cut_short(repository: Repository, commits: Sequence[str]) -> bool:
     return not repository.boundary.isdisjoint(roots.decode().split())
 
 
+def _check_size(path: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise JitError(f"{path} is larger than the limit of {limit >> 20} MiB; make it smaller")
+
+
 class Project:
     def __init__(self, repository: Repository, base: str | None = None) -> None:
         """Settings come from the commit `base` if given, else from the work tree, else from HEAD."""
@@ -70,20 +77,20 @@ class Project:
         self.base = base or (None if repository.work_tree else repository.head)
         self.settings = load_settings(self.read)
 
-    def read(self, path: str) -> bytes | None:
+    def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """A file named from the repository's root. A link is followed only within the repository."""
         if self.base:
-            return self._read_committed(os.path.normpath(path).replace(os.sep, "/"))
+            return self._read_committed(os.path.normpath(path).replace(os.sep, "/"), limit)
         if self.repository.work_tree is None:
             return None
         target = os.path.realpath(os.path.join(self.repository.work_tree, path))
         inside = target.startswith(os.path.join(self.repository.work_tree, ""))
-        content = read_bytes(target, MAX_FILE_BYTES + 1) if inside and os.path.isfile(target) else None
-        if content and len(content) > MAX_FILE_BYTES:
-            raise JitError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB; make it smaller")
-        return content
+        if not inside or not os.path.isfile(target):
+            return None
+        _check_size(path, os.path.getsize(target), limit)
+        return read_bytes(target)
 
-    def _read_committed(self, name: str) -> bytes | None:
+    def _read_committed(self, name: str, limit: int) -> bytes | None:
         parts = name.encode(errors="surrogateescape").split(b"/")
         # A folder on the way is listed only if it is a link.
         if not any(b"\0%b\0" % b"/".join(parts[: n + 1]) in self._listing for n in range(len(parts))):
@@ -91,13 +98,14 @@ class Project:
         view, feed = self.repository.view, as_lines([f"{self.base}:{name}".replace("\n", "?")])
         form = "--batch-check=%(objecttype) %(objectsize) %(objectname)"
         kind, *found = view.run("cat-file", form, "--follow-symlinks", feed=feed).split()
-        if kind != b"blob" or int(found[0]) > MAX_FILE_BYTES:
+        if kind != b"blob":
             return None
+        _check_size(name, int(found[0]), limit)
         return view.run("cat-file", "blob", found[1].decode())
 
     def read_named(self, setting: str, path: str) -> bytes:
         """A file that a setting names."""
-        content = self.read(path)
+        content = self.read(path, MAX_FILE_BYTES if setting == "model" else MAX_EXPORT_BYTES)
         if content is None:
             raise JitError(
                 f"the setting `{setting}` names {path}, which is missing; add it or remove the setting"

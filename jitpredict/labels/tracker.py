@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.labels.citations import url_project
-
-MAX_BYTES = 256 << 20
+from jitpredict.project import MAX_EXPORT_BYTES
 
 _GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt,url"
 _BUG_WORDS = frozenset(("bug", "bugs", "defect", "regression", "crash", "bugfix", "vulnerability"))
@@ -61,8 +60,6 @@ def read_fix_list(name: str, data: bytes) -> list[str]:
 
 
 def _decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise JitError(f"larger than {MAX_BYTES >> 20} MiB; export only the fields that are needed")
     # The fields that matter are ASCII, so a stray byte in a summary or a comment does no harm.
     text = data.decode("utf-8-sig", "replace")
     if "\0" in text:
@@ -140,7 +137,7 @@ def _jira_table(text: str) -> tuple[list[str], list[list[str]]]:
     import csv
     import io
 
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # descriptions hold whole logs
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_EXPORT_BYTES))  # descriptions hold whole logs
     stream = io.StringIO(text, newline="")
     try:
         for _ in range(20):  # a title may stand above the header

@@ -123,3 +123,12 @@ def test_an_export_that_matches_no_commit_gets_a_notice(repo):
     assert repo.run("mine", "--out", "-").stderr.count("no commit cites an issue of i.json") == 1
     repo.commit("Use two (#9)")
     assert "cites" not in repo.run("mine", "--out", "-").stderr
+
+
+def test_an_export_may_be_larger_than_a_source_file_up_to_its_own_limit(repo):
+    repo.commit("Start", {"a.py": "x = 1\n", ".jitpredict.toml": 'issues = "i.json"'})
+    repo.write({"i.json": json.dumps([{"number": 1, "labels": ["bug"], "body": "x" * (17 << 20)}])})
+    assert len(repo.rows()) == 1
+    with (repo.path / "i.json").open("r+b") as file:
+        file.truncate(257 << 20)
+    assert "limit of 256 MiB" in repo.run("mine", "--out", "-", expect=2).stderr
