@@ -19,6 +19,7 @@ from git import Repo
 
 from benchmarks.timing import throwaway_clone
 from jitpredict.features.names import NAMES
+from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch, blob_or_empty
 from jitpredict.git.repository import Repository
 from jitpredict.history.change import FileChange
@@ -99,7 +100,7 @@ class BlameDiffs(Reader):
                     hunks[pair].append(b"\n" + line[:1])
         return {pair: b"".join(lines) for pair, lines in hunks.items()}
 
-    def read(self, commit: str, patches: list[Patch]) -> list[FileChange]:
+    def read(self, commit: str, patches: list[Patch], blobs: Blobs) -> list[FileChange]:
         files = []
         for patch in patches:
             pair, hunks = (patch.old_blob, patch.blob), patch.hunks
