@@ -9,7 +9,7 @@ from jitpredict.history.edits import Edit, parse_edits
 from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED
 from jitpredict.history.languages import PYTHON, extension
 from jitpredict.history.meaning import changes_block, strings
-from jitpredict.history.reflow import carry_reformatted
+from jitpredict.history.reflow import carry_reformatted, finish_formatter_run
 from jitpredict.history.syntax import strip_comments
 
 _WHITESPACE = b" \t\r\f\v"
@@ -47,16 +47,22 @@ def read_change(
             _read_code(edit, path, None if plain else _ONE_QUOTE)
             readable.append((index, edit))
     carry_matching_lines(readable, moves=not plain)
-    for index, file in enumerate(files):
-        if plain or file.kind in (GENERATED, VENDORED):
-            continue
+    if not plain:
+        _carry_layout(files, ignored)
+    return files
+
+
+def _carry_layout(files: list[FileChange], ignored: bool) -> None:
+    read = {index: file for index, file in enumerate(files) if file.kind not in (GENERATED, VENDORED)}
+    for index, file in read.items():
         carry_reformatted(index, file.patch.path, file.edits, file.kind == PRODUCTION)
+    finish_formatter_run({index: file.edits for index, file in read.items() if file.kind == PRODUCTION})
+    for index, file in read.items():
         for edit in file.edits:
             if edit.old_count and ignored:
                 carry_by_position(index, edit)
             elif edit.sources and file.kind == PRODUCTION:
                 _unlink_changed_meaning(index, file.patch.path, edit)
-    return files
 
 
 def _unlink_changed_meaning(file: int, path: str, edit: Edit) -> None:

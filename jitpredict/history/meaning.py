@@ -42,7 +42,8 @@ def changes_block(above: bytes, edit: Edit) -> bool:
         next(filter(bytes.strip, lines), b"") for lines in (edit.old_code.split(b"\n"), edit.new_code)
     )
     shifted = all(_indent(old, tab) != _indent(new, tab) for tab in (4, 8))
-    return bool(shifted and re.search(_ENDS_STATEMENT, above) and re.match(_STARTS_STATEMENT, new))
+    last = above.rstrip().rpartition(b"\n")[2].partition(b"  #")[0]
+    return bool(shifted and re.search(_ENDS_STATEMENT, last) and re.match(_STARTS_STATEMENT, new))
 
 
 def _indent(line: bytes, tab: int) -> int:

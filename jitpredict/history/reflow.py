@@ -2,14 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, groupby
 from operator import attrgetter
 
+from jitpredict.history.carry import carry_by_position
 from jitpredict.history.edits import Edit
 from jitpredict.history.meaning import only_call_brackets_differ, strings
 
 _LAYOUT = b" \t\r\f\v\n(){},;\\'\""
+_RUN_LINES, _RUN_SHARE = 100, 0.95
+_RESPELT = rb"""\b[fb](?=["'])|(\b0[xX]\w+)"""  # Joined strings share a prefix; hex digits change case.
 _IMPORT_WORDS = (b"import", b"from", b"use", b"#include")
 _IMPORT = rb"\s*+(?:import|from|use|using|#\s*+include)[ \t][^=(]*+(?:\([^()=]*+\)?)?\s*+$"
 _IMPORT_PART = rb"""\s*+(?:(?:type )?\w++(?: as \w++)?,?|[)}];?|\} from ["'].*+)?\s*+$"""
@@ -26,6 +30,33 @@ def carry_reformatted(file: int, path: str, edits: list[Edit], production: bool)
             _carry_hunk(file, path, hunk)
     if any(key.startswith(_IMPORT_WORDS) for edit in left for key in edit.new_keys[:2]):
         _carry_imports(file, edits)
+
+
+def finish_formatter_run(files: dict[int, list[Edit]]) -> None:
+    """Where nearly all of a large change is layout, so is the rest in each file that keeps its characters."""
+    edits = [edit for each in files.values() for edit in each]
+    if sum(len(edit.sources) for edit in edits) < _RUN_LINES:
+        return
+    code = [i in edit.sources for edit in edits for i, key in enumerate(edit.new_keys) if key]
+    if sum(code) < max(_RUN_LINES, _RUN_SHARE * len(code)):
+        return
+    for file, each in files.items():
+        first = next((edit.old for edit in each if edit.old_count), None)
+        if first is not None and any(map(_is_open, each)) and _keeps_characters(each):
+            for edit in each:
+                if edit.old_count:
+                    carry_by_position(file, edit)
+                edit.sources = dict.fromkeys(range(edit.new_count), (file, first)) | edit.sources
+                edit.survivors.update(range(edit.old_count))
+
+
+def _keeps_characters(edits: list[Edit]) -> bool:
+    old = b"".join(edit.deleted for edit in edits).replace(b"\n-", b"\n")
+    new = b"".join(edit.added for edit in edits).replace(b"\n+", b"\n")
+    old, new = (
+        _skeleton(re.sub(_RESPELT, lambda found: (found[1] or b"").lower(), text)) for text in (old, new)
+    )
+    return len(old) == len(new) and Counter(old) == Counter(new)
 
 
 def _is_open(edit: Edit) -> bool:

@@ -95,3 +95,20 @@ def test_source_that_git_calls_binary_is_not_clean(repo, content):
         repo.commit("Change", files)
         bands.append(repo.json("score", "HEAD")["commits"][0]["band"])
     assert bands == ["high", "low", "low"]
+
+
+@pytest.mark.parametrize(
+    ("change", "code_added"),
+    [
+        (("(a or b)", "a or b"), 0),
+        (("(a or b)", "a and b"), 1),
+        (('" "', '""'), 1),
+        (("        wipe", "    wipe"), 1),
+    ],
+)
+def test_a_formatter_run_may_drop_brackets_but_hides_no_other_change(repo, change, code_added):
+    calls = "".join(f"step_{i}(a,b)\n" for i in range(120))
+    other = f'x = (a or b)\npass\ny = " "\npass\n{GUARDED}'
+    repo.commit("Start", {"calls.py": calls, "other.py": other})
+    run = repo.commit("Format", {"calls.py": calls.replace(",", ", "), "other.py": other.replace(*change)})
+    assert repo.rows()[run]["code_la"] == code_added
