@@ -2,7 +2,6 @@
 
 import os
 import zlib
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,14 +56,6 @@ class Reader:
         return GENERATED if announced and not self.kinds.overrules_banner(patch.path) else kind
 
 
-def is_cut_short(repository: Repository, commits: Sequence[str]) -> bool:
-    """Whether a shallow clone hides ancestors of these commits. A full clone starts no process for it."""
-    if not commits or not repository.boundary:
-        return False
-    roots = repository.view.run("rev-list", "--max-parents=0", "--stdin", feed=as_lines(commits))
-    return not repository.boundary.isdisjoint(roots.decode().split())
-
-
 def _check_size(path: str, size: int, limit: int) -> None:
     if size > limit:
         raise JitError(f"{path} is larger than the limit of {limit >> 20} MiB; make it smaller")
@@ -103,9 +94,9 @@ class Project:
         _check_size(name, int(found[0]), limit)
         return view.run("cat-file", "blob", found[1].decode())
 
-    def read_named(self, setting: str, path: str) -> bytes:
+    def read_named(self, setting: str, path: str, limit: int = MAX_EXPORT_BYTES) -> bytes:
         """A file that a setting names."""
-        content = self.read(path, MAX_FILE_BYTES if setting == "model" else MAX_EXPORT_BYTES)
+        content = self.read(path, limit)
         if content is None:
             raise JitError(
                 f"the setting `{setting}` names {path}, which is missing; add it or remove the setting"

@@ -16,8 +16,8 @@ def run_doctor(location: str) -> int:
     hooks = ahead(lambda: check_hooks(repository))
     from jitpredict.hooking.data_checks import check_data
 
-    stages = hooks()
-    findings = [*stages, *check_data(repository, stages)]
+    data = list(check_data(repository, hooks))
+    findings = [*hooks(), *data]
     for finding in findings:
         print(f"{'FAULT' if finding.fault else 'ok':<6}{finding.topic:<13}{plain(finding.text)}", flush=True)
     if faults := [finding.topic for finding in findings if finding.fault]:

@@ -1,6 +1,5 @@
 """What `mine` does, and a way to it past Typer."""
 
-import gc
 import sys
 from typing import Any
 
@@ -30,7 +29,6 @@ def run_mine(
     until: str | None = None,
     jobs: int | None = None,
 ) -> int:
-    gc.disable()  # All that is made lives until the command ends.
     selection = Selection.parse(rev, after, since, until)
     project = Project(open_repository(location))
     examples = with_history(

@@ -7,7 +7,6 @@ from jitpredict.errors import JitError
 from jitpredict.gate.services import Remedies
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
-from jitpredict.project import is_cut_short
 
 
 class Clone:
@@ -61,7 +60,7 @@ class Clone:
     def require_whole(self, *commits: str) -> None:
         """Scores come from all the history behind these commits: with less, they would be wrong unnoticed."""
         view = self.repository.view
-        if is_cut_short(self.repository, commits):
+        if self.repository.is_cut_short(commits):
             raise self.refusal("it hides the history that the change is scored from", "")
         packs = os.path.join(view.objects, "pack")
         partial = os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))

@@ -8,7 +8,7 @@ from jitpredict.git.view import MAX_FILE_BYTES, View
 
 
 class Blobs:
-    """Starts git at the first question. A name is an object id or `commit:path`."""
+    """Starts git at the first question. A name is an object id."""
 
     def __init__(self, view: View) -> None:
         self._view = view

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from jitpredict.errors import JitError
@@ -82,6 +82,13 @@ class Repository:
         listed = self.view.sizes(self.view.shallow.decode().split())
         headers = {name: self.view.run("cat-file", "commit", name).partition(b"\n\n")[0] for name in listed}
         return frozenset(name for name, header in headers.items() if b"\nparent " in header)
+
+    def is_cut_short(self, commits: Sequence[str]) -> bool:
+        """Whether a shallow clone hides ancestors of these commits. A full clone starts no process for it."""
+        if not commits or not self.boundary:
+            return False
+        roots = self.view.run("rev-list", "--max-parents=0", "--stdin", feed=as_lines(commits))
+        return not self.boundary.isdisjoint(roots.decode().split())
 
     def index_environment(self) -> dict[str, str]:
         """The view's environment, with this repository's index in sight."""

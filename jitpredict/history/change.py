@@ -7,8 +7,7 @@ from jitpredict.git.patches import Patch
 from jitpredict.history.carry import carry_by_position, carry_matching_lines
 from jitpredict.history.edits import Edit, parse_edits
 from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED
-from jitpredict.history.languages import PYTHON, extension
-from jitpredict.history.meaning import changes_block, strings
+from jitpredict.history.meaning import unlink_changed_meaning
 from jitpredict.history.reflow import carry_reformatted, finish_formatter_run
 from jitpredict.history.syntax import strip_comments
 
@@ -62,24 +61,7 @@ def _carry_layout(files: list[FileChange], ignored: bool) -> None:
             if edit.old_count and ignored:
                 carry_by_position(index, edit)
             elif edit.sources and file.kind == PRODUCTION:
-                _unlink_changed_meaning(index, file.patch.path, edit)
-
-
-def _unlink_changed_meaning(file: int, path: str, edit: Edit) -> None:
-    """A line that stays in its edit is new after all if a string in it changed, or its block did."""
-    if edit.old_keys == edit.new_keys and extension(path) in PYTHON:
-        above = strip_comments(path, edit.before.replace(b"\n ", b"\n"))
-        if changes_block(above, edit):
-            edit.sources.clear()
-            edit.survivors.clear()
-    old_code = edit.old_code.split(b"\n") if b'"' in b"".join(edit.old_keys) else []
-    for offset, (source, line) in list(edit.sources.items()) if old_code else ():
-        at = line - edit.old
-        if source == file and 0 <= at < edit.old_count and edit.old_keys[at] == edit.new_keys[offset]:
-            old, new = old_code[at].strip(), edit.new_code[offset].strip()
-            if old != new and strings(path, old) != strings(path, new):
-                del edit.sources[offset]
-                edit.survivors.discard(at)
+                unlink_changed_meaning(index, file.patch.path, edit)
 
 
 def _read_code(edit: Edit, path: str | None, table: bytes | None) -> None:

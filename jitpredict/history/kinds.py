@@ -2,71 +2,68 @@
 
 from jitpredict.history.attributes import LinguistMarks
 from jitpredict.history.globs import GlobList
-from jitpredict.history.languages import LANGUAGES
+from jitpredict.history.languages import LANGUAGES, word_set
 
 PRODUCTION, TEST, DOCS, CONFIG, GENERATED, VENDORED = range(6)
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_VENDOR_DIRECTORIES = _words(
+_VENDOR_DIRECTORIES = word_set(
     """vendor vendors vendored _vendor _vendored third_party third-party thirdparty 3rdparty 3rd_party
     3rd-party node_modules bower_components jspm_packages godeps site-packages .yarn .venv"""
 )
-_VENDOR_ROOTS = _words("deps external externals extern pods carthage venv")
-_GENERATED_DIRECTORIES = _words("generated __generated__ generated-sources autogen gen-java gen-py gen-cpp")
-_GENERATED_NAMES = _words(
+_VENDOR_ROOTS = word_set("deps external externals extern pods carthage venv")
+_GENERATED_DIRECTORIES = word_set("generated __generated__ generated-sources autogen gen-java gen-py gen-cpp")
+_GENERATED_NAMES = word_set(
     """package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum
     package.resolved configure aclocal.m4 ltmain.sh config.guess config.sub gradlew gradlew.bat mvnw mvnw.cmd
     bindata.go .pnp.js .pnp.cjs"""
 )
 _GENERATED_ENDINGS = tuple(
-    _words(
+    word_set(
         """.lock .lockb .lockfile .min.js -min.js .min.mjs .min.css .bundle.js .js.map .css.map .pb.go
         .pb.gw.go .pb.cc .pb.h .pb.c .pb-c.c .pb-c.h .pb.swift .pb.dart _pb2.py _pb2.pyi _pb2_grpc.py _pb.js
         _pb.ts _pb.d.ts _pb.rb .g.dart .freezed.dart .designer.cs .designer.vb .g.cs _generated.go
         _generated.h .gen.go _gen.go .gen.ts .tab.c .tab.h .yy.c"""
     )
 )
-_TEST_DIRECTORIES = _words(
+_TEST_DIRECTORIES = word_set(
     """test tests __tests__ __test__ __mocks__ __snapshots__ __fixtures__ testdata test-data testsuite
     testsuites unittest unittests e2e cypress fixtures testutil testutils regress regtests selftests fuzz
     fuzzing fuzzers bench benches benchmark benchmarks __benchmarks__ jmh androidtest testfixtures systest"""
 )
 # These name a test directory beside the sources, but an ordinary package among them.
-_OUTER_TEST_DIRECTORIES = _words("testing spec specs mocks")
-_TEST_SOURCE_SETS = _words("it integrationtest functionaltest commontest jvmtest jstest nativetest")
-_TEST_MODULE_WORDS = _words("test tests unittests integrationtests benchmarks")
-_TEST_ROOTS = _words("t perf")
-_TEST_WORDS = _words("test tests unittest unittests testcase spec bench benchmark benchmarks fuzzer")
+_OUTER_TEST_DIRECTORIES = word_set("testing spec specs mocks")
+_TEST_SOURCE_SETS = word_set("it integrationtest functionaltest commontest jvmtest jstest nativetest")
+_TEST_MODULE_WORDS = word_set("test tests unittests integrationtests benchmarks")
+_TEST_ROOTS = word_set("t perf")
+_TEST_WORDS = word_set("test tests unittest unittests testcase spec bench benchmark benchmarks fuzzer")
 _TEST_CLASS_ENDINGS = ("Test", "Tests", "TestCase", "TestSuite", "Benchmark")
-_DOCS_DIRECTORIES = _words(
+_DOCS_DIRECTORIES = word_set(
     "doc docs documentation javadoc example examples _examples sample samples demo demos tutorial tutorials"
 )
-_DOCS_ROOTS = _words("man website docs example examples samples")  # also as in `project-website`
-_DOCS_EXTENSIONS = _words(
+_DOCS_ROOTS = word_set("man website docs example examples samples")  # also as in `project-website`
+_DOCS_EXTENSIONS = word_set(
     "md markdown mdx rst txt adoc asciidoc rdoc pod org tex texi textile apt man pdf rtf 1 2 3 4 5 6 7 8"
 )
-_DOCS_NAMES = _words(
+_DOCS_NAMES = word_set(
     """readme license licence copying notice authors contributors changelog changes history news todo thanks
     install release-notes release_notes contributing credits maintainers faq"""
 )
-_CONFIG_DIRECTORIES = _words(".github .gitlab .circleci .ci .buildkite .husky .devcontainer .mvn .vscode")
-_CONFIG_ROOTS = _words("ci build cmake m4 gradle buildsrc debian packaging hack")
-_CONFIG_NAMES = _words(
+_CONFIG_DIRECTORIES = word_set(".github .gitlab .circleci .ci .buildkite .husky .devcontainer .mvn .vscode")
+_CONFIG_ROOTS = word_set("ci build cmake m4 gradle buildsrc debian packaging hack")
+_CONFIG_NAMES = word_set(
     """setup.py noxfile.py fabfile.py conanfile.py build.rs build.zig build.sh build.bat build.cmd build.ps1
     make.bat autogen.sh gulpfile.js gruntfile.js mix.exs package.swift project.clj setup.hs magefile.go
     cmakelists.txt karma.conf.js makefile dockerfile rakefile gemfile"""
 )
 _CONFIG_ENDINGS = (".gradle.kts", ".config.js", ".config.mjs", ".config.cjs", ".config.ts", ".config.mts")
-_SOURCE_ROOTS = _words("src lib source sources app pkg internal include")
-_PACKAGE_ROOTS = _words("java kotlin scala groovy clojure")
-_DOMAINS = _words("org com net io edu")
+_SOURCE_ROOTS = word_set("src lib source sources app pkg internal include")
+_PACKAGE_ROOTS = word_set("java kotlin scala groovy clojure")
+_DOMAINS = word_set("org com net io edu")
 # Right below these, a folder such as `vendors` or `docs` names a part of the application.
-_APPLICATION_DIRECTORIES = _words("controllers models views components pages routes services features domain")
-_SCRIPT_DIRECTORIES = _words("bin sbin libexec exe script scripts")
+_APPLICATION_DIRECTORIES = word_set(
+    "controllers models views components pages routes services features domain"
+)
+_SCRIPT_DIRECTORIES = word_set("bin sbin libexec exe script scripts")
 
 
 class FileKinds:
@@ -125,11 +122,11 @@ def _without_topics(parts: list[str]) -> list[str]:
     directories = [part.lower() for part in parts[:-1]]
     kept = directories[:1]
     for parent, name, spelt in zip(directories, directories[1:], parts[1:], strict=False):
-        in_application = parent in _APPLICATION_DIRECTORIES
         is_namespace = parent == "src" and spelt.istitle() and parts[-1].endswith(".php")
-        if name in ("vendor", "vendors") and (in_application or is_namespace):
-            continue
-        if name not in _DOCS_DIRECTORIES or not (in_application or is_namespace or parent == "app"):
+        in_application = parent in _APPLICATION_DIRECTORIES or is_namespace
+        about_vendors = name in ("vendor", "vendors") and in_application
+        about_docs = name in _DOCS_DIRECTORIES and (in_application or parent == "app")
+        if not (about_vendors or about_docs):
             kept.append(name)
     return kept
 

@@ -48,19 +48,19 @@ OTHER_FORMATS = _by_extension(
 )
 
 
-def _some(extensions: str) -> frozenset[str]:
-    return frozenset(extensions.split())
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
-PYTHON = _some("py pyi pyw pyx pxd")
+PYTHON = word_set("py pyi pyw pyx pxd")
 # Re-indenting a line of these changes what it means.
-INDENTED = PYTHON | _some(
+INDENTED = PYTHON | word_set(
     "bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass styl mk am makefile"
 )
 # 'text' and "text" are the same: always, or only while the text holds no variable or escape.
-EQUAL_QUOTES = PYTHON | _some("js jsx mjs cjs ts tsx mts cts vue svelte astro dart lua luau r sol")
-EXPANDING_QUOTES = _some("sh bash zsh ksh fish pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
-CALLS_WITHOUT_BRACKETS = _some("rb rake cr ex exs lua luau pl pm groovy nim")
+EQUAL_QUOTES = PYTHON | word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro dart lua luau r sol")
+EXPANDING_QUOTES = word_set("sh bash zsh ksh fish pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
+CALLS_WITHOUT_BRACKETS = word_set("rb rake cr ex exs lua luau pl pm groovy nim")
 
 
 def extension(path: str) -> str:

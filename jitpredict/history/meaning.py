@@ -3,7 +3,14 @@
 import re
 
 from jitpredict.history.edits import Edit
-from jitpredict.history.languages import CALLS_WITHOUT_BRACKETS, EQUAL_QUOTES, EXPANDING_QUOTES, extension
+from jitpredict.history.languages import (
+    CALLS_WITHOUT_BRACKETS,
+    EQUAL_QUOTES,
+    EXPANDING_QUOTES,
+    PYTHON,
+    extension,
+)
+from jitpredict.history.syntax import strip_comments
 
 _LITERAL = rb"""(["'])((?:(?!\1)[^\\\n]|\\.)*+)(\1?)"""
 _RUST_LIFETIME = rb"'(?=\w++(?!'))"
@@ -36,14 +43,36 @@ def only_call_brackets_differ(path: str, old: bytes, new: bytes) -> bool:
     return old_groups == new_groups
 
 
-def changes_block(above: bytes, edit: Edit) -> bool:
+def unlink_changed_meaning(file: int, path: str, edit: Edit) -> None:
+    """A line that stays in its edit is new after all if its block changed, or a string in it did."""
+    if edit.old_keys == edit.new_keys and extension(path) in PYTHON and _changes_block(path, edit):
+        edit.sources.clear()
+        edit.survivors.clear()
+    elif b'"' in b"".join(edit.old_keys):
+        _unlink_changed_strings(file, path, edit)
+
+
+def _unlink_changed_strings(file: int, path: str, edit: Edit) -> None:
+    old_code = edit.old_code.split(b"\n")
+    for offset, (source, line) in list(edit.sources.items()):
+        at = line - edit.old
+        if source == file and 0 <= at < edit.old_count and edit.old_keys[at] == edit.new_keys[offset]:
+            old, new = old_code[at].strip(), edit.new_code[offset].strip()
+            if old != new and strings(path, old) != strings(path, new):
+                del edit.sources[offset]
+                edit.survivors.discard(at)
+
+
+def _changes_block(path: str, edit: Edit) -> bool:
     """Whether an edit that only indents Python takes a statement into or out of the block above it."""
     old, new = (
         next(filter(bytes.strip, lines), b"") for lines in (edit.old_code.split(b"\n"), edit.new_code)
     )
-    shifted = all(_indent(old, tab) != _indent(new, tab) for tab in (4, 8))
+    if any(_indent(old, tab) == _indent(new, tab) for tab in (4, 8)):
+        return False
+    above = strip_comments(path, edit.before.replace(b"\n ", b"\n"))
     last = above.rstrip().rpartition(b"\n")[2].partition(b"  #")[0]
-    return bool(shifted and re.search(_ENDS_STATEMENT, last) and re.match(_STARTS_STATEMENT, new))
+    return bool(re.search(_ENDS_STATEMENT, last) and re.match(_STARTS_STATEMENT, new))
 
 
 def _indent(line: bytes, tab: int) -> int:

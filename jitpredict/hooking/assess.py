@@ -14,7 +14,7 @@ from jitpredict.hooking.staleness import reminder
 from jitpredict.mining.history import History, is_damage, store_path, stores
 from jitpredict.model.file import find_model
 from jitpredict.model.model import Model
-from jitpredict.project import Project, is_cut_short
+from jitpredict.project import Project
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.store.records import Node
@@ -39,7 +39,7 @@ class Assessment(NamedTuple):
 def assess(project: Project, changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
     """`heads`: the commits that the store should hold; if it cannot now, it gets them in the background."""
     model, own = find_model(project), store_path(project)
-    shallow, damaged = is_cut_short(project.repository, heads), False
+    shallow, damaged = project.repository.is_cut_short(heads), False
     try:
         with closing(History(project, path=own)) as history:
             if _catch_up(history, heads):

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from jitpredict.errors import JitError
@@ -13,19 +13,21 @@ from jitpredict.hooking.staleness import staleness
 from jitpredict.mining.history import History, store_path
 from jitpredict.model.file import find_model
 from jitpredict.model.model import Model
-from jitpredict.project import Project, is_cut_short
+from jitpredict.project import Project
+from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.request import SHALLOW
 
 _BLOCKING_STAGES = ("pre-commit", "commit-msg", "pre-push")
 
 
-def check_data(repository: Repository, hooks: list[Finding]) -> Iterator[Finding]:
+def check_data(repository: Repository, hooks: Callable[[], list[Finding]]) -> Iterator[Finding]:
+    """`hooks` waits for the probes of the hooks, which run meanwhile."""
     try:
         project = Project(repository)
     except JitError as error:
         yield Finding("settings", str(error), True)
         return
-    shallow = is_cut_short(repository, [repository.head] if repository.head else [])
+    shallow = repository.is_cut_short([repository.head] if repository.head else [])
     yield _check_blocking(project.settings.block, hooks, shallow)
     yield from _check_named_files(project)
     if shallow:
@@ -39,10 +41,10 @@ def check_data(repository: Repository, hooks: list[Finding]) -> Iterator[Finding
     yield from _check_store(project, model)
 
 
-def _check_blocking(block: str, hooks: list[Finding], shallow: bool) -> Finding:
+def _check_blocking(block: str, hooks: Callable[[], list[Finding]], shallow: bool) -> Finding:
     if block == "never":
         return Finding("settings", "hooks only advise")
-    if not any(hook.topic in _BLOCKING_STAGES and not hook.fault for hook in hooks):
+    if not any(hook.topic in _BLOCKING_STAGES and not hook.fault for hook in hooks()):
         text = f'block is "{block}", but no hook that can block fires; run `jitpredict install`'
         return Finding("settings", text, True)
     return Finding("settings", f"hooks block at {block}" + ", but not while the clone is shallow" * shallow)
@@ -57,17 +59,13 @@ def _check_named_files(project: Project) -> Iterator[Finding]:
             yield Finding(setting, str(error), True)
 
 
-def _commits(count: int) -> str:
-    return f"{count:,} commit{'s' * (count != 1)}"
-
-
 def _describe(model: Model) -> str:
     if model.origin == "shipped":
         return "the shipped one" + (
             "" if model.head else "; run `jitpredict train` to fit one to this repository"
         )
     if not model.head:
-        return f"trained on {_commits(model.commits)}"
+        return f"trained on {counted(model.commits, 'commit')}"
     return f"trained on the history up to {model.head[:10]} of {local_date(model.time, '%Y-%m-%d')}"
 
 
@@ -79,7 +77,7 @@ def _check_store(project: Project, model: Model | None) -> Iterator[Finding]:
         return
     try:
         with closing(History(project)) as history:
-            size = f"{_commits(history.database.count)}, {os.path.getsize(path) / 1e6:.1f} MB"
+            size = f"{counted(history.database.count, 'commit')}, {os.path.getsize(path) / 1e6:.1f} MB"
             if head is None or history.database.number(head) is not None:
                 yield Finding("store", f"{size}, up to date")
                 if head and model and (stale := staleness(history, model, head)):

@@ -13,6 +13,7 @@ from jitpredict.output.console import notice
 from jitpredict.output.safe import plain
 from jitpredict.output.text import label
 from jitpredict.project import Project
+from jitpredict.scoring.reasons import counted
 
 MAX_COMMITS = 100
 MAX_SHOWN = 5
@@ -42,7 +43,7 @@ def on_push(repository: Repository) -> bool:
 
 
 def _summary(total: int, risky: int) -> str:
-    text = f"jitpredict: pushing {total:,} commit{'s' * (total != 1)}"
+    text = f"jitpredict: pushing {counted(total, 'commit')}"
     if total > MAX_COMMITS:
         text += f"; only the newest {MAX_COMMITS} were scored"
     if not risky:

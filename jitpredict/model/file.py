@@ -83,7 +83,8 @@ def find_model(project: Project, path: str | None = None) -> Model:
     if path is not None:
         model = load_model(path)
     elif project.settings.model:
-        model = parse_model(project.read_named("model", project.settings.model), project.settings.model)
+        name = project.settings.model
+        model = parse_model(project.read_named("model", name, MAX_MODEL_BYTES), name)
     elif os.path.exists(local_model_path(project)):
         model = load_model(local_model_path(project))
     else:

@@ -6,6 +6,7 @@ from jitpredict.gate.acceptance import TRAILER
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.safe import plain
 from jitpredict.output.text import headline, label, percent
+from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Line, Verdict
 
 WHOLE = "The change as a whole:"
@@ -60,13 +61,12 @@ def findings(judgement: Judgement) -> list[Finding]:
 def listed(judgement: Judgement) -> list[Finding]:
     """For formats that are read from the top: a commit does not repeat what is said of the whole change."""
     found = findings(judgement)
-    said = [(f.verdict.reasons, f.lines) for f in found[:1] if f.verdict.commit is None]
-    return found[:1] + [
-        f._replace(verdict=f.verdict._replace(reasons=[]), lines=[])
-        if (f.verdict.reasons, f.lines) in said
-        else f
-        for f in found[1:]
-    ]
+    if found and found[0].verdict.commit is None:
+        said = found[0].verdict.reasons, found[0].lines
+        for i, finding in enumerate(found[1:], 1):
+            if (finding.verdict.reasons, finding.lines) == said:
+                found[i] = finding._replace(verdict=finding.verdict._replace(reasons=[]), lines=[])
+    return found
 
 
 def conclusion(judgement: Judgement) -> str:
@@ -76,9 +76,8 @@ def conclusion(judgement: Judgement) -> str:
     if change is None:
         return f"passed: {ends} holds no commits, so there is nothing to judge."
     word = {"passed": "passed", "accepted": "passed, with its risk accepted", "failed": "FAILED"}
-    count = len(judgement.commits)
     return (
-        f"{word[judgement.outcome]}: the change ({count:,} commit{'s' * (count != 1)}, {ends})"
+        f"{word[judgement.outcome]}: the change ({counted(len(judgement.commits), 'commit')}, {ends})"
         f" has {change.band} risk, {percent(change.probability)}; fail-on is {judgement.fail_on}."
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jitpredict.mining.history import History, with_history
 from jitpredict.model.model import Model
 from jitpredict.progress import Progress
-from jitpredict.project import Project, is_cut_short
+from jitpredict.project import Project
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 
@@ -34,6 +34,6 @@ def score_named(
         return [*scorer.commits(hashes), *([change] if change else [])]
 
     verdicts = with_history(project, job, progress)
-    if is_cut_short(project.repository, [c for v in verdicts if (c := v.commit or project.repository.head)]):
+    if project.repository.is_cut_short([c for v in verdicts if (c := v.commit or project.repository.head)]):
         progress.notice(SHALLOW)
     return verdicts

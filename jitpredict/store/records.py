@@ -33,7 +33,7 @@ class Row(NamedTuple):
     suspects: tuple[tuple[int, ...], ...] = ()
     """`labels.suspects.Suspect`s: the commits to choose from if this one is a fix."""
     skipped: int = 0
-    """Files that were missing or oversized."""
+    """Files that were missing or oversized, and source files that are binary."""
     unread_code: int = 0
     """Production files among them."""
     signs: tuple[Any, ...] = ()
