@@ -1,5 +1,6 @@
 """A Dask cluster as the `Pool` behind joblib. Each task carries its data, so any worker can run it again."""
 
+import asyncio
 import logging
 import pickle
 import threading
@@ -16,6 +17,7 @@ from distributed.client import ClosedClientError
 
 from jitpredict import __version__
 from jitpredict.errors import JitError
+from jitpredict.learning.event_loop import EventLoop
 from jitpredict.mining.workers import WorkerLost
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 120
@@ -25,25 +27,36 @@ _INSTALL = f"install {_RELEASES} on the scheduler and on every worker"
 
 
 class DaskPool:
+    """Dask's client runs asynchronously: its blocking calls hang if another thread closes it meanwhile."""
+
     def __init__(self, address: str) -> None:
         # Dask logs a traceback for each fault, which here ends in one line or is mended.
         for log in map(logging.getLogger, ("distributed", "distributed.client")):
             log.handlers, log.propagate = [logging.NullHandler()], False
         warnings.filterwarnings("ignore", module="distributed")
-        self._address, self._last_try = address, threading.Lock()
+        self._address, self._last_try, self._loop = address, threading.Lock(), EventLoop()
         try:
-            if not address.strip():  # Dask would start a cluster of its own.
-                raise ValueError("the address is empty")
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._loop.call(self._connect)
         except Exception as error:  # What a wrong address raises depends on the transport.
+            self._loop.close()
             raise JitError(
                 f"cannot reach a Dask scheduler at {address} ({error});"
                 " check that it runs, and give its address as tcp://HOST:PORT"
             ) from None
-        self._threads = self._count_threads()
 
-    def _count_threads(self) -> int:
-        return sum(self._client.nthreads().values())
+    async def _connect(self) -> None:
+        if not self._address.strip():  # Dask would start a cluster of its own.
+            raise ValueError("the address is empty")
+        self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False, asynchronous=True)
+        try:
+            await self._client
+            await self._count_threads()
+        except Exception:
+            await self._disconnect()
+            raise
+
+    async def _count_threads(self) -> None:
+        self._threads: int = sum((await self._client.nthreads()).values())
 
     def slots(self, n_jobs: int | None) -> int:
         """Never 1: even a cluster of one thread may be where the repositories are."""
@@ -57,10 +70,15 @@ class DaskPool:
             return self._run(task)
 
     def _run(self, task: Callable[[], Any]) -> Any:
+        result, error = self._loop.call(self._outcome, pickle.dumps(task))
+        if error:
+            raise error
+        return result
+
+    async def _outcome(self, task: bytes) -> Any:
         try:
             key = f"jitpredict-{uuid4().hex}"
-            future = self._client.submit(_run_pickled, _RELEASES, pickle.dumps(task), key=key)
-            result, error = self._result(future)
+            return await self._result(self._client.submit(_run_pickled, _RELEASES, task, key=key))
         except KilledWorker:
             raise WorkerLost("its worker died at every try; check the workers' memory and logs") from None
         except (CancelledError, ClosedClientError, OSError):
@@ -70,26 +88,17 @@ class DaskPool:
         except (ImportError, RuntimeError) as failure:
             cause = " ".join(str(failure).split())[:200]
             raise JitError(f"the Dask cluster cannot run a task ({cause}); {_INSTALL}") from None
-        if error:
-            raise error
-        return result
 
-    def _result(self, future: Any) -> Any:
-        while True:
-            self._wait(future)
-            with suppress(TimeoutError):  # The last worker may have died with the result.
-                return future.result(timeout=WORKER_SECONDS)
-
-    def _wait(self, future: Any) -> None:
+    async def _result(self, future: Any) -> Any:
         """The scheduler itself would wait for a worker for ever."""
-        deserted = 0
-        while not future.done():
-            with suppress(TimeoutError):
-                future.exception(timeout=_POLL_SECONDS)
-                return
+        result, deserted = asyncio.ensure_future(future.result()), 0
+        while True:
+            await asyncio.wait([result], timeout=_POLL_SECONDS)
+            if result.done():
+                return result.result()
             if self._client.status != "running":
                 raise CancelledError
-            self._threads = self._count_threads()
+            await self._count_threads()
             deserted = 0 if self._threads else deserted + _POLL_SECONDS
             if deserted >= WORKER_SECONDS:
                 raise JitError(
@@ -97,9 +106,15 @@ class DaskPool:
                     f" start some with `dask worker {self._address}`"
                 )
 
-    def close(self) -> None:
+    async def _disconnect(self) -> None:
         with suppress(OSError):  # The scheduler may be gone.
-            self._client.close(timeout=CONNECT_SECONDS)
+            await self._client.close(timeout=CONNECT_SECONDS)
+
+    def close(self) -> None:
+        try:
+            self._loop.call(self._disconnect)
+        finally:
+            self._loop.close()
 
 
 def _run_pickled(releases: str, task: bytes) -> tuple[Any, Exception | None]:

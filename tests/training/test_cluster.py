@@ -1,9 +1,11 @@
 """Many repositories and the harmony search, on local processes and on a real Dask cluster."""
 
+import gc
 import os
 import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -95,7 +97,6 @@ def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp
             patch.setattr("jitpredict.learning.dask_pool._RELEASES", "jitpredict 0.0")
             assert "install" in call(work, *many, *there, expect=2).err.splitlines()[-1]
         monkeypatch.setattr("jitpredict.learning.dask_pool.WORKER_SECONDS", 1)
-        monkeypatch.setattr("jitpredict.learning.dask_pool.CONNECT_SECONDS", 2)
         logged = []
         monkeypatch.setattr("logging.StreamHandler.emit", lambda _, record: logged.append(record))
         with back_end(cluster.address):
@@ -106,6 +107,16 @@ def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp
             with pytest.raises(JitError, match="lost the Dask scheduler"):
                 Parallel()([delayed(die_if)(False)])
         assert not logged
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::pytest.PytestUnraisableExceptionWarning")
+def test_a_failure_ends_the_other_tasks_without_a_trace(tmp_path, caplog):
+    with dask_cluster(tmp_path, 2) as cluster:
+        for _ in range(12):
+            with pytest.raises(JitError, match=r"^a cause; a remedy$"), back_end(cluster.address):
+                Parallel(pre_dispatch="all")([delayed(fail)(), *[delayed(time.sleep)(0.02)] * 12])
+        gc.collect()
+    assert not [record for record in caplog.records if record.name == "asyncio"]
 
 
 def test_a_killed_process_costs_only_its_task(tmp_path):
