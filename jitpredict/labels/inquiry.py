@@ -18,8 +18,10 @@ def inquire(history: History, specs: Sequence[str] = (), references: bool = True
     heads = repository.resolve(ends[::-1] if specs else ["HEAD"])
     history.update([*heads, *named])
     order = landing_order([history.node(h).number for h in heads], lambda n: database.node(n).parents)
+    rows = [database.row(number) for number in order]
+    labeller.tell_if_export_is_unused(rows, history.progress)
     gives_labels = dict.fromkeys(named, True)
-    for found, _ in labeller.find(order, [database.row(number) for number in order]):
+    for found, _ in labeller.find(order, rows):
         name = database.node(found.number).hash
         gives_labels[name] = gives_labels.get(name, False) or not found.routine
     names = repository.expand(specs) if specs else [database.node(number).hash for number in order]

@@ -10,6 +10,7 @@ from jitpredict.labels.signs import Signs
 from jitpredict.labels.subjects import NEW_WORK
 from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
+from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
@@ -43,6 +44,7 @@ class Labeller:
         self._references = references and settings.references
         self.classic = settings.szz == "classic"
         self._own_patterns = bool(settings.fix_patterns)
+        self._export = settings.issues
         self._issues: dict[str, Issue] = {}
         self._listed: list[str] = []
         if settings.issues:
@@ -68,9 +70,12 @@ class Labeller:
             for found in finder.see(number, row):
                 yield found, row if found.number == number else self._database.row(found.number)
 
-    def is_tracked(self, row: Row) -> bool:
-        """Whether the commit cites an issue of the tracker's export."""
-        return bool(cited(self._issues, row.issues))
+    def tell_if_export_is_unused(self, rows: Sequence[Row], progress: Progress) -> None:
+        if self._export and rows and not any(cited(self._issues, row.issues) for row in rows):
+            progress.notice(
+                f"no commit cites an issue of {self._export}, so it changes no label;"
+                " check that it is this project's export, with the field url if messages cite issues by URL"
+            )
 
     def named(self, fix: Node, row: Row) -> list[int]:
         """The earlier commits that the fix's message names as at fault."""

@@ -53,15 +53,11 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
 
 
 def _labelled(history: History, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
-    database, export = history.database, history.project.settings.issues
+    database = history.database
     by_number = database.load(head.ancestry)
     order = landing_order([head.number], lambda number: database.node(number).parents)
     rows = [by_number[number] for number in order]
-    if export and not any(map(labeller.is_tracked, rows)):
-        history.progress.notice(
-            f"no commit cites an issue of {export}, so it changes no label;"
-            " check that it is this project's export, with the field url if messages cite issues by URL"
-        )
+    labeller.tell_if_export_is_unused(rows, history.progress)
     positions = {number: position for position, number in enumerate(order)}
     until = selection.until.timestamp() if selection.until else float("inf")
     fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]
@@ -102,5 +98,5 @@ def _tell_of_gaps(history: History, examples: list[Example]) -> None:
     if skipped := sum(example.row.skipped for example in examples):
         remedy = f"; {FETCH_ALL} brings missing ones" if history.database.missing_blobs() else ""
         history.progress.notice(
-            f"skipped {skipped:,} file changes whose content is missing or oversized{remedy}"
+            f"skipped {skipped:,} file changes whose content is missing, oversized or binary{remedy}"
         )

@@ -15,6 +15,7 @@ from jitpredict.mining.dataset import load_dataset
 from jitpredict.mining.history import History, with_history
 from jitpredict.mining.walk import Selection
 from jitpredict.model.model import Model
+from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.training.line_ranker import BlamedCommit, blamed_commits, fit_line_weights
 from jitpredict.training.local import Options
@@ -31,18 +32,31 @@ _LINE_COMMITS, _LONGEST_COMMIT, _FEWEST_LINE_COMMITS = 100, 600, 200
 class Mined(NamedTuple):
     samples: Samples
     blamed: list[BlamedCommit]
+    notices: list[str]
+
+
+class _Recorder(Progress):
+    """A worker has nobody to tell."""
+
+    def __init__(self) -> None:
+        self.notices: list[str] = []
+
+    def notice(self, text: str) -> None:
+        self.notices.append(text)
 
 
 def mine_repository(location: str, selection: Selection) -> Mined | str:
     """A broken repository gives the cause, so that the others can finish."""
+    recorder = _Recorder()
 
     def job(history: History) -> Mined:
         dataset = load_dataset(history, selection, jobs=1)
-        return Mined(Samples.of(dataset), blamed_commits(history, dataset, _LINE_COMMITS, _LONGEST_COMMIT))
+        blamed = blamed_commits(history, dataset, _LINE_COMMITS, _LONGEST_COMMIT)
+        return Mined(Samples.of(dataset), blamed, recorder.notices)
 
     os.environ.setdefault("GIT_TERMINAL_PROMPT", "0")  # Nobody would answer a worker's question.
     try:
-        return with_history(Project(open_repository(location)), job)
+        return with_history(Project(open_repository(location)), job, recorder)
     except Exception as error:
         return describe_failure(error)
 
@@ -57,6 +71,8 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
             options.progress.notice(f"left out {location}: {result}")
         else:
             mined.append(result)
+            for text in result.notices:
+                options.progress.notice(f"{location}: {text}")
     if not mined:
         raise JitError("none of the repositories could be mined; see the causes above")
     histories = [each.samples for each in mined]

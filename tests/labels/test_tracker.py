@@ -120,7 +120,10 @@ def test_only_our_own_typed_issues_overrule_a_message(repo, message, with_urls, 
 def test_an_export_that_matches_no_commit_gets_a_notice(repo):
     repo.commit("Adapt to https://github.com/upstream/lib/issues/7")
     export(repo, urls=True)
-    assert repo.run("mine", "--out", "-").stderr.count("no commit cites an issue of i.json") == 1
+    for command in (("mine", "--out", "-"), ("szz",)):
+        assert repo.run(*command).stderr.count("no commit cites an issue of i.json") == 1
+    pooled = repo.run("train", "--repo", str(repo.path), "--model", "m.json", "--jobs", "1", expect=2)
+    assert f"{repo.path}: no commit cites an issue of i.json" in pooled.stderr
     repo.commit("Use two (#9)")
     assert "cites" not in repo.run("mine", "--out", "-").stderr
 
