@@ -9,7 +9,7 @@ from jitpredict.history.kinds import PRODUCTION
 
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _WORDS_ONLY = bytes(byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in range(256))
-_DECLARATIONS = (b"import", b"from", b"package", b"using", b"#include", b"@", b"use")
+_DECLARATIONS = (b"import ", b"from ", b"package ", b"using ", b"#include", b"@", b"use ")
 BRANCHING = frozenset(
     {b"if", b"elif", b"elsif", b"else", b"unless", b"case", b"when", b"switch", b"and", b"or"}
 )
@@ -43,12 +43,15 @@ def content_features(files: Sequence[FileChange]) -> tuple[dict[str, float], lis
             1 for edit in file.edits for i, key in enumerate(edit.old_keys) if key and i not in edit.survivors
         )
     code = b"\n".join(keys)
+    logic = {
+        key for key, line in zip(keys, lines, strict=True) if not line.lstrip().startswith(_DECLARATIONS)
+    }
     expanded = map(bytes.expandtabs, lines, repeat(4))
     return {
         "code_la": len(lines),
         "code_ld": deleted,
         "code_files": len(by_file) - by_file.count(0),
-        "logic_lines": sum(1 for key in set(keys) if len(key) > 4 and not key.startswith(_DECLARATIONS)),
+        "logic_lines": sum(len(key) > 4 for key in logic),
         "new_words": len(new_words),
         "spread": spread,
         "branches": branches + code.count(b"&&") + code.count(b"||"),

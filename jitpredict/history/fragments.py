@@ -24,6 +24,11 @@ _PYTHON_PROSE = (
 _ELIXIR_DOC = rb'@(?:module|type)?doc\s+(?:~[sS])?(?:"""(?s:.*?)(?:"""|\Z)|".*")'
 _ELIXIR_WORD = rb"(?!(?:def\w*|do|end|else|if|unless|case|with|for|fn|when|in|and|or|not)\b)[A-Za-z][a-z]*+"
 _ELIXIR_PROSE = rb'(?m)^(?:[ \t]*+iex>|[^"\'#~\n]*?(?<!\S)%b(?: %b){2})' % (_ELIXIR_WORD, _ELIXIR_WORD)
+_JULIA_DOC = rb'(?ms)^"""(?:.*?"""|.*)'
+_JULIA_CODE = rb"(?m)^(?:[ \t]*+(?:#|end\r?$)|(?:function|using|import|export|const|module)\b[^.\n]*+$)"
+_JULIA_DEFINITION = rb"\r?\n(?:(?:function|macro|module|const|struct|mutable|abstract) |[\w.!]++\()"
+_POD = rb"(?ms)^(?==[a-z]).*?(?:^=cut\b|\Z)"
+_PERL_CODE = rb"(?m)^(?:\S.*[;{][ \t\r]*+(?:#|$)|[ \t]*+#|\})|<<"
 
 _compiled = cache(re.compile)
 
@@ -90,6 +95,31 @@ def without_elixir_docs(text: bytes) -> bytes:
     if not above.rpartition(b"\n")[2].strip() and not above.rstrip().endswith(_AWAITS_A_VALUE):
         text = blank(above) + below
     return _compiled(_ELIXIR_DOC).sub(lambda doc: blank(doc[0]), text)
+
+
+def without_julia_docs(text: bytes) -> bytes:
+    """A docstring's quotes begin a line, and the definition that it describes follows at once."""
+    first = _compiled(rb'(?m)^"""').search(text)
+    above, below = (text[: first.start()], text[first.end() :]) if first else (text, b"")
+    if b'"""' in above:  # An ordinary string, whose closer may begin a line too.
+        return text
+    if _starts_in_docs(above, _JULIA_CODE, bool(_compiled(_JULIA_DEFINITION).match(below))):
+        text = blank(above) + below
+    return _compiled(_JULIA_DOC).sub(lambda doc: blank(doc[0]), text)
+
+
+def without_pod(text: bytes) -> bytes:
+    first = _compiled(rb"(?m)^=(?:(cut|item|back)|[a-z])").search(text)
+    above = text[: first.start()] if first else text
+    if _starts_in_docs(above, _PERL_CODE, bool(first and first[1])):
+        text = blank(above) + text[len(above) :]
+    return _compiled(_POD).sub(lambda doc: blank(doc[0]), text)
+
+
+def _starts_in_docs(lines: bytes, code: bytes, docs_follow: bool) -> bool:
+    """They must not match the pattern of code, and must lead into docs or have a sentence at the margin."""
+    sentences = (line for line in lines.split(b"\n") if line[:1].isalpha() and _is_prose(line))
+    return (docs_follow or any(sentences)) and not _compiled(code).search(lines)
 
 
 def strip_python(text: bytes, strip_hashes: Callable[[bytes], bytes]) -> bytes:

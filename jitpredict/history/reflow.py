@@ -14,7 +14,7 @@ from jitpredict.history.meaning import only_call_brackets_differ, strings
 _LAYOUT = b" \t\r\f\v\n(){},;\\'\""
 _RUN_LINES, _RUN_SHARE = 100, 0.95
 _RESPELT = rb"""\b[fb](?=["'])|(\b0[xX]\w+)"""  # Joined strings share a prefix; hex digits change case.
-_IMPORT_WORDS = (b"import", b"from", b"use", b"#include")
+_IMPORT_WORDS = (b"import", b"from", b"use", b"using", b"#include")
 _IMPORT = rb"\s*+(?:import|from|use|using|#\s*+include)[ \t][^=(]*+(?:\([^()=]*+\)?)?\s*+$"
 _IMPORT_PART = rb"""\s*+(?:(?:type )?\w++(?: as \w++)?,?|[)}];?|\} from ["'].*+)?\s*+$"""
 

@@ -38,6 +38,8 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "python": ((_HASH,), (_TRIPLE, *_QUOTED)),
     "hash": ((_HASH_WORD,), _QUOTED),
     "elixir": ((_HASH_WORD,), _QUOTED),
+    "julia": (((b"#=", b"", b"=#"), _HASH), (_DOUBLE, _CHARACTER)),
+    "perl": ((_HASH_WORD,), _QUOTED),
     "ruby": ((_HASH_WORD, (b"=begin", rb"(?<![^\n]=begin)", b"\n=end")), _QUOTED),
     "shell": ((_HASH_WORD,), _QUOTED),
     "powershell": (((b"<#", b"", b"#>"), _HASH_WORD), (rb'"[^"\n]*+"?', rb"'[^'\n]*+'?")),
@@ -52,6 +54,11 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "ocaml": ((_PAREN_STAR,), (_DOUBLE, _CHARACTER)),
     "fsharp": ((_SLASHES, _PAREN_STAR), (_DOUBLE, _CHARACTER)),
     "markup": ((_MARKUP, (b"<%#", b"", b"%>"), (b"<%--", b"", b"--%>")), ()),
+}
+_DOCS = {
+    "elixir": fragments.without_elixir_docs,
+    "julia": fragments.without_julia_docs,
+    "perl": fragments.without_pod,
 }
 
 
@@ -78,14 +85,15 @@ class _Stripper:
         self._closers = [
             (opener, closer) for opener, _, closer in self._comments if closer and closer not in _ALSO_CODE
         ]
+        self._without_docs = _DOCS.get(family)
         self._has_stars = _SLASH_STAR in self._comments
         self._scanner: re.Pattern[bytes] | None = None
 
     def strip(self, text: bytes) -> bytes:
         if self._family == "python":
             return fragments.strip_python(text, self._strip_whole)
-        if self._family == "elixir":
-            return self._strip_whole(fragments.without_elixir_docs(text))
+        if self._without_docs:
+            text = self._without_docs(text)
         start = 0
         for opener, closer in self._closers:
             start = start or fragments.unopened_comment_end(text, opener, closer)

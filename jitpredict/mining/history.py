@@ -22,7 +22,7 @@ from jitpredict.store.database import Database, remove_store
 from jitpredict.store.lock import writer_lock
 from jitpredict.store.records import Node
 
-ROW_VERSION = 8
+ROW_VERSION = 9
 """Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
 _SAVE_EVERY = 4000
 _PARALLEL_FROM = 600

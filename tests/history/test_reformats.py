@@ -26,6 +26,7 @@ SAME = {
         "from a import y\nimport b\nfrom a import x\n",
         "import b\nfrom a import (\n    x,\n    y,\n)\n",
     ),
+    "using.cs": ("using B;\nusing C;\nusing A;\n", "using A;\nusing B;\nusing C;\n"),
     "call.lua": ("print('a b')\n", 'print "a b"\n'),
     "call.ex": ("x = Map.get opts, Key.t\n", "x = Map.get(opts, Key.t())\n"),
     "lifetime.rs": ("fn f<'a>(x:&'a str) {}\n", "fn f<'a>(x: &'a str) {}\n"),
@@ -112,3 +113,9 @@ def test_a_formatter_run_may_drop_brackets_but_hides_no_other_change(repo, chang
     repo.commit("Start", {"calls.py": calls, "other.py": other})
     run = repo.commit("Format", {"calls.py": calls.replace(",", ", "), "other.py": other.replace(*change)})
     assert repo.rows()[run]["code_la"] == code_added
+
+
+def test_a_name_that_begins_like_an_import_is_logic(repo):
+    code = "import os\nfrom a import b\nuser.save()\nfrom_date = 1\npackages.clear()\n"
+    commit = repo.commit("Start", {"a.py": code})
+    assert repo.rows()[commit]["logic_lines"] == 3

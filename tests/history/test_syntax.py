@@ -31,6 +31,12 @@ from jitpredict.history.syntax import indentation_matters, strip_comments
         ("a.sql", "SELECT '--' -- a", "SELECT '--' "),
         ("a.lua", "a --[[ b\nc ]] d -- e", "a \n d "),
         ("a.hs", "{-# INLINE f #-}\nf {- a -} = 1 -- b", "{-# INLINE f #-}\nf  = 1 "),
+        ("a.jl", 'a\n"""\n    f(x)\n"""\nf(x) = 1 #= b =#', "a\n\n\n\nf(x) = 1 "),
+        ("a.jl", '- `x`: a size\n"""\nfunction f(x)', "\n\nfunction f(x)"),
+        ("a.jl", "Returns the size of `x`.", ""),
+        ("a.pm", "a;\n\n=head1 B\n\n  c();\n\n=cut\nd;", "a;\n\n\n\n\n\n\nd;"),
+        ("a.pm", "  c();\r\n=cut\r\nd;", "\n\r\nd;"),
+        ("a.pm", "Returns the size of C<$x>.", ""),
         ("a.vue", "<a/><!-- b -->", "<a/>"),
         ("x.y/Makefile", "a: b # c", "a: b "),
     ],
@@ -58,6 +64,9 @@ def test_comments_go(path, text, code):
         ("a.py", 'run(\n    """SELECT 1"""\n)'),
         ("a.py", 'FROM t\n""", a)'),
         ("a.py", "for key, value in a:\n    with b, c as d:\n        del e"),
+        ("a.jl", 'q = """\nthe text of a page\n"""\nf(q)'),
+        ("a.pl", 'close(F) or die "it will not close";\nexit;'),
+        ("a.pl", "print <<END;\nThis is the text of a page"),
         ("a.css", "a { color: #fff; background: url(//x/y) }"),
         ("a.unknown", "# a // b /* c */"),
     ],
@@ -70,6 +79,7 @@ def test_any_fragment_keeps_its_newlines_and_gains_nothing():
     tokens = (
         b"/* */ // # \" ' ` \\ \"\"\" ''' * -- {- -} (* *) <!-- --> =begin =end a ; \xe9 \0 --[[ ]]".split()
     )
+    tokens += [b"=item", b"=cut", b"#=", b"=#", b"f("]
     tokens += [b"\n", b"\n", b"\r\n", b" ", b"it is the end of it"]
     chance = random.Random(0)
     for extension in {family: name for name, family in (LANGUAGES | OTHER_FORMATS).items()}.values():
