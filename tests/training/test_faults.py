@@ -14,10 +14,11 @@ from planted import call, live_model, scored
 
 # Stops the real command where a function is called, says so, and goes on at a line of input.
 PAUSED = """
-import sys
+import signal, sys
 from pkgutil import resolve_name
 from jitpredict.__main__ import main
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits it ignored.
 owner, name = sys.argv.pop(1).rsplit(".", 1)
 real = getattr(resolve_name(owner), name)
 def pause(*args, **options):
@@ -85,7 +86,6 @@ def test_kills_leave_the_model_and_the_next_run_is_as_a_fresh_one(planted, work,
 def test_ctrl_c_ends_the_workers_too_and_says_nothing(planted, work, start):
     process = start(TUNING, "--jobs", "2")
     os.killpg(process.pid, signal.SIGINT)
-    process.wait()
     errors = [line for line in process.communicate()[1].splitlines() if line and " of " not in line]
     assert (process.returncode, errors) == (130, [])
     with pytest.raises(ProcessLookupError):
