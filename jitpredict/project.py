@@ -48,7 +48,8 @@ class Reader:
 
     def read(self, commit: str, patches: list[Patch], blobs: Blobs) -> list[FileChange]:
         kinds = [self._kind(patch, blobs) for patch in patches]
-        return read_change(patches, kinds, commit.startswith(self._lens.ignored), self._lens.plain)
+        ignored = commit.startswith(self._lens.ignored)
+        return read_change(patches, kinds, blobs.read_text, ignored, self._lens.plain)
 
     def _kind(self, patch: Patch, blobs: Blobs) -> int:
         kind = self.kinds.kind(patch.path)

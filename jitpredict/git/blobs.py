@@ -6,6 +6,9 @@ from jitpredict.git import process
 from jitpredict.git.child import Child
 from jitpredict.git.view import MAX_FILE_BYTES, View
 
+_KEPT_BYTES = 8 << 20
+"""What one commit writes, the next to touch that file starts from."""
+
 
 class Blobs:
     """Starts git at the first question. A name is an object id."""
@@ -13,6 +16,8 @@ class Blobs:
     def __init__(self, view: View) -> None:
         self._view = view
         self._readers: dict[str, Child] = {}
+        self._recent: dict[str, bytes] = {}
+        self._room = _KEPT_BYTES
 
     def _ask(self, mode: str, name: str) -> tuple[int | None, IO[bytes]]:
         if mode not in self._readers:
@@ -35,8 +40,13 @@ class Blobs:
 
     def read_text(self, blob: str) -> bytes:
         """A blob that git has diffed, and so is within the size limit."""
-        size, stdout = self._ask("--batch", blob)
-        return b"" if size is None else stdout.read(size + 1)[:-1]
+        if (content := self._recent.get(blob)) is None:
+            size, stdout = self._ask("--batch", blob)
+            content = b"" if size is None else stdout.read(size + 1)[:-1]
+            if (room := self._room - len(content)) < 0:
+                self._recent.clear()
+            self._recent[blob], self._room = content, _KEPT_BYTES if room < 0 else room
+        return content
 
     def line_count(self, blob: str) -> int:
         """Lines as git counts them; 0 for a binary, missing or oversized file."""

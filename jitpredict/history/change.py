@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from jitpredict.git.patches import Patch
 from jitpredict.history.carry import carry_by_position, carry_matching_lines
+from jitpredict.history.code import read_code, read_text
 from jitpredict.history.edits import Edit, parse_edits
-from jitpredict.history.kinds import GENERATED, PRODUCTION, VENDORED
+from jitpredict.history.kinds import CONFIG, GENERATED, PRODUCTION, VENDORED
 from jitpredict.history.meaning import unlink_changed_meaning
 from jitpredict.history.reflow import carry_reformatted, finish_formatter_run
-from jitpredict.history.syntax import strip_comments
-
-_WHITESPACE = b" \t\r\f\v"
-_ONE_QUOTE = bytes.maketrans(b"'", b'"')
+from jitpredict.history.version import ReadBlob
 
 
 class FileChange(NamedTuple):
@@ -33,7 +31,7 @@ class FileChange(NamedTuple):
 
 
 def read_change(
-    patches: list[Patch], kinds: list[int], ignored: bool = False, plain: bool = False
+    patches: list[Patch], kinds: list[int], read: ReadBlob, ignored: bool = False, plain: bool = False
 ) -> list[FileChange]:
     """`ignored`: it is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `blame -w`."""
     files = [FileChange(p, kind, parse_edits(p.hunks)) for p, kind in zip(patches, kinds, strict=True)]
@@ -41,13 +39,27 @@ def read_change(
     for index, file in enumerate(files):
         if file.kind in (GENERATED, VENDORED) and not plain:
             continue
-        path = file.patch.path if file.kind == PRODUCTION and not plain else None
-        for edit in file.edits:
-            _read_code(edit, path, None if plain else _ONE_QUOTE)
-            readable.append((index, edit))
+        if file.kind == PRODUCTION and not plain:
+            read_code(file.patch, file.edits, read)
+        else:
+            read_text(file.edits, one_quote=not plain)
+        readable += [(index, edit) for edit in file.edits]
     carry_matching_lines(readable, moves=not plain)
     if not plain:
         _carry_layout(files, ignored)
+    return files
+
+
+def read_merged(sides: list[Patch], plain: bool) -> list[FileChange]:
+    """A merged file against each parent. Only a line that is new to all of them needs a source."""
+    files = [FileChange(patch, CONFIG, parse_edits(patch.hunks)) for patch in sides]
+    new = set.intersection(*({at for edit in file.edits for at in edit.new_lines()} for file in files))
+    for file in files if new else ():
+        edits = [edit for edit in file.edits if not new.isdisjoint(edit.new_lines())]
+        read_text(edits, one_quote=not plain)
+        carry_matching_lines([(0, edit) for edit in edits], moves=not plain)
+        for edit in edits:
+            edit.sources = {at: source for at, source in edit.sources.items() if edit.new + at in new}
     return files
 
 
@@ -62,31 +74,3 @@ def _carry_layout(files: list[FileChange], ignored: bool) -> None:
                 carry_by_position(index, edit)
             elif edit.sources and file.kind == PRODUCTION:
                 unlink_changed_meaning(index, file.patch.path, edit)
-
-
-def _read_code(edit: Edit, path: str | None, table: bytes | None) -> None:
-    if edit.old_count:
-        code = edit.old_code = _without_comments(edit, edit.deleted.replace(b"\n-", b"\n "), path)
-        edit.old_keys = code.translate(table, _WHITESPACE).split(b"\n")
-    if edit.new_count:
-        code = _without_comments(edit, edit.added.replace(b"\n+", b"\n "), path)
-        edit.new_keys = code.translate(table, _WHITESPACE).split(b"\n")
-        edit.new_code = edit.new_keys if path is None else code.split(b"\n")
-
-
-def _without_comments(edit: Edit, lines: bytes, path: str | None) -> bytes:
-    if path is not None:
-        text = (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
-        code = strip_comments(path, text)
-        if code != text:
-            start = edit.before.count(b"\n")
-            return b"\n".join(code.split(b"\n")[start : start + lines.count(b"\n")])
-    return lines.replace(b"\n ", b"\n")[1:]
-
-
-def context_code(edit: Edit, path: str) -> tuple[list[bytes], list[bytes]]:
-    """The unchanged lines before and after an edit, without comments and whitespace."""
-    text = (edit.before + edit.deleted.replace(b"\n-", b"\n ") + edit.after).replace(b"\n ", b"\n")[1:]
-    keys = strip_comments(path, text).translate(None, _WHITESPACE).split(b"\n") if text else []
-    start = edit.before.count(b"\n")
-    return keys[:start], keys[start + edit.old_count :]

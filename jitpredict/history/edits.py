@@ -1,6 +1,7 @@
 """A file's hunks as edits: runs of deleted and added lines, with the context around them."""
 
 import re
+from codecs import BOM_UTF8
 
 _CHANGED = re.compile(rb"(\n[-+].*(?:\n[-+].*)*+)")
 _HEADER = re.compile(rb"\n@@ -(\d+)(,0)?[,\d]* \+(\d+)(,0)?.*")
@@ -12,7 +13,7 @@ class Edit:
 
     __slots__ = (
         *("old", "old_count", "new", "new_count", "before", "deleted", "added", "after", "hunk"),
-        *("old_keys", "new_keys", "old_code", "new_code", "sources", "survivors"),
+        *("old_keys", "new_keys", "old_code", "new_code", "sources", "survivors", "lead", "tests"),
     )
 
     def __init__(self, old: int, new: int, before: bytes, changed: bytes, after: bytes, hunk: object) -> None:
@@ -33,11 +34,20 @@ class Edit:
         """Added lines (by offset) that only move or reformat a deleted one: its file's index and its line."""
         self.survivors: set[int] = set()
         """Deleted lines (by offset) that live on in such an added line."""
+        self.lead = b""
+        """What the lines above `before` leave open, if that had to be looked up."""
+        self.tests = False
+        """Whether it adds to tests that stand among production code."""
+
+    def new_lines(self) -> range:
+        return range(self.new, self.new + self.new_count)
 
 
 def parse_edits(hunks: bytes) -> list[Edit]:
     if b"\n\\" in hunks:
         hunks = _NO_NEWLINE.sub(b"", hunks)
+    if BOM_UTF8 in hunks:
+        hunks = re.sub(rb"(?<=\n[-+ ])" + BOM_UTF8, b"", hunks)
     parts = _HEADER.split(hunks)
     edits = []
     for at in range(1, len(parts), 5):

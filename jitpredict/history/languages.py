@@ -55,13 +55,15 @@ def word_set(text: str) -> frozenset[str]:
 
 
 PYTHON = word_set("py pyi pyw pyx pxd")
+JAVASCRIPT = word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro")
 # Re-indenting a line of these changes what it means.
 INDENTED = PYTHON | word_set(
     "bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass styl mk am makefile"
 )
 # 'text' and "text" are the same: always, or only while the text holds no variable or escape.
-EQUAL_QUOTES = PYTHON | word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro dart lua luau r sol")
+EQUAL_QUOTES = PYTHON | JAVASCRIPT | word_set("dart lua luau r sol")
 EXPANDING_QUOTES = word_set("sh bash zsh ksh fish pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
+OPTIONAL_SEMICOLONS = PYTHON | JAVASCRIPT | word_set("kt kts swift scala groovy go lua luau rb rs")
 CALLS_WITHOUT_BRACKETS = word_set("rb rake cr ex exs lua luau pl pm groovy nim")
 
 

@@ -12,7 +12,7 @@ from jitpredict.history.languages import (
 )
 from jitpredict.history.syntax import strip_comments
 
-_LITERAL = rb"""(["'])((?:(?!\1)[^\\\n]|\\.)*+)(\1?)"""
+_LITERAL = rb"""(["'])((?:(?!\1)[^\\\n]|\\.)*)(\1?)"""
 _RUST_LIFETIME = rb"'(?=\w++(?!'))"
 _EXPANDS = rb"[$@`\\]|#\{"
 _ENDS_STATEMENT = rb"""[\w)\]}"'](?<!\band)(?<!\bor)(?<!\bnot)(?<!\bin)\s*\Z"""
@@ -70,7 +70,7 @@ def _changes_block(path: str, edit: Edit) -> bool:
     )
     if any(_indent(old, tab) == _indent(new, tab) for tab in (4, 8)):
         return False
-    above = strip_comments(path, edit.before.replace(b"\n ", b"\n"))
+    above = strip_comments(path, edit.before.replace(b"\n ", b"\n"), edit.lead)
     last = above.rstrip().rpartition(b"\n")[2].partition(b"  #")[0]
     return bool(re.search(_ENDS_STATEMENT, last) and re.match(_STARTS_STATEMENT, new))
 

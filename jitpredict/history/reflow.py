@@ -123,7 +123,7 @@ def _bare(lines: list[bytes]) -> bytes:
     """Without the spaces, quotes and separators that formatters add and remove."""
     code = re.sub(rb"""\s|\\?["']""", b"", b"".join(lines))
     return (
-        code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b";}", b"}").rstrip(b",;")
+        code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b";}", b"}").rstrip(b",")
     )
 
 

@@ -1,10 +1,9 @@
 """Comments, in each file's own language, found in a fragment of the file."""
 
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
-from jitpredict.history import fragments
+from jitpredict.history import docstrings, fragments
 from jitpredict.history.languages import INDENTED, LANGUAGES, OTHER_FORMATS, extension
 
 # A string that is not closed runs to the end of its line: that keeps it code, and the scan linear.
@@ -12,7 +11,8 @@ _DOUBLE = rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*"?'
 _SINGLE = _DOUBLE.replace(b'"', b"'")
 _BACKTICK = _DOUBLE.replace(b'"', b"`")
 _CHARACTER = rb"'(?:[^'\\\n]|\\.)'"
-_TRIPLE = rb'"""(?s:.*?)(?:"""|\Z)|' + rb"'''(?s:.*?)(?:'''|\Z)"
+_LONG_DOUBLE = rb'"""(?s:[^"\\]++|\\.?|"(?!""))*(?:"""|\Z)'
+_LONG_SINGLE = _LONG_DOUBLE.replace(b'"', b"'")
 _QUOTED = (_DOUBLE, _SINGLE)
 
 # Each comment is the text that opens it, a pattern for what must hold just after that, and its closer.
@@ -25,7 +25,7 @@ _MARKUP = (b"<!--", b"", b"-->")
 _PAREN_STAR = (b"(*", rb"(?!\))", b"*)")
 
 # Without their opener in sight, these closers are more likely code.
-_ALSO_CODE = (b"]]", b"%>")
+_ALSO_CODE = (b"]]", b"%>", b"\n=cut")
 
 _Comment = tuple[bytes, bytes, bytes]
 _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
@@ -35,11 +35,11 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "component": ((_SLASHES, _SLASH_STAR, _MARKUP), (*_QUOTED, _BACKTICK)),
     "php": ((_SLASHES, _SLASH_STAR, (b"#", rb"(?<![^\s;]#)(?!\[|!/)", b"")), _QUOTED),
     "css": ((_SLASH_STAR,), _QUOTED),
-    "python": ((_HASH,), (_TRIPLE, *_QUOTED)),
+    "python": ((_HASH,), (_LONG_DOUBLE, _LONG_SINGLE, *_QUOTED)),
     "hash": ((_HASH_WORD,), _QUOTED),
-    "elixir": ((_HASH_WORD,), _QUOTED),
-    "julia": (((b"#=", b"", b"=#"), _HASH), (_DOUBLE, _CHARACTER)),
-    "perl": ((_HASH_WORD,), _QUOTED),
+    "elixir": ((_HASH_WORD,), (_LONG_DOUBLE, *_QUOTED)),
+    "julia": (((b"#=", b"", b"=#"), _HASH), (_LONG_DOUBLE, _DOUBLE, _CHARACTER)),
+    "perl": ((_HASH_WORD, (b"=", rb"(?<![^\n]=)(?!cut)(?=[a-z])", b"\n=cut")), _QUOTED),
     "ruby": ((_HASH_WORD, (b"=begin", rb"(?<![^\n]=begin)", b"\n=end")), _QUOTED),
     "shell": ((_HASH_WORD,), _QUOTED),
     "powershell": (((b"<#", b"", b"#>"), _HASH_WORD), (rb'"[^"\n]*+"?', rb"'[^'\n]*+'?")),
@@ -55,66 +55,78 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "fsharp": ((_SLASHES, _PAREN_STAR), (_DOUBLE, _CHARACTER)),
     "markup": ((_MARKUP, (b"<%#", b"", b"%>"), (b"<%--", b"", b"--%>")), ()),
 }
-_DOCS = {
-    "elixir": fragments.without_elixir_docs,
-    "julia": fragments.without_julia_docs,
-    "perl": fragments.without_pod,
+_DOCSTRINGS = {
+    "python": docstrings.without_python_docs,
+    "elixir": docstrings.without_elixir_docs,
+    "julia": docstrings.without_julia_docs,
 }
-
-
-def strip_comments(path: str, text: bytes) -> bytes:
-    """`text`, some consecutive lines of the file at `path`, without comments but with all its newlines."""
-    return _for_path(path)(text)
-
-
-@lru_cache(maxsize=4096)
-def _for_path(path: str) -> Callable[[bytes], bytes]:
-    family = LANGUAGES.get(extension(path)) or OTHER_FORMATS.get(extension(path))
-    return _stripper(family).strip if family else bytes
+_BEFORE_OPENER = 80
+"""This much of the code before a string tells whether it is a docstring."""
 
 
 def indentation_matters(path: str) -> bool:
     return extension(path) in INDENTED
 
 
-class _Stripper:
+class Syntax:
     def __init__(self, family: str) -> None:
         self._family = family
         self._comments, self._strings = _SYNTAX[family]
+        self._without_docstrings = _DOCSTRINGS.get(family)
         self._openers = [opener for opener, _, _ in self._comments]
         self._closers = [
             (opener, closer) for opener, _, closer in self._comments if closer and closer not in _ALSO_CODE
         ]
-        self._without_docs = _DOCS.get(family)
         self._has_stars = _SLASH_STAR in self._comments
-        self._scanner: re.Pattern[bytes] | None = None
 
-    def strip(self, text: bytes) -> bytes:
-        if self._family == "python":
-            return fragments.strip_python(text, self._strip_whole)
-        if self._without_docs:
-            text = self._without_docs(text)
+    def is_unclear(self, text: bytes) -> bool:
+        """Whether only the lines above can tell if these are code. Reading them each time is too slow."""
+        if self._without_docstrings:
+            return docstrings.has_triple_quotes(text) or fragments.may_be_docs(text)
+        if self._family == "perl":
+            return text.find(b"=cut") >= 0 or text.find(b"=item") >= 0 or fragments.may_be_docs(text)
+        return self._has_stars and fragments.may_be_comment(text)
+
+    def lead(self, above: bytes) -> bytes:
+        """As much of the end of a file's first lines as shows which comment or string they leave open."""
+        at = self._all_but_last_token.match(above).end()  # type: ignore[union-attr]
+        return above[max(0, at - _BEFORE_OPENER) : at].translate(None, b"\"'`#/=") + above[at:]
+
+    def strip(self, text: bytes, lead: bytes = b"") -> bytes:
+        """Some consecutive lines without their comments, but with all of their newlines."""
+        if lead:
+            return self.strip_whole(lead + text).split(b"\n", lead.count(10))[-1]
         start = 0
         for opener, closer in self._closers:
             start = start or fragments.unopened_comment_end(text, opener, closer)
         if not start and self._has_stars:
-            start = fragments.comment_middle_end(text, plain_prose=self._family == "c")
+            start = fragments.starred_lines_end(text)
         if start:
-            return fragments.blank(text[:start]) + self._strip_whole(text[start:])
-        return self._strip_whole(text)
+            return fragments.blank(text[:start]) + self.strip_whole(text[start:])
+        return self.strip_whole(text)
 
-    def _strip_whole(self, text: bytes) -> bytes:
+    def strip_whole(self, text: bytes) -> bytes:
         """Strip a text that starts outside any comment or string."""
+        if self._without_docstrings and (docstrings.has_triple_quotes(text) or self._family == "elixir"):
+            text = self._without_docstrings(text)
         for opener in self._openers:
             if text.find(opener) >= 0:  # much quicker than `in`, for bytes
                 break
         else:
             return text
-        self._scanner = self._scanner or self._compile()
         return b"".join([code + b"\n" * comment.count(10) for code, comment in self._scanner.findall(text)])
 
-    def _compile(self) -> re.Pattern[bytes]:
-        """A pattern for a run of code and the comment after it. It matches anywhere, so never backtracks."""
+    @cached_property
+    def _scanner(self) -> re.Pattern[bytes]:
+        """A run of code and the comment after it. It matches anywhere, so never backtracks."""
+        return re.compile(rb"((?:%b)*)(%b|\Z)" % self._tokens())
+
+    @cached_property
+    def _all_but_last_token(self) -> re.Pattern[bytes]:
+        return re.compile(rb"(?:(?>%b|%b)(?!\Z))*" % self._tokens())
+
+    def _tokens(self) -> tuple[bytes, bytes]:
+        """Patterns for a piece of code, and for a comment."""
         openers = [re.escape(opener) + condition for opener, condition, _ in self._comments]
         comments = [
             opener + (rb"(?s:.*?)(?:%b|\Z)" % re.escape(closer) if closer else rb"[^\r\n]*+")
@@ -122,7 +134,18 @@ class _Stripper:
         ]
         special = re.escape(bytes({token[0] for token in (*self._openers, *self._strings)} | set(b"'\\")))
         code = [b"[^%b]++" % special, *self._strings, rb"\\.", b"(?!%b)[%b]" % (b"|".join(openers), special)]
-        return re.compile(rb"((?:%b)*)(%b|\Z)" % (b"|".join(code), b"|".join(comments)))
+        return b"|".join(code), b"|".join(comments)
 
 
-_stripper = cache(_Stripper)
+_for_family = cache(Syntax)
+
+
+@lru_cache(maxsize=4096)
+def syntax_of(path: str) -> Syntax | None:
+    family = LANGUAGES.get(extension(path)) or OTHER_FORMATS.get(extension(path))
+    return _for_family(family) if family else None
+
+
+def strip_comments(path: str, text: bytes, lead: bytes = b"") -> bytes:
+    syntax = syntax_of(path)
+    return syntax.strip(text, lead) if syntax else text

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from jitpredict.history.change import FileChange, context_code
+from jitpredict.history.change import FileChange
+from jitpredict.history.code import context_code
 from jitpredict.history.edits import Edit
 from jitpredict.history.kinds import PRODUCTION
 from jitpredict.history.ownership import SHIFT, Owners

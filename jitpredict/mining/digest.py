@@ -11,7 +11,7 @@ from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
-from jitpredict.history.change import FileChange, read_change
+from jitpredict.history.change import FileChange, read_merged
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
@@ -86,7 +86,7 @@ class Digester:
                 digest = self.change(commit, files := next(plain))
                 signs = read_signs(self._rules.verdict(message), files, sum(digest.features.code_added))
             else:
-                digest, signs = self._merge(message, [patch for file in next(merges) for patch in file]), ()
+                digest, signs = self._merge(message, next(merges)), ()
             row = digest.row._replace(
                 references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
             )
@@ -101,10 +101,10 @@ class Digester:
         ]
         return Digest(_row(commit.message or "", bool(fix)), own, digests)
 
-    def _merge(self, message: str, patches: list[Patch]) -> Digest:
-        """Only line owners come of a merge, so its files are not opened to look for a banner."""
-        kind, plain = self.reader.kinds.kind, self._lens.plain
-        files = [_file(read_change([p], [kind(p.path)], plain=plain)[0], 0, NO_CLUES) for p in patches]
+    def _merge(self, message: str, merged: list[list[Patch]]) -> Digest:
+        files = [
+            _file(side, 0, NO_CLUES) for sides in merged for side in read_merged(sides, self._lens.plain)
+        ]
         return Digest(_row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
 
 

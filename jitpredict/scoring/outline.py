@@ -26,7 +26,8 @@ def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outli
         if file.kind == PRODUCTION and (count := sum(len(lines) for _, lines in file.fresh_code()))
     ]
     coded.sort(key=lambda pair: -pair[0])
-    return Outline(riskiest_lines(files, line_weights), coded, any(file.kind == TEST for file in files))
+    tested = any(file.kind == TEST or any(edit.tests for edit in file.edits) for file in files)
+    return Outline(riskiest_lines(files, line_weights), coded, tested)
 
 
 def outlines(

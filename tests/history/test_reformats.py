@@ -13,6 +13,14 @@ UNGUARDED = GUARDED.replace("        wipe", "    wipe")
 DOC = (
     'defmodule A do\n  @moduledoc """\n' + "  Reads the body, if there is one.\n" * 9 + '  """\n  x()\nend\n'
 )
+PROSE = "Reads the body of it, if there is one.\n" * 11
+POD, JULIA, COMMENT = f"=head1 A\n{PROSE}=cut\n", f'"""\n{PROSE}"""\nf() = 1\n', f"/*\n{PROSE}*/\n"
+TEXT_DATA, HEREDOC = f'ASK = """\n{PROSE}"""\n', f"print <<END;\n{PROSE}END\n"
+PAIRS = "fun f() {\n" + "    register(key to value, true)\n" * 14 + "}\n"
+TYPED = 'def f():\n    """Does it.\n\n    Twice.\n    """\n    a: set[int] = {1}\n    b()\n    x()\n'
+CHECKS = "".join(f"    check({n});\n" for n in range(12))
+RUST = f"fn first() {{}}\n\n#[cfg(test)]\nmod tests {{\n{CHECKS}}}\n\nfn last() {{}}\n"
+FOR_TESTS = "#[cfg(test)]\nuse a::{\n    b,\n};\n\nfn f() {\n    x()\n}\n"
 
 SAME = {
     "indent.py": (GUARDED, GUARDED.replace("    ", "  ")),
@@ -26,6 +34,14 @@ SAME = {
         "from a import y\nimport b\nfrom a import x\n",
         "import b\nfrom a import (\n    x,\n    y,\n)\n",
     ),
+    "semicolons.ts": ("a(b)\n;[c].map(x => x)\nd()\n", "a(b);\n[c].map((x) => x);\nd();\n"),
+    "bom.cs": ("using A;\n", "\ufeffusing A;\n"),
+    "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
+    "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
+    "new_inline.rs": ("fn first() {}\n", RUST[: RUST.rindex("\nfn ")]),
+    "pod.pm": (POD, POD[:150] + POD[150:].replace("Reads", "Parses", 1)),
+    "doc.jl": (JULIA, JULIA[:150] + JULIA[150:].replace("Reads", "Parses", 1)),
+    "doc.c": (COMMENT, COMMENT[:150] + COMMENT[150:].replace("Reads", "Parses", 1)),
     "using.cs": ("using B;\nusing C;\nusing A;\n", "using A;\nusing B;\nusing C;\n"),
     "call.lua": ("print('a b')\n", 'print "a b"\n'),
     "call.ex": ("x = Map.get opts, Key.t\n", "x = Map.get(opts, Key.t())\n"),
@@ -48,6 +64,13 @@ DIFFERENT = {
     "call.py": ("x = f\n", "x = f()\n"),
     "braces.c": ("if (x)\n  a();\n  b();\n", "if (x)\n{\n  a();\n  b();\n}\n"),
     "other_import.py": ("from a import x\n", "from a import x, y\n"),
+    "after_inline.rs": (RUST, RUST.replace("fn last() {}", "fn end() {}")),
+    "gated_import.rs": (FOR_TESTS, FOR_TESTS.replace("x()", "y()")),
+    "like_prose.kt": (PAIRS, PAIRS[:200] + PAIRS[200:].replace("true", "false", 1)),
+    "below_docstring.py": (TYPED, TYPED.replace("x()", "y()")),
+    "data.py": (TEXT_DATA, TEXT_DATA[:150] + TEXT_DATA[150:].replace("Reads", "Parses", 1)),
+    "heredoc.pl": (HEREDOC, HEREDOC[:150] + HEREDOC[150:].replace("Reads", "Parses", 1)),
+    "empty_statement.c": ("if (a);\n  b();\n", "if (a)\n  b();\n"),
     "after_doc.ex": (DOC, DOC.replace("x()", "y()")),
 }
 
@@ -81,7 +104,7 @@ def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
         marks = "".join(runs)
         old, new = len(marks) - marks.count("+"), len(marks) - marks.count("-")
         hunk = f"\n@@ -1,{old} +1,{new} @@" + "".join(f"\n{mark}{rng.choice(lines)}" for mark in marks)
-        (file,) = read_change([Patch(path, path, "1", "2", TEXT, hunk.encode())], [PRODUCTION])
+        (file,) = read_change([Patch(path, path, "1", "2", TEXT, hunk.encode())], [PRODUCTION], lambda _: b"")
         for edit in file.edits:
             carried += len(edit.sources)
             assert all(0 <= at < edit.new_count and 0 <= line < old for at, (_, line) in edit.sources.items())

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from jitpredict.history.languages import LANGUAGES, OTHER_FORMATS
-from jitpredict.history.syntax import indentation_matters, strip_comments
+from jitpredict.history.syntax import indentation_matters, strip_comments, syntax_of
+from jitpredict.history.version import Version
 
 
 @pytest.mark.parametrize(
@@ -13,7 +14,6 @@ from jitpredict.history.syntax import indentation_matters, strip_comments
         ("a.c", "a;\n/* open\nmore", "a;\n\n"),
         ("a.c", "still a comment\n   here. */\nb;", "\n\nb;"),
         ("a.c", "c = '\"'; // x\r\n", "c = '\"'; \r\n"),
-        ("a.c", "   this is the middle of a\n   comment", "\n"),
         ("A.java", " * Returns it.\n *\n * @param a b", "\n\n"),
         ("A.java", " * x\n */\nint a;", "\n\nint a;"),
         ("a.rs", "fn f<'a>(x: &'a u8) {} // it's", "fn f<'a>(x: &'a u8) {} "),
@@ -21,10 +21,6 @@ from jitpredict.history.syntax import indentation_matters, strip_comments
         ("a.py", "a = '#'  # it's\nb", "a = '#'  \nb"),
         ("a.py", 'def f():\n    """Doc.\n\n    # More\n    """\n    a', "def f():\n    \n\n\n\n    a"),
         ("a.py", 'def f():\n    """\n    Doc', "def f():\n    \n"),
-        ("a.py", '    Ends here.\n    """\n    a = 1', "\n\n    a = 1"),
-        ("a.py", '    """\n    self.a += 1', "\n    self.a += 1"),
-        ("a.py", "    Sends the request and waits\n    for it.", "\n"),
-        ("a.py", "    :param a: b", ""),
         ("a.rb", 'a "#{b}" # c\n=begin\nd\n=end\ne', 'a "#{b}" \n\n\n\ne'),
         ("a.sh", "echo $# ${a#b} # c", "echo $# ${a#b} "),
         ("a.php", "#[Pure]\n$a; # b\n// c", "#[Pure]\n$a; \n"),
@@ -32,11 +28,7 @@ from jitpredict.history.syntax import indentation_matters, strip_comments
         ("a.lua", "a --[[ b\nc ]] d -- e", "a \n d "),
         ("a.hs", "{-# INLINE f #-}\nf {- a -} = 1 -- b", "{-# INLINE f #-}\nf  = 1 "),
         ("a.jl", 'a\n"""\n    f(x)\n"""\nf(x) = 1 #= b =#', "a\n\n\n\nf(x) = 1 "),
-        ("a.jl", '- `x`: a size\n"""\nfunction f(x)', "\n\nfunction f(x)"),
-        ("a.jl", "Returns the size of `x`.", ""),
         ("a.pm", "a;\n\n=head1 B\n\n  c();\n\n=cut\nd;", "a;\n\n\n\n\n\n\nd;"),
-        ("a.pm", "  c();\r\n=cut\r\nd;", "\n\r\nd;"),
-        ("a.pm", "Returns the size of C<$x>.", ""),
         ("a.vue", "<a/><!-- b -->", "<a/>"),
         ("x.y/Makefile", "a: b # c", "a: b "),
     ],
@@ -62,7 +54,6 @@ def test_comments_go(path, text, code):
         ("a.py", 'c = "#fff"; d = a // b'),
         ("a.py", 'q = """\n# kept\n"""'),
         ("a.py", 'run(\n    """SELECT 1"""\n)'),
-        ("a.py", 'FROM t\n""", a)'),
         ("a.py", "for key, value in a:\n    with b, c as d:\n        del e"),
         ("a.jl", 'q = """\nthe text of a page\n"""\nf(q)'),
         ("a.pl", 'close(F) or die "it will not close";\nexit;'),
@@ -73,6 +64,30 @@ def test_comments_go(path, text, code):
 )
 def test_code_stays(path, text):
     assert strip_comments(path, text.encode()).decode() == text
+
+
+@pytest.mark.parametrize(
+    ("path", "pieces"),
+    [
+        (
+            "a.py",
+            ['"""Doc.\n\n# More\n"""', "q = '''\n# kept\n'''", 'f(\n"""\nA\n""")', 'a = \'"""\'', '# """'],
+        ),
+        ("a.ex", ['@doc """\n# A\nb c\n"""', 'q = """\n# kept\n"""', "a = 1 # b"]),
+        ("a.jl", ['"""\n  f(x)\n\nA\n"""', 'q = """\nkept\n"""', "#= a\nb =#", "f(x) = 1"]),
+        ("a.pm", ["=head1 A\n\n  b();\n=cut", "$a\n =b; # c"]),
+        ("a.kt", ["/* a\nb\nc */", 'a = "/*"', "// /*", "a to b"]),
+    ],
+)
+def test_a_fragment_with_its_lead_reads_as_in_the_whole_file(path, pieces):
+    chance, syntax = random.Random(0), syntax_of(path)
+    for _ in range(300):
+        content = ("x\n" + "\n".join(chance.choices(pieces, k=8)) + "\n").encode()
+        lines, whole = content.split(b"\n"), syntax.strip_whole(content).split(b"\n")
+        version = Version(lambda _, content=content: content, "blob")
+        for start in sorted(chance.sample(range(1, len(lines)), 4)):
+            code = syntax.strip(b"\n".join(lines[start:]), version.lead(syntax, start))
+            assert code.split(b"\n") == whole[start:], (content, start)
 
 
 def test_any_fragment_keeps_its_newlines_and_gains_nothing():

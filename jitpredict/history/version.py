@@ -1,0 +1,44 @@
+"""One side of a changed file, read whole only for what its hunks cannot tell."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable
+from functools import cached_property
+
+from jitpredict.history.syntax import Syntax
+
+ReadBlob = Callable[[str], bytes]
+
+# An item at the margin, up to its brace. In a raw string, such a brace is followed by indentation or a quote.
+_RUST_TESTS = (
+    rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\]\r?)\n(?:#\[.*\n)*(?:pub\S* )?(?:mod|fn|impl)\b.*\{\r?(?=\n)"
+    rb"(?s:.*?)(?:\n\}(?: *//.*)?\r?(?=\n[\r\n#/a-z]|\n?\Z)|\Z)"
+)
+
+
+class Version:
+    def __init__(self, read: ReadBlob, blob: str) -> None:
+        self._read, self._blob = read, blob
+        self._line, self._offset, self._lead = 0, 0, b""
+
+    @cached_property
+    def _content(self) -> bytes:
+        return self._read(self._blob).removeprefix(BOM_UTF8) if self._blob else b""
+
+    def lead(self, syntax: Syntax, line: int) -> bytes:
+        """See `Syntax.lead`. Lines must be asked for in order, so that the file is scanned once."""
+        if line > self._line:
+            end = len(self._content) - len(self._content[self._offset :].split(b"\n", line - self._line)[-1])
+            self._lead = syntax.lead(self._lead + self._content[self._offset : end])
+            self._line, self._offset = line, end
+        return self._lead
+
+    def rust_tests(self) -> set[int]:
+        """The lines of the tests that stand among the code."""
+        content, line, done = b"\n" + self._content, 0, 0
+        lines: set[int] = set()
+        for item in re.finditer(_RUST_TESTS, content):
+            first = line + content.count(b"\n", done, item.start())
+            line, done = first + item[0].count(b"\n"), item.end()
+            lines.update(range(first, line))
+        return lines
