@@ -27,6 +27,8 @@ def has_banner(content: bytes) -> bool:
 
 
 def _may_hold_banner(lowered: bytes) -> bool:
+    if lowered.find(b"do not ") < 0 and lowered.find(b"generated") < 0:
+        return False
     return any(lowered.find(words) >= 0 for words in (*_WARNINGS, *_MARKS))
 
 

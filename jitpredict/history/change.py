@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jitpredict.git.patches import Patch
 from jitpredict.history.carry import carry_by_position, carry_matching_lines
-from jitpredict.history.code import read_code, read_text
+from jitpredict.history.code import SourceFile, read_text
 from jitpredict.history.edits import Edit, parse_edits
 from jitpredict.history.kinds import CONFIG, GENERATED, PRODUCTION, VENDORED
 from jitpredict.history.meaning import unlink_changed_meaning
@@ -40,7 +40,7 @@ def read_change(
         if file.kind in (GENERATED, VENDORED) and not plain:
             continue
         if file.kind == PRODUCTION and not plain:
-            read_code(file.patch, file.edits, read)
+            SourceFile(file.patch, file.edits, read).read_edits()
         else:
             read_text(file.edits, one_quote=not plain)
         readable += [(index, edit) for edit in file.edits]

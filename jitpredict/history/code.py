@@ -1,7 +1,6 @@
 """The code in an edit's lines, and the keys by which lines are compared."""
 
 import re
-from collections.abc import Container
 
 from jitpredict.git.patches import Patch
 from jitpredict.history.edits import Edit
@@ -25,22 +24,47 @@ def read_text(edits: list[Edit], one_quote: bool) -> None:
             edit.new_code = edit.new_keys = added.translate(table, _WHITESPACE).split(b"\n")
 
 
-def read_code(patch: Patch, edits: list[Edit], read: ReadBlob) -> None:
-    """Comments, docstrings and Rust's inline tests are left out."""
-    syntax, language = syntax_of(patch.path), extension(patch.path)
-    old, new = Version(read, patch.old_blob), Version(read, patch.blob)
-    old_tests, new_tests = (side.rust_tests() if language == "rs" and edits else set() for side in (old, new))
-    for edit in edits:
-        if edit.old_count:
-            code = _without_comments(edit, edit.deleted.replace(b"\n-", b"\n "), syntax, old, edit.old)
-            edit.old_code = _without_lines(code, edit.old, old_tests) if old_tests else code
-            edit.old_keys = _keys(edit.old_code, language)
-        if edit.new_count:
-            code = _without_comments(edit, edit.added.replace(b"\n+", b"\n "), syntax, new, edit.new)
-            if new_tests:
-                edit.tests = not new_tests.isdisjoint(edit.new_lines())
-                code = _without_lines(code, edit.new, new_tests)
-            edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, language)
+class SourceFile:
+    """A changed file of production code. Comments, docstrings and Rust's inline tests are left out."""
+
+    def __init__(self, patch: Patch, edits: list[Edit], read: ReadBlob) -> None:
+        self._edits, self._syntax, self._language = edits, syntax_of(patch.path), extension(patch.path)
+        self._old, self._new = Version(read, patch.old_blob), Version(read, patch.blob)
+        self._alike_until: int | None = None
+
+    def read_edits(self) -> None:
+        is_rust = self._language == "rs" and self._edits
+        old_tests, new_tests = (self._old.rust_tests(), self._new.rust_tests()) if is_rust else ([], [])
+        for edit in self._edits:
+            if edit.old_count:
+                code = self._without_comments(edit, edit.deleted.replace(b"\n-", b"\n "), new=False)
+                edit.old_code = _without_lines(code, edit.old, old_tests) if old_tests else code
+                edit.old_keys = _keys(edit.old_code, self._language)
+            if edit.new_count:
+                code = self._without_comments(edit, edit.added.replace(b"\n+", b"\n "), new=True)
+                if new_tests:
+                    with_tests, code = code, _without_lines(code, edit.new, new_tests)
+                    edit.tests = code != with_tests
+                edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, self._language)
+
+    def _without_comments(self, edit: Edit, lines: bytes, new: bool) -> bytes:
+        if syntax := self._syntax:
+            text = (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
+            lead = self._lead(syntax, edit, new) if syntax.is_unclear(text) else b""
+            code = syntax.strip(text, lead)
+            if code != text:
+                start = edit.before.count(b"\n")
+                return b"\n".join(code.split(b"\n")[start : start + lines.count(b"\n")])
+        return lines.replace(b"\n ", b"\n")[1:]
+
+    def _lead(self, syntax: Syntax, edit: Edit, new: bool) -> bytes:
+        """Up to the first edit that opens or closes something, the old side answers for both."""
+        if self._alike_until is None:
+            spanning = (each for each in self._edits if syntax.may_span(each.deleted + each.added))
+            self._alike_until = next(spanning, self._edits[-1]).old
+        side, line = (self._new, edit.new) if new and edit.old > self._alike_until else (self._old, edit.old)
+        edit.lead = side.lead(syntax, line - edit.before.count(b"\n"))
+        return edit.lead
 
 
 def _keys(code: bytes, language: str) -> list[bytes]:
@@ -54,20 +78,13 @@ def _keys(code: bytes, language: str) -> list[bytes]:
     return code.split(b"\n")
 
 
-def _without_comments(edit: Edit, lines: bytes, syntax: Syntax | None, version: Version, line: int) -> bytes:
-    if syntax:
-        text = (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
-        start, lead = edit.before.count(b"\n"), b""
-        if syntax.is_unclear(text):
-            lead = edit.lead = version.lead(syntax, line - start)
-        code = syntax.strip(text, lead)
-        if code != text:
-            return b"\n".join(code.split(b"\n")[start : start + lines.count(b"\n")])
-    return lines.replace(b"\n ", b"\n")[1:]
-
-
-def _without_lines(code: bytes, first: int, hidden: Container[int]) -> bytes:
-    return b"\n".join([b"" if at in hidden else line for at, line in enumerate(code.split(b"\n"), first)])
+def _without_lines(code: bytes, first: int, hidden: list[range]) -> bytes:
+    lines = code.split(b"\n")
+    for span in hidden:
+        start, stop = max(0, span.start - first), min(len(lines), span.stop - first)
+        if start < stop:
+            lines[start:stop] = [b""] * (stop - start)
+    return b"\n".join(lines)
 
 
 def context_code(edit: Edit, path: str) -> tuple[list[bytes], list[bytes]]:

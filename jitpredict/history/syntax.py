@@ -77,6 +77,7 @@ class Syntax:
         self._closers = [
             (opener, closer) for opener, _, closer in self._comments if closer and closer not in _ALSO_CODE
         ]
+        self._block_marks = [m.strip() for each in self._comments if each[2] for m in (each[0], each[2])]
         self._has_stars = _SLASH_STAR in self._comments
 
     def is_unclear(self, text: bytes) -> bool:
@@ -86,6 +87,12 @@ class Syntax:
         if self._family == "perl":
             return text.find(b"=cut") >= 0 or text.find(b"=item") >= 0 or fragments.may_be_docs(text)
         return self._has_stars and fragments.may_be_comment(text)
+
+    def may_span(self, text: bytes) -> bool:
+        """Whether it may open or close a comment or string of several lines."""
+        if self._without_docstrings and docstrings.has_triple_quotes(text):
+            return True
+        return any(text.find(mark) >= 0 for mark in self._block_marks)
 
     def lead(self, above: bytes) -> bytes:
         """As much of the end of a file's first lines as shows which comment or string they leave open."""

@@ -12,7 +12,7 @@ ReadBlob = Callable[[str], bytes]
 # An item at the margin, up to its brace. In a raw string, such a brace is followed by indentation or a quote.
 _RUST_TESTS = (
     rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\]\r?)\n(?:#\[.*\n)*(?:pub\S* )?(?:mod|fn|impl)\b.*\{\r?(?=\n)"
-    rb"(?s:.*?)(?:\n\}(?: *//.*)?\r?(?=\n[\r\n#/a-z]|\n?\Z)|\Z)"
+    rb"(?:\n(?!\}(?: *//.*)?\r?\n[\r\n#/a-z]).*+)*(?:\n\})?"
 )
 
 
@@ -33,12 +33,12 @@ class Version:
             self._line, self._offset = line, end
         return self._lead
 
-    def rust_tests(self) -> set[int]:
+    def rust_tests(self) -> list[range]:
         """The lines of the tests that stand among the code."""
         content, line, done = b"\n" + self._content, 0, 0
-        lines: set[int] = set()
+        found = []
         for item in re.finditer(_RUST_TESTS, content):
             first = line + content.count(b"\n", done, item.start())
             line, done = first + item[0].count(b"\n"), item.end()
-            lines.update(range(first, line))
-        return lines
+            found.append(range(first, line))
+        return found
