@@ -71,7 +71,7 @@ def score(
 ) -> list[Verdict]:
     """A verdict for each revision and each commit of an `A..B` range, then for the staged change if asked.
 
-    With neither: the staged change if there is one, else HEAD.
+    With neither: the staged change if there is one, else HEAD or what it merged.
     """
     project = _project(repo)
     if isinstance(model, Model):
@@ -154,6 +154,7 @@ def evaluate(
     from jitpredict.training.samples import Samples
 
     _check_numbers(jobs, seed)
+    seed = int(seed)  # NumPy's integers cannot be written as JSON.
     _check_choice("protocol", protocol, None, "time", "paper", "nested")
     names, recipe, options = (
         _listed(classifiers),

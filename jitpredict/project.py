@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
 from jitpredict.git import process
 from jitpredict.git.blobs import Blobs
-from jitpredict.git.patches import Patch, decode_path
+from jitpredict.git.patches import BINARY, TEXT, Patch, decode_path
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import MAX_FILE_BYTES, as_lines
 from jitpredict.history.banners import Banners
 from jitpredict.history.change import FileChange, read_change
-from jitpredict.history.kinds import GENERATED, PRODUCTION, FileKinds
+from jitpredict.history.kinds import CONFIG, GENERATED, PRODUCTION, FileKinds
+from jitpredict.history.languages import ALSO_BINARY, LANGUAGES, extension
 from jitpredict.settings import load_settings
 
 MAX_EXPORT_BYTES = 256 << 20
@@ -53,8 +55,20 @@ class Reader:
 
     def _kind(self, patch: Patch, blobs: Blobs) -> int:
         kind = self.kinds.kind(patch.path)
+        if kind == PRODUCTION and patch.form == BINARY and _is_asset(patch, blobs):
+            return CONFIG
+        if kind == CONFIG and patch.form == TEXT and self.kinds.may_be_script(patch.path):
+            return PRODUCTION if blobs.read_text(patch.blob or patch.old_blob).startswith(b"#!") else kind
         announced = kind == PRODUCTION and self._banners.cover(patch, blobs)
         return GENERATED if announced and not self.kinds.overrules_banner(patch.path) else kind
+
+
+def _is_asset(patch: Patch, blobs: Blobs) -> bool:
+    """Whether a binary file with a name like source is a program or a video, and not UTF-16."""
+    if extension(patch.path) in LANGUAGES.keys() - ALSO_BINARY:
+        return False
+    start = blobs.read_text(patch.blob or patch.old_blob)[:1024]
+    return not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and any(0 < byte < 9 for byte in start)
 
 
 def _check_size(path: str, size: int, limit: int) -> None:
@@ -72,22 +86,25 @@ class Project:
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """A file named from the repository's root. A link is followed only within the repository."""
         if self.base:
-            return self._read_committed(os.path.normpath(path).replace(os.sep, "/"), limit)
+            return self._read_committed(self.base, path, limit)
         if self.repository.work_tree is None:
             return None
         target = os.path.realpath(os.path.join(self.repository.work_tree, path))
         inside = target.startswith(os.path.join(self.repository.work_tree, ""))
         if not inside or not os.path.isfile(target):
-            return None
+            left_out = inside and self.repository.head and self.repository.is_sparse()
+            return self._read_committed(str(self.repository.head), path, limit) if left_out else None
         _check_size(path, os.path.getsize(target), limit)
         return read_bytes(target)
 
-    def _read_committed(self, name: str, limit: int) -> bytes | None:
+    def _read_committed(self, commit: str, path: str, limit: int) -> bytes | None:
+        name = os.path.normpath(path).replace(os.sep, "/")
         parts = name.encode(errors="surrogateescape").split(b"/")
         # A folder on the way is listed only if it is a link.
-        if not any(b"\0%b\0" % b"/".join(parts[: n + 1]) in self._listing for n in range(len(parts))):
+        on_the_way = (b"\0%b\0" % b"/".join(parts[: n + 1]) for n in range(len(parts)))
+        if self.base and not any(entry in self._listing for entry in on_the_way):
             return None
-        view, feed = self.repository.view, as_lines([f"{self.base}:{name}".replace("\n", "?")])
+        view, feed = self.repository.view, as_lines([f"{commit}:{name}".replace("\n", "?")])
         form = "--batch-check=%(objecttype) %(objectsize) %(objectname)"
         kind, *found = view.run("cat-file", form, "--follow-symlinks", feed=feed).split()
         if kind != b"blob":

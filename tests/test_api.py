@@ -150,7 +150,7 @@ def test_a_tables_model_predicts_rows_by_column_name(examples):
 def test_frames_are_read_as_tables_are(examples):
     folds = jitpredict.evaluate(data=examples["table"], classifiers="la", jobs=1)
     assert folds.loc["la", "auc"] == 1 and folds.attrs["protocol"] == "nested"
-    mined = jitpredict.evaluate(data=examples["commits"], classifiers="la", jobs=1)
+    mined = jitpredict.evaluate(data=examples["commits"], classifiers="la", jobs=1, seed=np.int64(0))
     assert mined.loc["la", "auc"] == examples["figures"].loc["la", "auc"]
     with pytest.raises(JitError, match=r"^data: "):
         jitpredict.train(data=examples["table"], label="absent")

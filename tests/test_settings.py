@@ -102,3 +102,11 @@ def test_refusals_name_the_cause(text, cause):
         load(text)
     assert str(caught.value).startswith(".jitpredict.toml: ")
     assert str(caught.value).isprintable()
+
+
+def test_a_sparse_checkout_keeps_the_committed_settings(repo):
+    files = {".jitpredict.toml": 'exclude = ["old.py"]\nfix-commits = "tools/fixes"', "tools/fixes": ""}
+    commit = repo.commit("Start", files | {"src/old.py": "a = 1\n", "src/new.py": "b = 1\n"})
+    repo.git("sparse-checkout", "set", "--no-cone", "/src/")
+    assert not (repo.path / ".jitpredict.toml").exists()
+    assert repo.rows()[commit]["code_la"] == 1

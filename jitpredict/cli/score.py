@@ -9,7 +9,9 @@ def score(
     ctx: typer.Context,
     revisions: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[REV | A..B]...", help="Default: what is staged, else HEAD."),
+        typer.Argument(
+            metavar="[REV | A..B]...", help="Default: what is staged, else HEAD or what it merged."
+        ),
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Score what is staged.")] = False,
     stdin: Annotated[bool, typer.Option("--stdin", help="Read one revision a line.")] = False,

@@ -30,6 +30,9 @@ def _fetch(url: str, clone: str) -> None:
     if os.path.isdir(clone):
         refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
         process.run(["fetch", "--quiet", "--prune", "origin", *refs], neutral_environment(), clone)
+        listing = process.run(["ls-remote", "--symref", "origin", "HEAD"], neutral_environment(), clone)
+        if default := re.match(rb"ref: (refs/heads/\S+)\tHEAD", listing):  # It may be another branch by now.
+            process.run(["symbolic-ref", "HEAD", os.fsdecode(default[1])], neutral_environment(), clone)
         return
     os.makedirs(os.path.dirname(clone), mode=0o700, exist_ok=True)
     # A clone gets its name only when whole, so that a killed run leaves nothing in the next one's way.

@@ -94,6 +94,9 @@ class Repository:
         """The view's environment, with this repository's index in sight."""
         return self.view.environment() | {"GIT_DIR": self.git_dir, "GIT_INDEX_FILE": self.index}
 
+    def is_sparse(self) -> bool:
+        return os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout"))
+
     def is_blobless(self) -> bool:
         """Whether it was cloned without the content of its old files."""
         settings = self.run("config", "--list").lower().split("\n")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jitpredict.git.patches import Patch
+from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, Patch
 from jitpredict.history.carry import carry_by_position, carry_matching_lines
 from jitpredict.history.code import SourceFile, read_text
 from jitpredict.history.edits import Edit, parse_edits
@@ -21,6 +21,13 @@ class FileChange(NamedTuple):
     def extent(self) -> int:
         """One past the last added line. In a commit's owners, each file takes up this much."""
         return self.edits[-1].new + self.edits[-1].new_count if self.edits else 0
+
+    def is_unread_code(self) -> bool:
+        """Binary source is UTF-16, or holds a NUL."""
+        form = self.patch.form
+        return self.kind == PRODUCTION and (
+            form in (OVERSIZED, MISSING) or (form == BINARY and self.patch.blob != "")
+        )
 
     def fresh_code(self) -> Iterator[tuple[Edit, list[int]]]:
         """Each edit that has any, with the offsets of added lines whose code is seen for the first time."""

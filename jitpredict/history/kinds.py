@@ -40,7 +40,7 @@ _TEST_CLASS_ENDINGS = ("Test", "Tests", "TestCase", "TestSuite", "Benchmark")
 _DOCS_DIRECTORIES = word_set(
     "doc docs documentation javadoc example examples _examples sample samples demo demos tutorial tutorials"
 )
-_DOCS_ROOTS = word_set("man website docs example examples samples")  # also as in `project-website`
+_DOCS_ROOTS = word_set("man docs example examples samples")  # also as in `project-docs`
 _DOCS_EXTENSIONS = word_set(
     "md markdown mdx rst txt adoc asciidoc rdoc pod org tex texi textile apt man pdf rtf 1 2 3 4 5 6 7 8"
 )
@@ -88,6 +88,13 @@ class FileKinds:
         parts = path.split("/")
         return self._include.covers(parts) or self._marks.of(parts).get("generated") is False
 
+    def may_be_script(self, path: str) -> bool:
+        """Whether a file without an extension is production code, should it begin with `#!`."""
+        parts = path.split("/")
+        if "." in parts[-1] or parts[-1].lower() in _CONFIG_NAMES or self._exclude.covers(parts):
+            return False
+        return self.kind(f"{path}.sh") == PRODUCTION
+
     def _classify(self, parts: list[str]) -> int:
         excluded = self._exclude.covers(parts)
         if not excluded and self._include.covers(parts):
@@ -110,7 +117,9 @@ def _guess(parts: list[str], marks: dict[str, bool | None]) -> int:
         return GENERATED
     if root in _CONFIG_DIRECTORIES:
         return CONFIG
-    if root in _TEST_ROOTS or _in_tests(directories) or _is_test_name(parts[-1]):
+    if root in _TEST_ROOTS or _in_tests(directories):
+        return TEST
+    if _is_test_name(parts[-1]) and not _keeps_tests_elsewhere(directories, name):
         return TEST
     if marks.get("documentation") is None and _is_docs(directories, name):
         return DOCS
@@ -148,6 +157,7 @@ def _is_generated(directories: list[str], name: str) -> bool:
         or name.endswith(_GENERATED_ENDINGS)
         or name.startswith("zz_generated")
         or ".generated." in name
+        or (name in ("schema.rb", "structure.sql") and directories[-1:] == ["db"])
         or not _GENERATED_DIRECTORIES.isdisjoint(directories)
         or ("dist" in directories and name.endswith((".js", ".mjs", ".cjs", ".css", ".d.ts")))
     )
@@ -165,6 +175,13 @@ def _in_tests(directories: list[str]) -> bool:
             return True
         among_sources = among_sources or directory in _SOURCE_ROOTS
     return False
+
+
+def _keeps_tests_elsewhere(directories: list[str], name: str) -> bool:
+    """In Rails, Laravel and Maven, `lab_test.rb` or `AbTest.java` among the sources is about tests."""
+    if name.endswith((".rb", ".php")):
+        return directories[:1] == ["app"] and not name.endswith("_spec.rb")
+    return directories[-2:] == ["src", "main"] and name.endswith((".java", ".kt", ".scala", ".groovy"))
 
 
 def _split(name: str) -> list[str]:
@@ -189,9 +206,8 @@ def _is_test_name(name: str) -> bool:
 
 
 def _is_docs(directories: list[str], name: str) -> bool:
-    if not _DOCS_DIRECTORIES.isdisjoint(directories) or (
-        directories and _split(directories[0])[-1] in _DOCS_ROOTS
-    ):
+    root = directories[0] if directories else ""
+    if not _DOCS_DIRECTORIES.isdisjoint(directories) or root == "website" or _split(root)[-1] in _DOCS_ROOTS:
         return True
     stem, dot, extension = name.rpartition(".")
     if not dot:

@@ -55,6 +55,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 PYTHON = word_set("py pyi pyw pyx pxd")
+ALSO_BINARY = word_set("ts mts res")
 JAVASCRIPT = word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro")
 # Re-indenting a line of these changes what it means.
 INDENTED = PYTHON | word_set(

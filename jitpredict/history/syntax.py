@@ -150,6 +150,8 @@ _for_family = cache(Syntax)
 @lru_cache(maxsize=4096)
 def syntax_of(path: str) -> Syntax | None:
     family = LANGUAGES.get(extension(path)) or OTHER_FORMATS.get(extension(path))
+    if family is None and "." not in path.rpartition("/")[2]:  # A script.
+        family = "shell"
     return _for_family(family) if family else None
 
 

@@ -8,10 +8,11 @@ from jitpredict.errors import JitError
 _DAYS = ("%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %m %d")
 _AMBIGUOUS_DAYS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
 _TIMES = ("%I:%M %p", "%H:%M", "%H:%M:%S", "%I:%M:%S %p", "%H:%M:%S %z", "")
+_REST_OF_DAY = 86_399
 
 
 def read_dates(texts: dict[str, str]) -> dict[str, int | None]:
-    """Epoch seconds for each issue's date; None for an empty one. A date without a zone is taken as UTC."""
+    """Epoch seconds for each issue's date; None if empty. No zone means UTC, and no time the day's end."""
     dates: dict[str, int | None] = dict.fromkeys(texts)
     layouts = [f"{day} {time}".strip() for day in _DAYS for time in _TIMES]
     numeric = {}
@@ -28,7 +29,8 @@ def read_dates(texts: dict[str, str]) -> dict[str, int | None]:
             dates[key] = _parse(plain, layouts)
         if dates[key] is None:
             raise _unreadable(key, text)
-    return dates | _read_numeric(numeric, texts)
+    dates |= _read_numeric(numeric, texts)
+    return {key: date and date + _REST_OF_DAY * (":" not in texts[key]) for key, date in dates.items()}
 
 
 def _read_numeric(numeric: dict[str, str], texts: dict[str, str]) -> dict[str, int | None]:

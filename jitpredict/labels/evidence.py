@@ -80,7 +80,7 @@ class Examiner:
         for fix, sites in zip(fixes, read_sites(self._history, fixes), strict=True):
             row = self._row(fix.number)
             tallies = take_tallies(sites, self._history.blobs.read, self._node)
-            reported = self._labeller.reported(row)
+            reported = self._labeller.reported(fix, row)
             nodes = [self._node(number) for number in tallies if number >= 0]
             nodes = [node for node in nodes if len(node.parents) < 2 and node.time <= reported]
             nodes.sort(key=lambda node: (*_strength(tallies[node.number]), recency(node)), reverse=True)

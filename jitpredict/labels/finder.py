@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jitpredict.history import graph
 from jitpredict.labels.signs import Signs
-from jitpredict.labels.subjects import UNCLEAR, is_tidying, is_typed_fix
+from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, cited
 from jitpredict.labels.words import regex
@@ -57,8 +57,7 @@ class Finder:
 
     def see(self, number: int, row: Row) -> Iterator[Found]:
         """The fixes that this commit makes known. One may be found again later."""
-        typed = [issue.is_bug for issue in cited(self._issues, row.issues) if issue.is_bug is not None]
-        told = True if number in self._listed else any(typed) if typed else None
+        told = self._told(number, row)
         if not row.features:
             if row.fix if told is None else told:
                 yield from (Found(member, number) for member in self._brought_in(number))
@@ -69,6 +68,18 @@ class Finder:
         elif told is None and row.fix:
             yield Found(number, number)
 
+    def _told(self, number: int, row: Row) -> bool | None:
+        """Whether the user's list or tracker calls it a fix."""
+        typed = [issue.is_bug for issue in cited(self._issues, row.issues) if issue.is_bug is not None]
+        return True if number in self._listed else any(typed) if typed else None
+
+    def _is_ruled_out(self, number: int) -> bool:
+        row = self._database.row(number)
+        if not row.features:
+            return True
+        told = self._told(number, row)
+        return Signs(*row.signs).verdict == CHORE if told is None else not told
+
     def _brought_in(self, number: int) -> list[int]:
         merge = self._database.node(number)
         if not merge.parents:
@@ -78,7 +89,7 @@ class Finder:
             return []
         members = [self._database.node(member) for span in spans for member in span]
         members.sort(key=lambda node: (node.generation, node.hash))
-        return [node.number for node in members if self._database.row(node.number).features]
+        return [node.number for node in members if not self._is_ruled_out(node.number)]
 
     def _inferred(self, number: int, row: Row) -> Iterator[Found]:
         signs = Signs(*row.signs)

@@ -19,7 +19,7 @@ def inquire(history: History, specs: Sequence[str] = (), references: bool = True
     history.update([*heads, *named])
     order = landing_order([history.node(h).number for h in heads], lambda n: database.node(n).parents)
     rows = [database.row(number) for number in order]
-    labeller.tell_if_export_is_unused(rows, history.progress)
+    labeller.tell_of_unused_files(rows, history.progress)
     gives_labels = dict.fromkeys(named, True)
     for found, _ in labeller.find(order, rows):
         name = database.node(found.number).hash

@@ -47,6 +47,8 @@ class Labeller:
         self._export = settings.issues
         self._issues: dict[str, Issue] = {}
         self._listed: list[str] = []
+        self._merge_issues: dict[int, tuple[str, ...]] = {}
+        """For each fix found so far, the issues of the merge that revealed it."""
         if settings.issues:
             self._issues = read_issues(settings.issues, project.read_named("issues", settings.issues))
         if settings.fix_commits:
@@ -64,13 +66,20 @@ class Labeller:
 
     def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[Found, Row]]:
         """Each time that a fix, routine or not, becomes known."""
-        listed = {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
-        finder = Finder(self._database, self._issues, listed, not self.classic, not self._own_patterns)
+        finder = Finder(
+            self._database, self._issues, self._listed_numbers(), not self.classic, not self._own_patterns
+        )
         for number, row in zip(order, rows, strict=True):
             for found in finder.see(number, row):
+                self._merge_issues.setdefault(found.number, () if row.features else row.issues)
                 yield found, row if found.number == number else self._database.row(found.number)
 
-    def tell_if_export_is_unused(self, rows: Sequence[Row], progress: Progress) -> None:
+    def _listed_numbers(self) -> set[int]:
+        return {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
+
+    def tell_of_unused_files(self, rows: Sequence[Row], progress: Progress) -> None:
+        if self._listed and rows and not self._listed_numbers():
+            progress.notice("`fix-commits` lists no commit of this history, so it changes no label")
         if self._export and rows and not any(cited(self._issues, row.issues) for row in rows):
             progress.notice(
                 f"no commit cites an issue of {self._export}, so it changes no label;"
@@ -90,9 +99,12 @@ class Labeller:
                 found += matches
         return list(dict.fromkeys(found))[:MOST_BLAMED]
 
-    def reported(self, row: Row) -> float:
+    def reported(self, fix: Node, row: Row) -> float:
         """When the tracker heard of the defect; nothing written later is its cause."""
-        dates = [issue.reported for issue in cited(self._issues, row.issues)]
+        issues = cited(self._issues, row.issues) or cited(
+            self._issues, self._merge_issues.get(fix.number, ())
+        )
+        dates = [issue.reported for issue in issues]
         return max(filter(None, dates), default=float("inf"))
 
     def blamed(self, fix: Node, row: Row) -> list[int]:
@@ -101,7 +113,7 @@ class Labeller:
             return []
         if named := self.named(fix, row):
             return named
-        reported = self.reported(row)
+        reported = self.reported(fix, row)
         suspects = [(Suspect(*suspect), self._database.node(suspect[0])) for suspect in row.suspects]
         suspects = [(suspect, node) for suspect, node in suspects if node.time <= reported]
         suspects.sort(key=lambda pair: (pair[0].deleted, recency(pair[1])), reverse=True)

@@ -57,7 +57,7 @@ def _labelled(history: History, labeller: Labeller, head: Node, selection: Selec
     by_number = database.load(head.ancestry)
     order = landing_order([head.number], lambda number: database.node(number).parents)
     rows = [by_number[number] for number in order]
-    labeller.tell_if_export_is_unused(rows, history.progress)
+    labeller.tell_of_unused_files(rows, history.progress)
     positions = {number: position for position, number in enumerate(order)}
     until = selection.until.timestamp() if selection.until else float("inf")
     fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]
@@ -73,16 +73,16 @@ def _labelled(history: History, labeller: Labeller, head: Node, selection: Selec
         for position, (node, row) in enumerate(zip(nodes, rows, strict=True))
         if row.features
     ]
-    return Dataset(head, examples, fixes, _clock(nodes), [node.hash for node in nodes if not node.parents])
+    clock = steady_clock([node.committed for node in nodes])
+    return Dataset(head, examples, fixes, clock, [node.hash for node in nodes if not node.parents])
 
 
-def _clock(nodes: list[Node]) -> list[int]:
+def steady_clock(dates: list[int]) -> list[int]:
     """A date far in the future does not move the clock: nothing lands later than what follows it."""
     clock: list[int] = []
     now = 0
-    for i, node in enumerate(nodes):
-        date = node.committed
-        if date > now + _JUMP and (later := sorted(after.committed for after in nodes[i + 1 : i + 6])):
+    for i, date in enumerate(dates):
+        if date > now + _JUMP and (later := sorted(dates[i + 1 : i + 6])):
             date = min(date, later[len(later) // 2])
         now = max(now, date)
         clock.append(now)

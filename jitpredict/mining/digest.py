@@ -9,9 +9,10 @@ from jitpredict.features.compose import OwnFeatures, own_features
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
-from jitpredict.git.patches import Patch
+from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.git.view import View
 from jitpredict.history.change import FileChange, read_merged
+from jitpredict.history.kinds import PRODUCTION
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
@@ -29,7 +30,6 @@ class FileDigest(NamedTuple):
     blob: str
     old_blob: str
     form: int
-    kind: int
     spans: list[tuple[int, int, int]]
     carried: list[tuple[int, int, int]]
     """An added line, with the file and the old line that it comes from."""
@@ -99,7 +99,10 @@ class Digester:
         digests = [
             _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
         ]
-        return Digest(_row(commit.message or "", bool(fix)), own, digests)
+        row = _row(commit.message or "", bool(fix))
+        if skipped := [f for f in files if f.patch.form in (OVERSIZED, MISSING) or f.is_unread_code()]:
+            row = row._replace(skipped=len(skipped), unread_code=sum(f.kind == PRODUCTION for f in skipped))
+        return Digest(row, own, digests)
 
     def _merge(self, message: str, merged: list[list[Patch]]) -> Digest:
         files = [
@@ -123,7 +126,7 @@ def _row(message: str, fix: bool) -> Row:
 
 
 def _file(file: FileChange, code_added: int, clues: Clues) -> FileDigest:
-    patch, kind, edits = file
+    patch, _, edits = file
     spans = [(edit.old, edit.old_count, edit.new_count) for edit in edits]
     carried = [(edit.new + offset, *source) for edit in edits for offset, source in edit.sources.items()]
-    return FileDigest(*patch[:5], kind, spans, carried, file.extent(), code_added, clues)
+    return FileDigest(*patch[:5], spans, carried, file.extent(), code_added, clues)

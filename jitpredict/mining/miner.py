@@ -7,11 +7,9 @@ from jitpredict.features.compose import Past, all_features
 from jitpredict.features.kamei import subsystem
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit
-from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, TEXT
+from jitpredict.git.patches import BINARY, MISSING, TEXT
 from jitpredict.history import graph, ownership
 from jitpredict.history.graph import Ancestry
-from jitpredict.history.kinds import PRODUCTION
-from jitpredict.history.languages import LANGUAGES, extension
 from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
 from jitpredict.labels.suspects import find_suspects
@@ -19,16 +17,6 @@ from jitpredict.mining.digest import Digest, FileDigest
 from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 from jitpredict.store.revisions import Revision, Revisions
-
-
-def _is_binary_source(file: FileDigest) -> bool:
-    """As UTF-16 is to git. Without an extension it is a program in `bin/`."""
-    return (
-        file.form == BINARY
-        and file.kind == PRODUCTION
-        and file.blob != ""
-        and extension(file.path) in LANGUAGES
-    )
 
 
 class Miner:
@@ -66,12 +54,9 @@ class Miner:
         experience = self._database.experience(author).among(
             parent.ancestry if parent else (), now, subsystems
         )
-        skipped = [file for file in files if file.form in (OVERSIZED, MISSING) or _is_binary_source(file)]
         return digest.row._replace(
             features=all_features(digest.features, Past(now, parent, experience, lineages)),
             suspects=tuple(map(tuple, suspects)),
-            skipped=len(skipped),
-            unread_code=sum(file.kind == PRODUCTION for file in skipped),
         )
 
     def add(self, commit: Commit, digest: Digest | None) -> None:

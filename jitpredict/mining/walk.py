@@ -27,7 +27,25 @@ class Selection(NamedTuple):
         first, last = _date(since, end=False), _date(until, end=True)
         if first and last and first > last:
             raise JitError(f"the bounds are reversed: --since {since} is after --until {until}; swap them")
+        if "" in (rev, after):
+            raise JitError("a revision is empty; name a commit, or leave the option out")
         return cls(rev or "HEAD", after, first, last)
+
+    def as_it_stood(self, repository: Repository) -> "Selection":
+        """Ends at the last commit up to `until`, so that later ones age no label and shape no file."""
+        if self.until is None:
+            return self
+        (head,) = repository.resolve([self.rev])
+        last = repository.view.run(
+            "rev-list", "-1", "--first-parent", f"--until={_for_git(self.until)}", head
+        )
+        if not last:
+            raise JitError(f"{self.rev} has no commit up to {self.until:%Y-%m-%d}; give --until a later date")
+        return self._replace(rev=last.decode().strip())
+
+
+def _for_git(date: datetime) -> str:
+    return f"@{max(0, int(date.timestamp()))} +0000"
 
 
 def _date(text: str | None, end: bool) -> datetime | None:
@@ -56,7 +74,7 @@ def walking(repository: Repository, head: str, selection: Selection) -> Iterator
             f"the bounds are reversed: {selection.after} comes after {selection.rev};"
             " give --from-tag the earlier one"
         )
-    until = f"@{max(0, int(selection.until.timestamp()))} +0000" if selection.until else None
+    until = _for_git(selection.until) if selection.until else None
     with closing(Workers(1)) as worker:
         yield worker.submit(_walk, repository.view, arguments, until)
 

@@ -17,6 +17,7 @@ class Outline(NamedTuple):
     coded: list[tuple[int, Patch]]
     """The production files that get fresh code, with how many lines, the largest first. Without hunks."""
     tested: bool
+    unread: list[Patch]
 
 
 def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outline:
@@ -27,7 +28,9 @@ def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outli
     ]
     coded.sort(key=lambda pair: -pair[0])
     tested = any(file.kind == TEST or any(edit.tests for edit in file.edits) for file in files)
-    return Outline(riskiest_lines(files, line_weights), coded, tested)
+    return Outline(
+        riskiest_lines(files, line_weights), coded, tested, [f.patch for f in files if f.is_unread_code()]
+    )
 
 
 def outlines(

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from jitpredict.features.kamei import DAY
 from jitpredict.features.past import file_age, recent_changes, recent_fixes
+from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, Patch
 from jitpredict.history.experience import YEAR
 from jitpredict.history.lineage import HALF_LIFE, Lineage
 from jitpredict.mining.history import History
@@ -17,6 +18,11 @@ from jitpredict.store.records import Node
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
 _MOST_FILES = 20
+_UNREAD = {
+    BINARY: "git calls it binary; save it as UTF-8 without NUL bytes",
+    OVERSIZED: "it is too large; if it is generated, mark it `linguist-generated`",
+    MISSING: "this clone lacks its content",
+}
 
 
 def counted(number: float, noun: str) -> str:
@@ -121,6 +127,11 @@ _REASONS: dict[Callable[[Facts], str | None], str] = {
     _is_fix: "fix",
     _spread: "ns nd nf entropy",
 }
+
+
+def unread_reason(files: list[Patch]) -> str:
+    others = f" (and {counted(len(files) - 1, 'other file')})" if files[1:] else ""
+    return f"{files[0].path}{others} could not be read: {_UNREAD[files[0].form]}"
 
 
 def give_reasons(attributions: dict[str, float], facts: Facts, hotspots: dict[str, str]) -> list[str]:

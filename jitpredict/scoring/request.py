@@ -20,7 +20,7 @@ def score_named(
     progress: Progress,
     clean_lines: bool = True,
 ) -> list[Verdict]:
-    """With `named` None and no `staged`: the staged change if there is one, else HEAD."""
+    """With `named` None and no `staged`: the staged change if there is one, else HEAD or what it merged."""
     hashes = project.repository.expand(named or ())
     by_default = named is None and not staged
 
@@ -28,7 +28,12 @@ def score_named(
         scorer = Scorer(history, model, clean_lines=clean_lines)
         change = scorer.staged() if staged or by_default else None
         if by_default and change is None:
-            return list(scorer.commits([project.repository.require_head()]))
+            head = project.repository.require_head()
+            history.update([head])
+            is_merge = len(history.node(head).parents) > 1
+            return list(
+                scorer.commits(project.repository.expand([f"{head}^..{head}"]) if is_merge else [head])
+            )
         if staged and change is None:
             progress.notice("nothing is staged")
         return [*scorer.commits(hashes), *([change] if change else [])]

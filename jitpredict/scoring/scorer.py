@@ -13,7 +13,7 @@ from jitpredict.git.patches import Patch
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
 from jitpredict.scoring.outline import Outline, outline, outlines
-from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons
+from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.store.records import Node, Row
 
@@ -37,7 +37,10 @@ class Scorer:
                     " run `git fetch --unshallow`"
                 )
             if len(node.parents) > 1:
-                history.progress.notice(f"{node.hash[:10]} is a merge; its commits are scored one by one")
+                name = node.hash[:10]
+                history.progress.notice(
+                    f"{name} is a merge, so has no score; its commits are {name}^..{name}"
+                )
             else:
                 nodes.append(node)
         rows = [history.database.row(node.number) for node in nodes]
@@ -90,11 +93,7 @@ class Scorer:
         model, band = self._model, self._model.band(probability)
         features = array("d", row.features)
         metrics = dict(zip(NAMES, features, strict=True))
-        reasons = []
-        if row.unread_code:
-            reasons = [
-                f"{row.unread_code} of its source files could not be read: too large, missing, or binary"
-            ]
+        reasons = [unread_reason(found.unread)] if found and found.unread else []
         if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
             facts = Facts(metrics, found, self._history, parent, now)
             reasons += give_reasons(model.attributions(features), facts, model.hotspots)

@@ -34,6 +34,7 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     while len(cells) > 1 and _SUMMARY.fullmatch(next(filter(None, cells.iloc[-1]))):
         notes.append(f"Line {cells.index[-1]} left out: a summary row")
         cells = cells.iloc[:-1]
+    cells = _as_mined(cells)
     numbers = Numbers(cells)
     label = find_label(cells, numbers, wanted)
     native = label == "buggy" and _MINED.issubset(cells.columns)
@@ -66,6 +67,13 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     row_names = _row_names(cells, left_out)
     found = _found_dates(cells) if native else None
     return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes), found)
+
+
+def _as_mined(cells: pd.DataFrame) -> pd.DataFrame:
+    """With the names that `mine` wrote, if a spreadsheet has only respelt them."""
+    own = {names.key(name): name for name in (*_MINED, *NAMES)}
+    renamed = cells.rename(columns=lambda name: own.get(names.key(name), name))
+    return renamed if _MINED.issubset(renamed.columns) and renamed.columns.is_unique else cells
 
 
 def _found_dates(cells: pd.DataFrame) -> np.ndarray:

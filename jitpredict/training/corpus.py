@@ -27,6 +27,7 @@ from jitpredict.training.trial import Trial, mean_trial
 
 _LEFT_OUT_EVERY = 4
 _LINE_COMMITS, _LONGEST_COMMIT, _FEWEST_LINE_COMMITS = 100, 600, 200
+_UNTESTED = "Not tested: that takes four or more unrelated repositories, each with buggy commits."
 
 
 class Mined(NamedTuple):
@@ -50,7 +51,7 @@ def mine_repository(location: str, selection: Selection) -> Mined | str:
     recorder = _Recorder()
 
     def job(history: History) -> Mined:
-        dataset = load_dataset(history, selection, jobs=1)
+        dataset = load_dataset(history, selection.as_it_stood(history.project.repository), jobs=1)
         blamed = blamed_commits(history, dataset, _LINE_COMMITS, _LONGEST_COMMIT)
         return Mined(Samples.of(dataset), blamed, recorder.notices)
 
@@ -75,6 +76,9 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
                 options.progress.notice(f"{location}: {text}")
     if not mined:
         raise JitError("none of the repositories could be mined; see the causes above")
+    mined.sort(
+        key=lambda each: (each.samples.roots, len(each.samples))
+    )  # Their order is no part of the model.
     histories = [each.samples for each in mined]
     blamed = [commit for each in mined for commit in each.blamed]
     enough = len(blamed) >= _FEWEST_LINE_COMMITS
@@ -82,7 +86,8 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
     model = fit_pooled(histories, lines, options.seed)
     buggy = sum(int(samples.labels.sum()) for samples in histories)
     note = f"Mined {len(mined)} of {len(locations)} repositories: {model.commits:,} commits, {buggy:,} buggy."
-    return Trained(model, _left_out_trial(histories, options.seed), notes=(note,))
+    trial = _left_out_trial(histories, options.seed)
+    return Trained(model, trial, notes=(note,) if trial else (note, _UNTESTED))
 
 
 def _left_out_trial(histories: list[Samples], seed: int) -> Trial | None:

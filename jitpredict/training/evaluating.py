@@ -13,6 +13,7 @@ from jitpredict.mining.walk import Selection
 from jitpredict.project import Project
 from jitpredict.tables import Table, read_table
 from jitpredict.training.local import Options
+from jitpredict.training.request import check_source
 from jitpredict.training.samples import Samples
 
 
@@ -24,9 +25,11 @@ def load_source(
     protocol: str | None,
     options: Options,
 ) -> Samples | Table:
+    selection = Selection.parse(rev, None, None, None)
+    check_source(data, label, selection != Selection())
     in_time = protocol in (None, "time")
     if data is None:
-        project, selection = Project(open_repository(location)), Selection(rev or "HEAD")
+        project = Project(open_repository(location))
         samples = Samples.of(
             with_history(project, lambda h: load_dataset(h, selection, options.jobs), options.progress)
         )

@@ -52,13 +52,16 @@ class Job:
 
 def _check(request: Request, options: Options) -> None:
     many = bool(request.repositories) or request.repository_list is not None
-    table = request.data is not None
-    if table and (many or request.selection != Selection()):
-        raise JitError("--data takes the place of a repository; leave out the options that choose commits")
-    if request.label is not None and not table:
-        raise JitError("--label names a column of a table; add --data TABLE, or leave it out")
+    check_source(request.data, request.label, many or request.selection != Selection())
     if many and options.kamei:
         raise JitError("--features kamei learns from one repository; leave it out, or leave out --repo")
+
+
+def check_source(data: str | None, label: str | None, chooses_commits: bool) -> None:
+    if data is not None and chooses_commits:
+        raise JitError("--data takes the place of a repository; leave out the options that choose commits")
+    if label is not None and data is None:
+        raise JitError("--label names a column of a table; add --data TABLE, or leave it out")
 
 
 def _locations(request: Request) -> list[str]:
@@ -91,9 +94,8 @@ def _identity(place: str) -> str:
 
 def _repository(project: Project, selection: Selection, options: Options) -> Trained:
     def job(history: History) -> Trained:
-        return train_history(
-            history, load_dataset(history, selection, options.jobs), shipped_model(), options
-        )
+        dataset = load_dataset(history, selection.as_it_stood(project.repository), options.jobs)
+        return train_history(history, dataset, shipped_model(), options)
 
     return with_history(project, job, options.progress)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.history.experience import YEAR
-from jitpredict.mining.dataset import Dataset
+from jitpredict.mining.dataset import Dataset, steady_clock
 
 if TYPE_CHECKING:
     from jitpredict.tables import Table
@@ -53,7 +53,7 @@ class Samples:
         landed, by_date = np.arange(len(table.dates)), np.argsort(table.dates, kind="stable")
         # Commits land roughly in the order of their dates. If the rows are far from it, they were re-sorted.
         order = by_date if np.abs(by_date - landed).mean() > _MOST_DISPLACED * len(landed) else landed
-        clock = np.maximum.accumulate(table.dates[order]).astype(np.int64)
+        clock = np.array(steady_clock(table.dates[order].tolist()), np.int64)
         known = np.searchsorted(clock, np.nan_to_num(table.found[order], nan=np.inf))
         found = np.where(table.labels[order] == 1, np.clip(known, landed, len(clock) - 1), NEVER)
         features = table.features[list(NAMES)].to_numpy(float)[order]

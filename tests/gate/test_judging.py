@@ -188,3 +188,11 @@ def test_a_model_is_found_through_a_linked_folder(repo):
     base = repo.commit("Set up", {".jitpredict.toml": 'model = "linked/model.json"'})
     risky(repo)
     assert repo.json("gate", f"{base}..topic")["change"]["band"] == "low"
+
+
+def test_a_further_commit_that_adds_code_never_lowers_the_risk(repo):
+    repo.commit("Fix a crash", {"a.py": code("a", 40)})
+    before = repo.json("gate", RANGE, expect=None)["change"]
+    repo.commit("Add imports", {"b.py": "".join(f"import m{n}\n" for n in range(99))}, author="bo", days=90)
+    after = repo.json("gate", RANGE, expect=None)["change"]
+    assert after["metrics"]["fix"] == 1 and after["probability"] >= before["probability"]

@@ -11,15 +11,17 @@ PATHS = {
         bin/serve db/up.sql ui/App.vue app/views/show.html.erb src/flask/testing.py lib/version.h.in
         Latest.java src/spec/parse.ts src/app.config.ts é.py lib/history.rb open_api_spec.py src/build/plan.rs
         run.sh lib/OpenApiSpec.java app/controllers/vendors/a.rb src/Vendor/Order.php src/app/docs/page.tsx
-        src/components/Sample/a.tsx""",
+        src/components/Sample/a.tsx shop-website/src/a.rb app/models/lab_test.rb app/Models/TestResult.php
+        src/main/java/a/AbTest.java""",
     "test": """tests/data/1 a_test.go test_a.py conftest.py src/test/java/org/example/A.java a.spec.ts
         a.test.js spec/a_spec.rb FooTest.java Foo.Tests/A.cs benches/a.rs src/__tests__/a.js reg-tests/a.vtc
-        t/a.t""",
-    "docs": "README README.md docs/conf.py examples/a.go curl.1 CHANGES.txt app-website/a.js pkg/doc.go",
+        t/a.t app/tests.py app/a.test.tsx""",
+    "docs": "README README.md docs/conf.py examples/a.go curl.1 CHANGES.txt website/a.js pkg/doc.go",
     "config": """Makefile CMakeLists.txt setup.py .github/x.py pom.xml logo.png requirements.txt .eslintrc.js
         build.gradle.kts webpack.config.js a.json go.mod a.css configure.ac Package@swift-6.0.swift
         config/prod.exs""",
-    "generated": "yarn.lock package-lock.json go.sum a.min.js a.pb.go a_pb2.py dist/a.js configure",
+    "generated": """yarn.lock package-lock.json go.sum a.min.js a.pb.go a_pb2.py dist/a.js configure
+        db/schema.rb""",
     "vendored": """vendor/a/a.go a/node_modules/b/c.js third_party/a_test.cc deps/lua/a.c src/vendor/a.php
         app/Vendor/a.php app/assets/vendor/a.js""",
 }
@@ -94,3 +96,12 @@ def test_include_and_exclude():
 def test_a_pattern_full_of_stars_ends():
     kinds = FileKinds({}, (), ("**/a/" * 40 + "b", "*a" * 40 + "*b"))
     assert kinds.kind("a/" * 90 + "a" * 200 + ".c") == PRODUCTION
+
+
+def test_a_file_without_an_extension_is_code_if_it_is_a_script(repo):
+    script = "#!/bin/sh\n# Says hello.\necho hello\n"
+    repo.commit("Start", {".jitpredict.toml": 'exclude = ["release"]'})
+    files = {"greet": script, "VERSION": "1.0\n", "test/run": script, "release": script, "Makefile": script}
+    commits = [repo.commit("Add", {path: text}) for path, text in files.items()]
+    rows = repo.rows()
+    assert [rows[commit]["code_la"] for commit in commits] == [2, 0, 0, 0, 0]

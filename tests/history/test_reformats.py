@@ -114,11 +114,12 @@ def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
 @pytest.mark.parametrize("content", [b'SEP = "\0";\n', "x = 1;\n".encode("utf-16")], ids=["NUL", "UTF-16"])
 def test_source_that_git_calls_binary_is_not_clean(repo, content):
     repo.commit("Start", {"a.js": "start();\n", "bin/tool": b"\0\1"})
-    bands = []
-    for files in ({"a.js": content}, {"bin/tool": b"\0\2", "logo.png": b"\0"}, {"a.js": None}):
+    assets = {"bin/tool": b"\0\2", "logo.png": b"\0", "clip.ts": b"G@\0\x10\1"}
+    for files in ({"a.js": content}, {"b.ts": content}, assets, {"a.js": None}):
         repo.commit("Change", files)
-        bands.append(repo.json("score", "HEAD")["commits"][0]["band"])
-    assert bands == ["high", "low", "low"]
+    found = repo.json("score", "HEAD~4..")["commits"]
+    assert [each["band"] for each in found] == ["high", "high", "low", "low"]
+    assert found[0]["reasons"][0].startswith("a.js could not be read: git calls it binary; save it as UTF-8")
 
 
 @pytest.mark.parametrize(
@@ -142,3 +143,10 @@ def test_a_name_that_begins_like_an_import_is_logic(repo):
     code = "import os\nfrom a import b\nuser.save()\nfrom_date = 1\npackages.clear()\n"
     commit = repo.commit("Start", {"a.py": code})
     assert repo.rows()[commit]["logic_lines"] == 3
+
+
+def test_inline_tests_count_as_tests_in_a_verdict(repo):
+    body = "".join(f"    if a > {n} {{ step_{n}(a) }}\n" for n in range(60))
+    repo.commit("Start", {"src/a.rs": f"fn f() {{\n{body}}}\n\n{RUST}"})
+    (found,) = repo.json("score", "HEAD")["commits"]
+    assert found["reasons"][0].startswith("64 lines of code") and "no test" not in found["reasons"][0]

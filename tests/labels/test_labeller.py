@@ -178,3 +178,32 @@ def test_blamed_lines_are_places_in_the_blamed_commit(repo):
 
     ((number, owners),) = with_history(Project(Repository(str(repo.path))), job)[0].items()
     assert owners == [(number << SHIFT) + 3 + 2]
+
+
+def fix_branch(repo, subject, merge_message):
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.commit(subject, {"b.py": "b = 2\n"})
+    repo.git("checkout", "-q", "main")
+    return repo.merge("topic", message=merge_message)
+
+
+@pytest.mark.parametrize("subject", ["PROJ-1 Use two", "Use two [nobug]", "Fix a typo"])
+def test_a_merge_does_not_overrule_what_a_commit_is_known_to_be(repo, bug, subject):
+    fix_branch(repo, subject, "Merge branch 'bugfix/count'")
+    text = "issues = 'issues'\nnot-fix-patterns = ['nobug']"
+    settings(repo, text, issues="Issue key,Issue Type\nPROJ-1,New Feature\n")
+    assert labels(repo) == {}
+
+
+@pytest.mark.parametrize(("days_before", "blamed"), [(0, True), (1, False)])
+def test_a_report_counts_to_the_end_of_its_day_also_when_the_merge_cites_it(repo, bug, days_before, blamed):
+    day = time.strftime("%Y-%m-%d", time.gmtime(repo.now - days_before * 86_400))
+    merge = fix_branch(repo, "Use two", "PROJ-1 Count")
+    settings(repo, "issues = 'issues'", issues=f"Issue key,Issue Type,Created\nPROJ-1,Bug,{day}\n")
+    assert labels(repo) == ({bug: merge} if blamed else {})
+    assert repo.json("szz")["fixes"][0]["inducing"] == [bug] * blamed
+
+
+def test_a_list_of_foreign_fixes_gets_a_notice(repo, bug):
+    settings(repo, 'fix-commits = "fixes"', fixes="0123456789")
+    assert "`fix-commits` lists no commit of this history" in repo.run("mine", "--out", "-").stderr

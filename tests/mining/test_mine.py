@@ -119,3 +119,10 @@ def test_the_repository_is_neither_run_nor_written_to(repo, commits, tmp_path):
     assert on_history(repo, lambda history: staged_row(history, None))["ld"] == 7
     assert snapshot() == before
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_url_follows_its_default_branch(repo, tmp_path):
+    for branch in ("main", "trunk"):
+        repo.git("checkout", "-q", "-B", branch)
+        head = repo.commit()
+        assert head in jitpredict("-C", repo.path.as_uri(), "mine", "--out", "-", cwd=tmp_path).stdout

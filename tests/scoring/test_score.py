@@ -163,7 +163,8 @@ def test_ranges_stdin_and_merges(repo):
     assert named("--stdin", feed=f"\ufeff{main}\r\n\r\nside\r\n") == [main, side]
     assert named("--stdin") == named("HEAD..HEAD") == named("--staged") == []
     done = call(repo, "score", merge, root)
-    assert done.err.count("\n") == 1 and "is a merge" in done.err
+    assert done.err.count("\n") == 1 and f"its commits are {merge[:10]}^..{merge[:10]}" in done.err
+    assert named() == [side]
     assert done.out.count("% risk") == 1 and done.out.startswith(root[:10])
     for name in ("nowhere", "main..nowhere", "HEAD:a.py"):
         assert "unknown revision" in refusal(repo, "score", name)

@@ -81,6 +81,7 @@ def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp
     search = ("evaluate", "--classifier", "dt-hs", "--hms", "2", "--mi", "1", "--format", "json")
     local = call(work, *many, "--jobs", "1"), (tmp_path / "many.json").read_bytes()
     assert "Mined 4 of 5 repositories: 1,100 commits" in local[0].out
+    listing.write_text("\n".join(map(str, reversed(lines))))
     searched = call(work, *search, "--jobs", "1").out
 
     with dask_cluster(tmp_path, 2) as cluster:

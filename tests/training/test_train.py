@@ -8,7 +8,9 @@ from planted import FRAGILE, call, import_changes, live_model, plant, refusal, s
 from repos import Repo
 
 from jitpredict.mining.walk import Selection
+from jitpredict.tables import read_table
 from jitpredict.training.request import Request, _locations
+from jitpredict.training.samples import Samples
 
 
 def test_the_summary_counts_what_was_planted(planted, summary):
@@ -218,3 +220,36 @@ def test_the_model_setting_names_where_to_save(repo):
     path.write_text(json.dumps(json.loads(saved) | {"checksum": 0}, sort_keys=True, indent=4))
     call(repo, "train")
     assert path.read_bytes() == saved and not live_model(repo).exists()
+
+
+def test_until_gives_the_model_of_that_day(work, tmp_path):
+    old, date = work.git("log", "-1", "--format=%H %cI", "HEAD~100").split()
+    for option, value in (("--until", date), ("--rev", old)):
+        call(work, "train", option, value, "--harmonies", "1", "--model", tmp_path / option)
+    assert (tmp_path / "--until").read_bytes() == (tmp_path / "--rev").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (("train", "--until", "2000-01-01", "--model", "m.json"), "no commit up to 2000-01-01"),
+        (("mine", "--rev", "", "--out", "-"), "a revision is empty"),
+        (("evaluate", "--data", "a.csv", "--rev", "HEAD~"), "--data takes the place of a repository"),
+        (("evaluate", "--label", "bug"), "--label names a column of a table"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_refused(work, args, cause):
+    assert cause in refusal(work, *args)
+
+
+def test_a_mined_table_outlives_a_respelt_header_and_a_wrong_date(work, tmp_path):
+    path = tmp_path / "mined.csv"
+    call(work, "mine", "--out", path)
+    clean = Samples.of_table(read_table(path))
+    header, *rows = csv.reader(path.read_text().splitlines())
+    row = next(row for row in rows[100:] if row[header.index("buggy")] == "0")
+    row[header.index("date")] = "2037-01-01T00:00:00+00:00"
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([[name.replace("_", " ").title() for name in header], *rows])
+    changed = Samples.of_table(read_table(path))
+    assert changed.mature == clean.mature and abs(changed.found - clean.found).max() <= 3
