@@ -12,8 +12,9 @@ from jitpredict.history.edits import Edit
 from jitpredict.history.meaning import only_call_brackets_differ, strings
 
 _LAYOUT = b" \t\r\f\v\n(){},;\\'\""
-_RUN_LINES, _RUN_SHARE = 100, 0.95
-_RESPELT = rb"""\b[fb](?=["'])|(\b0[xX]\w+)"""  # Joined strings share a prefix; hex digits change case.
+_RUN_LINES, _RUN_SHARE = 100, 0.8
+# Joined strings share a prefix, a wrapped union of types gets a first bar, and hex digits change case.
+_RESPELT = rb"""\b[fb](?=["'])|(?<!\S)\|(?!\S)|(\b0[xX]\w+)"""
 _IMPORT_WORDS = (b"import", b"from", b"use", b"using", b"#include")
 _IMPORT = rb"\s*+(?:import|from|use|using|#\s*+include)[ \t][^=(]*+(?:\([^()=]*+\)?)?\s*+$"
 _IMPORT_PART = rb"""\s*+(?:(?:type )?\w++(?: as \w++)?,?|[)}];?|\} from ["'].*+)?\s*+$"""
@@ -51,12 +52,17 @@ def finish_formatter_run(files: dict[int, list[Edit]]) -> None:
 
 
 def _keeps_characters(edits: list[Edit]) -> bool:
+    """As it is, or without comments, which gain markers when they are wrapped."""
     old = b"".join(edit.deleted for edit in edits).replace(b"\n-", b"\n")
     new = b"".join(edit.added for edit in edits).replace(b"\n+", b"\n")
-    old, new = (
-        _skeleton(re.sub(_RESPELT, lambda found: (found[1] or b"").lower(), text)) for text in (old, new)
-    )
-    return len(old) == len(new) and Counter(old) == Counter(new)
+    if _characters(old) == _characters(new):
+        return True
+    old = b"\n".join(edit.old_code for edit in edits)
+    return _characters(old) == _characters(b"\n".join(line for edit in edits for line in edit.new_code))
+
+
+def _characters(code: bytes) -> Counter[int]:
+    return Counter(_skeleton(re.sub(_RESPELT, lambda found: (found[1] or b"").lower(), code)))
 
 
 def _is_open(edit: Edit) -> bool:
@@ -69,7 +75,9 @@ def _skeleton(code: bytes) -> bytes:
 
 def _only_layout_differs(edit: Edit) -> bool:
     old = _skeleton(edit.old_code)
-    return bool(old) and old == _skeleton(b"".join(edit.new_keys))
+    if not old:  # Brackets alone may only gain or lose a comma.
+        return any(edit.old_keys) and _bare(edit.old_keys) == _bare(edit.new_keys)
+    return old == _skeleton(b"".join(edit.new_keys))
 
 
 def _carry_edit(file: int, path: str, edit: Edit, production: bool) -> bool:

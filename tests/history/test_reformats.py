@@ -35,6 +35,7 @@ SAME = {
         "import b\nfrom a import (\n    x,\n    y,\n)\n",
     ),
     "semicolons.ts": ("a(b)\n;[c].map(x => x)\nd()\n", "a(b);\n[c].map((x) => x);\nd();\n"),
+    "comma.js": ("f(\n  {\n    a\n  }\n)\n", "f(\n  {\n    a\n  },\n)\n"),
     "bom.cs": ("using A;\n", "\ufeffusing A;\n"),
     "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
     "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
@@ -127,6 +128,9 @@ def test_source_that_git_calls_binary_is_not_clean(repo, content):
     [
         (("(a or b)", "a or b"), 0),
         (("(a or b)", "a and b"), 1),
+        (("(a or b)", "a or b  # Either."), 0),
+        (("(a or b)", "(\n    | a or b)"), 0),
+        (("(a or b)", "(a | b)"), 1),
         (('" "', '""'), 1),
         (("        wipe", "    wipe"), 1),
     ],
