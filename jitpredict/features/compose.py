@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jitpredict.features.content import content_features
 from jitpredict.features.kamei import diff_metrics, history_metrics
-from jitpredict.features.names import FIX_UNKNOWN, NAMES
+from jitpredict.features.names import NAMES
 from jitpredict.features.past import file_features
 from jitpredict.history.change import FileChange
 from jitpredict.history.lineage import Lineage
@@ -30,10 +30,10 @@ class Past(NamedTuple):
     """Each touched file before the change."""
 
 
-def own_features(files: Sequence[FileChange], fix: bool | None) -> OwnFeatures:
+def own_features(files: Sequence[FileChange]) -> OwnFeatures:
+    """All but `fix`, which the message gives."""
     values, code_added = content_features(files)
     values |= diff_metrics(files)
-    values["fix"] = FIX_UNKNOWN if fix is None else fix
     return OwnFeatures(values, code_added)
 
 

@@ -7,13 +7,11 @@ from math import log1p
 from jitpredict.features.content import BRANCHING, code_words
 from jitpredict.history.change import FileChange
 from jitpredict.history.kinds import PRODUCTION
+from jitpredict.history.languages import DEFINING
 
 LINE_NAMES = (
     *("length", "words", "calls", "members", "indent", "branches", "assigns", "defines", "repeated"),
     *("opens_block", "list_item", "edit_lines", "edit_branching", "edit_replaces", "file_code"),
-)
-_DEFINING = frozenset(
-    b"def func fn function class struct type interface public private protected static".split()
 )
 _LONGEST = 200
 """Beyond this many bytes a line is data, and no riskier for its length."""
@@ -43,7 +41,7 @@ def line_features(files: Sequence[FileChange]) -> Iterator[tuple[int, int, tuple
                         log1p((len(code) - len(code.lstrip())) / 4),
                         branches,
                         b"=" in code,
-                        not _DEFINING.isdisjoint(line_words),
+                        not DEFINING.isdisjoint(line_words),
                         seen[key] > 1,
                         key[-1] in b"{:",
                         key[-1] in b",",

@@ -3,9 +3,11 @@
 from bisect import bisect_left
 
 from jitpredict.history.edits import Edit
+from jitpredict.history.languages import DEFINING
 
 MOVE_LINES, MOVE_BYTES = 2, 20
 """Less code than this matches elsewhere by chance."""
+_REORDERED_LINES, _REORDERED_DISTANCE = 6, 40
 _TRIES = 4
 
 _Line = tuple[int, Edit, int]
@@ -53,6 +55,7 @@ def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
             while old_keys[start + n] == new_keys[at + n]:
                 n += 1
             moved = moves and n >= MOVE_LINES and sum(map(len, new_keys[at : at + n])) >= MOVE_BYTES
+            moved = moved and n > length and not _is_reordering(old[start], new[at : at + n])
             if n > length and (moved or _in_place(old[start], new[at], n)):
                 best, length = start, n
         for n in range(length):
@@ -61,6 +64,19 @@ def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
             del taken[bisect_left(taken, best + n)]
             old_keys[best + n] = b""
         done = at + length
+
+
+def _is_reordering(old: _Line, block: list[_Line]) -> bool:
+    """A few statements that move a little way, at the same depth, now run at another time."""
+    (old_file, source, old_offset), (file, edit, offset) = old, block[0]
+    if old_file != file or source is edit or len(block) > _REORDERED_LINES:
+        return False
+    if max(abs(source.old - edit.old), source.old_count) > _REORDERED_DISTANCE:
+        return False
+    first = edit.new_code[offset]
+    if not first[:1].isspace() or first != source.old_code.split(b"\n", old_offset + 1)[old_offset]:
+        return False
+    return all(DEFINING.isdisjoint(each.new_code[at].split()) for _, each, at in block)
 
 
 def _in_place(old: _Line, new: _Line, length: int) -> bool:

@@ -2,7 +2,7 @@
 
 from jitpredict.history.attributes import LinguistMarks
 from jitpredict.history.globs import GlobList
-from jitpredict.history.languages import LANGUAGES, word_set
+from jitpredict.history.languages import JAVASCRIPT, LANGUAGES, word_set
 
 PRODUCTION, TEST, DOCS, CONFIG, GENERATED, VENDORED = range(6)
 
@@ -63,6 +63,7 @@ _DOMAINS = word_set("org com net io edu")
 _APPLICATION_DIRECTORIES = word_set(
     "controllers models views components pages routes services features domain"
 )
+_ASSETS = word_set("assets static public js javascripts scripts lib libs web www dist resources")
 _SCRIPT_DIRECTORIES = word_set("bin sbin libexec exe script scripts")
 
 
@@ -133,7 +134,7 @@ def _without_topics(parts: list[str]) -> list[str]:
     for parent, name, spelt in zip(directories, directories[1:], parts[1:], strict=False):
         is_namespace = parent == "src" and spelt.istitle() and parts[-1].endswith(".php")
         in_application = parent in _APPLICATION_DIRECTORIES or is_namespace
-        about_vendors = name in ("vendor", "vendors") and in_application
+        about_vendors = in_application if name == "vendor" else name == "vendors" and parent not in _ASSETS
         about_docs = name in _DOCS_DIRECTORIES and (in_application or parent == "app")
         if not (about_vendors or about_docs):
             kept.append(name)
@@ -201,13 +202,14 @@ def _is_test_name(name: str) -> bool:
         words[0] in ("test", "tests", "conftest")
         or (len(words) > 1 and words[-1] in _TEST_WORDS)
         or stem.endswith((".test-d", ".cy", ".e2e"))
-        or stem.endswith(_TEST_CLASS_ENDINGS)
+        or (stem.endswith(_TEST_CLASS_ENDINGS) and extension not in JAVASCRIPT)
     )
 
 
 def _is_docs(directories: list[str], name: str) -> bool:
     root = directories[0] if directories else ""
-    if not _DOCS_DIRECTORIES.isdisjoint(directories) or root == "website" or _split(root)[-1] in _DOCS_ROOTS:
+    is_site = root == "website" and not name.endswith((".py", ".rb", ".php"))  # These make an application.
+    if is_site or not _DOCS_DIRECTORIES.isdisjoint(directories) or _split(root)[-1] in _DOCS_ROOTS:
         return True
     stem, dot, extension = name.rpartition(".")
     if not dot:

@@ -11,15 +11,15 @@ def _by_extension(**families: str) -> dict[str, str]:
 
 # Programming languages: these files can be production code.
 LANGUAGES = _by_extension(
-    c="""c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc swift rs
-        zig d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
+    c="""c h cc cpp cxx c++ cppm ixx hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc
+        swift rs zig d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
     go="go",
     javascript="js jsx mjs cjs ts tsx mts cts es6 dart groovy gvy gy gsh sol hx as qml cls trigger res gleam",
     component="vue svelte astro",
-    php="php phtml hack",
-    python="py pyi pyw",
+    php="php phtml hack tf",
+    python="py pyi pyw pyx pxd vy",
     elixir="ex exs",
-    hash="pyx pxd r nim cr coffee gd tcl awk raku",
+    hash="r nim cr coffee gd tcl awk raku",
     julia="jl",
     ruby="rb rake",
     shell="sh bash zsh ksh fish",
@@ -35,13 +35,13 @@ LANGUAGES = _by_extension(
     basic="vb vbs bas",
     ocaml="ml mli",
     fsharp="fs fsi fsx pas dpr",
-    markup="erb ejs jsp cshtml razor heex eex twig jinja hbs xsl xslt",
+    markup="erb ejs jsp aspx cshtml razor heex eex twig jinja hbs xsl xslt",
     other="s f for f70 f77 ftn fpp cob cbl cobol ttcn st bat cmd vim haml slim pug inc",
 )
 
 # Data, style and build files whose comments are known too.
 OTHER_FORMATS = _by_extension(
-    shell="yml yaml toml cmake mk am ac tf nix makefile dockerfile",
+    shell="yml yaml toml cmake mk am ac nix makefile dockerfile",
     python="bzl bazel",
     ruby="gemspec gemfile rakefile",
     javascript="gradle jsonc json5 scss less",
@@ -56,6 +56,7 @@ def word_set(text: str) -> frozenset[str]:
 
 PYTHON = word_set("py pyi pyw pyx pxd")
 ALSO_BINARY = word_set("ts mts res")
+SHELL = word_set("sh bash zsh ksh fish")
 JAVASCRIPT = word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro")
 # Re-indenting a line of these changes what it means.
 INDENTED = PYTHON | word_set(
@@ -63,9 +64,12 @@ INDENTED = PYTHON | word_set(
 )
 # 'text' and "text" are the same: always, or only while the text holds no variable or escape.
 EQUAL_QUOTES = PYTHON | JAVASCRIPT | word_set("dart lua luau r sol")
-EXPANDING_QUOTES = word_set("sh bash zsh ksh fish pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
+EXPANDING_QUOTES = SHELL | word_set("pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
 OPTIONAL_SEMICOLONS = PYTHON | JAVASCRIPT | word_set("kt kts swift scala groovy go lua luau rb rs")
 CALLS_WITHOUT_BRACKETS = word_set("rb rake cr ex exs lua luau pl pm groovy nim")
+DEFINING = frozenset(
+    b"def func fn function class struct type interface public private protected static".split()
+)
 
 
 def extension(path: str) -> str:

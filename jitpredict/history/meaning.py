@@ -8,11 +8,12 @@ from jitpredict.history.languages import (
     EQUAL_QUOTES,
     EXPANDING_QUOTES,
     PYTHON,
+    SHELL,
     extension,
 )
 from jitpredict.history.syntax import strip_comments
 
-_LITERAL = rb"""(["'])((?:(?!\1)[^\\\n]|\\.)*)(\1?)"""
+_LITERAL = rb"""(["'`])((?:(?!\1)[^\\\n]|\\.)*)(\1?)"""
 _RUST_LIFETIME = rb"'(?=\w++(?!'))"
 _EXPANDS = rb"[$@`\\]|#\{"
 _ENDS_STATEMENT = rb"""[\w)\]}"'](?<!\band)(?<!\bor)(?<!\bnot)(?<!\bin)\s*\Z"""
@@ -27,9 +28,13 @@ def strings(path: str, code: bytes) -> bytes:
     for quote, text, closed in re.findall(_LITERAL, code):
         if not closed:  # An apostrophe, or a string of several lines.
             continue
+        if quote == b"`":
+            text = re.sub(rb"\$\{[^}]*+\}", b"$", text)
         text = text.replace(b"\\'", b"'").replace(b'\\"', b'"')
         either = language in EQUAL_QUOTES or (language in EXPANDING_QUOTES and not re.search(_EXPANDS, text))
         held.append(text if either else quote + text)
+    if language in SHELL:  # There a bare word is a string too.
+        held.append(b" ".join(re.findall(rb"[\w/.*~-]+", code)))
     return b"".join(held)
 
 
@@ -48,7 +53,7 @@ def unlink_changed_meaning(file: int, path: str, edit: Edit) -> None:
     if edit.old_keys == edit.new_keys and extension(path) in PYTHON and _changes_block(path, edit):
         edit.sources.clear()
         edit.survivors.clear()
-    elif b'"' in b"".join(edit.old_keys):
+    elif extension(path) in SHELL or b'"' in (keys := b"".join(edit.old_keys)) or b"`" in keys:
         _unlink_changed_strings(file, path, edit)
 
 

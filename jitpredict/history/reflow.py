@@ -76,7 +76,7 @@ def _skeleton(code: bytes) -> bytes:
 def _only_layout_differs(edit: Edit) -> bool:
     old = _skeleton(edit.old_code)
     if not old:  # Brackets alone may only gain or lose a comma.
-        return any(edit.old_keys) and _bare(edit.old_keys) == _bare(edit.new_keys)
+        return any(edit.old_keys) and _bare(edit.old_keys, edit) == _bare(edit.new_keys, edit)
     return old == _skeleton(b"".join(edit.new_keys))
 
 
@@ -86,7 +86,7 @@ def _carry_edit(file: int, path: str, edit: Edit, production: bool) -> bool:
     old, new = edit.old_code, b"\n".join(edit.new_code)
     if production and strings(path, old) != strings(path, new):
         return False
-    if not (_is_wrapping(edit.old_keys, edit.new_keys) or only_call_brackets_differ(path, old, new)):
+    if not (_is_wrapping(edit.old_keys, edit.new_keys, edit) or only_call_brackets_differ(path, old, new)):
         return False
     _align(file, [edit], edit.old_keys, edit.new_keys, edit.old, edit.new)
     return True
@@ -104,7 +104,12 @@ def _carry_hunk(file: int, path: str, hunk: list[Edit]) -> None:
     old_text, new_text = b"\n".join(old), b"\n".join(new)
     blocks = _LAYOUT.translate(None, b"{}")  # Braces around lines that stay may change what those do.
     alike = old_text.translate(None, blocks) == new_text.translate(None, blocks)
-    if old and alike and _is_wrapping(old, new) and strings(path, old_text) == strings(path, new_text):
+    if (
+        old
+        and alike
+        and _is_wrapping(old, new, hunk[-1])
+        and strings(path, old_text) == strings(path, new_text)
+    ):
         _align(file, hunk, old, new, hunk[0].old, hunk[0].new)
 
 
@@ -122,17 +127,15 @@ def _align(
         edit.survivors.update(range(edit.old_count))
 
 
-def _is_wrapping(old: list[bytes], new: list[bytes]) -> bool:
+def _is_wrapping(old: list[bytes], new: list[bytes], last: Edit) -> bool:
     """If nothing was wrapped, brackets change for a reason."""
-    return len(old) != len(new) or _bare(old) == _bare(new)
+    return len(old) != len(new) or _bare(old, last) == _bare(new, last)
 
 
-def _bare(lines: list[bytes]) -> bytes:
-    """Without the spaces, quotes and separators that formatters add and remove."""
-    code = re.sub(rb"""\s|\\?["']""", b"", b"".join(lines))
-    return (
-        code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b";}", b"}").rstrip(b",")
-    )
+def _bare(lines: list[bytes], last: Edit) -> bytes:
+    """Without the spaces and quotes that formatters change, or a separator before a closing bracket."""
+    code = re.sub(rb"""\s|\\?["']""", b"", b"".join(lines)) + last.after.lstrip()[:1]
+    return re.sub(rb",(?=[)\]}>])|;(?=\})", b"", code)
 
 
 def _carry_imports(file: int, edits: list[Edit]) -> None:

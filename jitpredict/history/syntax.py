@@ -17,7 +17,8 @@ _QUOTED = (_DOUBLE, _SINGLE)
 
 # Each comment is the text that opens it, a pattern for what must hold just after that, and its closer.
 _SLASHES = (b"//", rb"(?<![ps]://)", b"")  # not in a URL
-_SLASH_STAR = (b"/*", rb"(?!(?<=[\w*]/\*)(?:\.\w|\*/\*))", b"*/")  # not in a glob such as src/*.js
+# Not in a glob, a media type or a regular expression, where it follows a word and its line has no closer.
+_SLASH_STAR = (b"/*", rb"(?!(?<=[\w*.\[]/\*)(?:\.\w|\*/\*|(?!.{0,200}\*/)))", b"*/")
 _HASH = (b"#", rb"(?!!/)", b"")
 _HASH_WORD = (b"#", rb"(?<![^\s;]#)(?!!/|\{)", b"")  # not in $# or ${name#prefix}
 _DASHES = (b"--", b"", b"")

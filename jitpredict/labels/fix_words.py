@@ -14,12 +14,15 @@ RULES = {
         maint mnt sty rel release dep deps cleanup optim minor medium major wip task""",
     # Anywhere in the prefix: the part of the project that changed ships no code.
     "other area": """doc docs documentation readme changelog man manpage md rst test tests testing tst regtest
-        regtests runtests selftests unittest e2e ci gha travis appveyor circleci cirrus workflow workflows
-        build bld cmake configure makefile autotools winbuild lint typo typos example examples bench benchmark
-        benchmarks deps release_notes todo thanks faq known_bugs""",
+        regtests runtests selftests unittest e2e ci gha travis appveyor circleci cirrus build bld cmake
+        configure makefile autotools winbuild lint typo typos example examples bench benchmark benchmarks deps
+        release_notes known_bugs""",
+    # The same, but in `fix(todo):` it is a part of the product.
+    "other area, untyped": "workflow workflows todo thanks faq",
     # Anywhere in the subject: it says that it fixes something.
     "fix": """fix fixes fixed fixing bugfix bugfixes hotfix bug bugs buggy defect repair repairs repaired
-        unbreak workaround work_around""",
+        unbreak workaround work_around resolve_issue resolves_issue resolved_issue behoben behebt corrige
+        corrigido corrigindo corregido corregir correction_du corretto naprawa""",
     # In the subject or the body: harm that only a defect does.
     "harm": """crash crashes crashed crashing segfault segfaults segv sigsegv segmentation_fault npe npes
         nullpointerexception null_pointer_exception null_deref null_dereference pointer_dereference leak leaks
@@ -51,28 +54,35 @@ RULES = {
     "new work": """add adds added adding implement implements implemented introduce introduces support create
         new refactor refactored refactoring rename renamed move moved cleanup clean tidy simplify bump upgrade
         release prepare deprecate document documented test tests optimize optimise extract provide expose
-        improve improved""",
+        improve improved silence silenced""",
     # In such a subject, a fix all the same.
     "fix within new work": """fixes and_fix to_fix add_missing added_missing adds_missing to_avoid to_prevent
-        workaround null_check nil_check""",
+        workaround null_check nil_check add_fix added_fix adds_fix fix_bug fix_crash""",
     # Anywhere in the subject: no defect, unless it also names harm.
     "chore": """typo typos spelling misspelling misspelled misspellings grammar wording javadoc javadocs
         docstring docstrings godoc rustdoc jsdoc phpdoc readme changelog documentation lint linter linting
         golint eslint pylint flake8 pep8 mypy pyright clippy rubocop checkstyle checksrc findbugs spotbugs pmd
-        gofmt rustfmt prettier codespell code_style coding_style copyright license compiler_warning
+        gofmt rustfmt prettier codespell code_style coding_style fix_cs cs_fix cs_fixes compiler_warning
         compiler_warnings build_warning build_warnings compile_warning compile_warnings merge_conflict
-        merge_conflicts broken_link broken_links dead_link dead_links travis appveyor ci cosmetic tutorial
-        markdown autopep8 docblock docblocks phpstan psalm readthedocs website unused_import unused_imports
+        merge_conflicts broken_link broken_links dead_link dead_links travis appveyor ci cosmetic
+        autopep8 docblock docblocks phpstan psalm readthedocs unused_import unused_imports
         unused_variable""",
     # Anywhere in the subject: no defect, even if it names harm.
     "test only": """flaky flakey flakiness in_test in_tests in_the_test in_the_tests in_unit_test
         in_unit_tests in_example in_examples in_docs in_the_docs add_test add_tests added_test added_tests
         add_a_test add_regression_test in_the_unit_tests add_unit_test""",
     # Before the subject's first "clause" word: the thing that was fixed is not the product's behaviour.
-    "chore object": """test tests testcase testcases unittest unittests doc docs comment comments warning
-        warnings build builds compile compilation style formatting indentation indent whitespace example
-        examples benchmark benchmarks coverage pom makefile override annotation annotations import imports
-        guide sample""",
+    "chore object": """test tests testcase testcases unittest unittests doc docs warning warnings build builds
+        compile compilation example examples benchmark benchmarks coverage pom makefile annotation annotations
+        guide tutorial copyright""",
+    # The same, unless another word says what of the product is meant: "fix date formatting"...
+    "maybe chore object": """comment comments style formatting indentation indent whitespace override import
+        imports sample license markdown website""",
+    # ...which these do not.
+    "vague": """fix fixes fixed fixing a an the some few more minor small up all code source file files header
+        headers order ordering sorting path paths statement statements issue issues error errors problem
+        problems nit nits violation violations bad wrong incorrect broken missing inconsistent outdated
+        trailing duplicate link links year text correct corrected""",
     "test noun": "test tests testcase testcases unittest unittests doc docs",
     "clause": "when while if with without and for on after by that which causing caused so to from during",
     # What follows these is a second change: "Fix the parser and its tests", "Fix the parser, add tests".

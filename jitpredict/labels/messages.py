@@ -5,7 +5,7 @@ The built-in rules are the table in `fix_words`.
 
 from jitpredict.labels.citations import issue_keys, references
 from jitpredict.labels.merges import is_fix_branch, read_merge
-from jitpredict.labels.subjects import CHORE, read_subject, says_fix
+from jitpredict.labels.subjects import CHORE, may_be_chore, read_subject, says_fix
 from jitpredict.labels.words import MAX_MESSAGE, regex
 
 __all__ = ["FixRules", "issue_keys", "references"]
@@ -17,9 +17,11 @@ class FixRules:
     def __init__(self, patterns: tuple[str, ...] = (), not_patterns: tuple[str, ...] = ()) -> None:
         self._own = [(pattern, False) for pattern in not_patterns] + [(pattern, True) for pattern in patterns]
 
-    def is_fix(self, message: str) -> bool:
+    def is_fix(self, message: str, changes_code: bool = True) -> bool:
         verdict = self._own_verdict(message)
-        return says_fix(message) if verdict is None else verdict
+        if verdict is None:
+            return says_fix(message) and (changes_code or not may_be_chore(message))
+        return verdict
 
     def verdict(self, message: str) -> int:
         """What the subject alone says. To be overruled by `not_patterns` is to be a chore."""

@@ -11,6 +11,10 @@ _EXCEPTION = r"[a-zO](?:Exception|Error) (?:in|when|on|while|if|with|during|from
 _FIXES_ISSUE = (
     r"\bfix(?:e[sd])?:? (?:issue |bug |github issue )?(?:[\w./-]{0,99}+#\d|https?:|[a-z]{2,20}+-\d)"
 )
+_FIX_BEYOND_ASCII = (
+    "[🐛🚑]|修复|修復|修正|バグ|不具合|버그|[Ии]справ|[Вв]иправ|[Cc]orreção|[Cc]orrección|[Cc]orrigé"
+)
+_RELEASE = r"(?i)(?:^|\b(?:version|release|tagging)\b\D{0,15})v?\d+\.\d+"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 
 
@@ -28,6 +32,11 @@ def is_typed_fix(subject: str) -> bool:
     return any(map(rule("fix type").starts, _split_prefixes(subject[:MAX_SUBJECT])[0]))
 
 
+def may_be_chore(message: str) -> bool:
+    """Whether only the diff can tell "fix comment about locks" from "fix comment parsing"."""
+    return rule("maybe chore object").found(words_of(message.lstrip()[:MAX_SUBJECT].partition("\n")[0]))
+
+
 def is_tidying(subject: str) -> bool:
     words = _split_prefixes(subject[:MAX_SUBJECT])[1]
     return rule("reworking").starts(words) or rule("tidying").found(words)
@@ -38,6 +47,8 @@ def read_subject(subject: str) -> int:
     subject = subject[:MAX_SUBJECT]
     if subject.startswith(("fixup!", "squash!", "amend!", "Merge branch ", "Merge remote-tracking ")):
         return CHORE
+    if subject.startswith(('Revert "Revert "', 'Reapply "')):
+        return NEW_WORK
     if subject.startswith('Revert "'):
         return CHORE if is_chore(*_split_prefixes(subject[8:])) else FIX
     prefixes, words = _split_prefixes(subject)
@@ -62,8 +73,12 @@ def read_subject(subject: str) -> int:
         or (rule("guard").starts(words) and not rule("economy").found(words))
         or any(map(rule("fix").found, prefixes))
         or _names_exception(subject, words)
+        or (not subject.isascii() and regex(_FIX_BEYOND_ASCII).search(subject))
     )
-    return FIX if is_fix else UNCLEAR
+    if is_fix:
+        return FIX
+    # A release's body lists the fixes that it ships.
+    return NEW_WORK if "." in subject and regex(_RELEASE).search(subject) else UNCLEAR
 
 
 def _split_prefixes(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
@@ -82,9 +97,12 @@ def _split_prefixes(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
 def is_chore(prefixes: list[list[bytes]], words: list[bytes], typed: bool = False) -> bool:
     """Whether the change is to something other than the product's behaviour. `typed`: it says `fix:`."""
     for prefix in prefixes:
-        if rule("other area").found([word.rstrip(b"0123456789") for word in prefix]):
+        area = [word.rstrip(b"0123456789") for word in prefix]
+        if rule("other area").found(area) or (not typed and rule("other area, untyped").found(area)):
             return True
     if rule("test only").found(words) and rule("test only").found(rule("next change").before(words)):
+        return True
+    if rule("maybe chore object").found(words) and _is_vague(words):
         return True
     if not (rule("chore").found(words) or rule("chore object").found(words)):
         return False
@@ -97,6 +115,13 @@ def is_chore(prefixes: list[list[bytes]], words: list[bytes], typed: bool = Fals
     if typed and not rule("test noun").found(head):
         return rule("chore object").ends(head)
     return rule("chore object").found(head) and not rule("behaviour").found(head)
+
+
+def _is_vague(words: list[bytes]) -> bool:
+    """As "fix formatting in the parser" is, and "fix the formatting of dates" is not."""
+    head = rule("clause").before(words[: words.index(b"in")] if b"in" in words else words)
+    named = {word for word in head if not word.isdigit()} - rule("vague").words
+    return bool(named) and named <= rule("maybe chore object").words and not rule("harm").found(words)
 
 
 def _names_exception(subject: str, words: list[bytes]) -> bool:

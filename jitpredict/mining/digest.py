@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jitpredict.features.compose import OwnFeatures, own_features
+from jitpredict.features.names import FIX_UNKNOWN
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
@@ -45,6 +46,8 @@ class Digest(NamedTuple):
     features: OwnFeatures
     files: list[FileDigest]
     """For a merge: each merged file once for each parent, in the parents' order."""
+    restores: bool = False
+    """It is a revert, so the lines that it brings back are not its own."""
 
 
 class Digester:
@@ -90,16 +93,19 @@ class Digester:
             row = digest.row._replace(
                 references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
             )
-            yield Digest(row, digest.features, digest.files)
+            restores = message.startswith(('Revert "', 'Reapply "')) and not self._lens.plain
+            yield Digest(row, digest.features, digest.files, restores)
 
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:
         """All that scoring needs; `commits` adds what labelling does."""
-        fix = None if commit.message is None else self._rules.is_fix(commit.message)
-        own = own_features(files, fix)
+        own = own_features(files)
+        changes_code = bool(own.values["code_la"] or own.values["code_ld"])
+        fix = commit.message is not None and self._rules.is_fix(commit.message, changes_code)
+        own.values["fix"] = FIX_UNKNOWN if commit.message is None else fix
         digests = [
             _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
         ]
-        row = _row(commit.message or "", bool(fix))
+        row = _row(commit.message or "", fix)
         if skipped := [f for f in files if f.patch.form in (OVERSIZED, MISSING) or f.is_unread_code()]:
             row = row._replace(skipped=len(skipped), unread_code=sum(f.kind == PRODUCTION for f in skipped))
         return Digest(row, own, digests)

@@ -110,12 +110,19 @@ class Miner:
             inherited = [
                 (line, (before[source].lineage.owners or ())[old]) for line, source, old in file.carried
             ]
+            if digest.restores and file.form == TEXT:
+                inherited += self._restored(node, file)
             spans = file.spans if file.form == TEXT else None
             step = Step(
                 node.number, author, node.time, digest.row.fix, file.code_added, first, spans, inherited
             )
             self._revisions.add_step(node, file.path, file.blob, parent, step)
             first += file.extent
+
+    def _restored(self, node: Node, file: FileDigest) -> list[tuple[int, int]]:
+        """Each line's owner when the file last had this content, if it ever did."""
+        earlier = self._revisions.find(file.path, file.blob, node.ancestry)
+        return list(enumerate(earlier.lineage.owners or ())) if earlier else []
 
     def _add_merged_file(self, node: Node, parents: list[Node], sides: Sequence[FileDigest]) -> None:
         before = [

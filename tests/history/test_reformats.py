@@ -21,6 +21,9 @@ TYPED = 'def f():\n    """Does it.\n\n    Twice.\n    """\n    a: set[int] = {1}
 CHECKS = "".join(f"    check({n});\n" for n in range(12))
 RUST = f"fn first() {{}}\n\n#[cfg(test)]\nmod tests {{\n{CHECKS}}}\n\nfn last() {{}}\n"
 FOR_TESTS = "#[cfg(test)]\nuse a::{\n    b,\n};\n\nfn f() {\n    x()\n}\n"
+CHECK = "    if not allowed(user):\n        raise Forbidden()\n"
+METHOD = "    def check(self):\n        return allowed(self.user)\n"
+STEPS = "".join(f"    step_{n}(user)\n" for n in range(9))
 
 SAME = {
     "indent.py": (GUARDED, GUARDED.replace("    ", "  ")),
@@ -36,6 +39,9 @@ SAME = {
     ),
     "semicolons.ts": ("a(b)\n;[c].map(x => x)\nd()\n", "a(b);\n[c].map((x) => x);\nd();\n"),
     "comma.js": ("f(\n  {\n    a\n  }\n)\n", "f(\n  {\n    a\n  },\n)\n"),
+    "method.py": (f"class A:\n{METHOD}{STEPS}", f"class A:\n{STEPS}{METHOD}"),
+    "template.js": ("f(`${a+b}`)\n", "f(`${a + b}`)\n"),
+    "redirect.sh": ("a>b|c\n", "a > b | c\n"),
     "bom.cs": ("using A;\n", "\ufeffusing A;\n"),
     "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
     "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
@@ -72,6 +78,12 @@ DIFFERENT = {
     "data.py": (TEXT_DATA, TEXT_DATA[:150] + TEXT_DATA[150:].replace("Reads", "Parses", 1)),
     "heredoc.pl": (HEREDOC, HEREDOC[:150] + HEREDOC[150:].replace("Reads", "Parses", 1)),
     "empty_statement.c": ("if (a);\n  b();\n", "if (a)\n  b();\n"),
+    "reordered.py": (f"def f():\n{CHECK}{STEPS}", f"def f():\n{STEPS}{CHECK}"),
+    "glob.go": ("a := `\nls logs/*\n`\nb()\n", "a := `\nls logs/*\n`\nc()\n"),
+    "tuple.py": ("x = 1,\ny()\n", "x = 1\ny()\n"),
+    "missing_comma.py": ("x = [\n  'a'\n  'b'\n]\n", "x = [\n  'a',\n  'b'\n]\n"),
+    "template.js": ("f(`${a}${b}`)\n", "f(`${a} ${b}`)\n"),
+    "word.sh": ("rm -r /usr/lib/x\n", "rm -r /usr /lib/x\n"),
     "after_doc.ex": (DOC, DOC.replace("x()", "y()")),
 }
 
@@ -86,7 +98,7 @@ def test_only_a_change_of_meaning_adds_code(repo):
     assert adds_code == {path: path.startswith("different") for path in cases}
 
 
-@pytest.mark.parametrize("name", ["dedent.py", "space.py", "expansion.sh"])
+@pytest.mark.parametrize("name", ["dedent.py", "space.py", "expansion.sh", "reordered.py", "tuple.py"])
 def test_the_change_of_meaning_is_blamed_and_not_the_first_author(repo, name):
     good, bad = DIFFERENT[name]
     repo.commit("Start", {name: good})

@@ -207,3 +207,17 @@ def test_a_report_counts_to_the_end_of_its_day_also_when_the_merge_cites_it(repo
 def test_a_list_of_foreign_fixes_gets_a_notice(repo, bug):
     settings(repo, 'fix-commits = "fixes"', fixes="0123456789")
     assert "`fix-commits` lists no commit of this history" in repo.run("mine", "--out", "-").stderr
+
+
+def test_a_revert_gives_lines_back_to_their_writer(repo, bug):
+    tried = repo.commit("Try another way", {"b.py": "b = 3\n"})
+    repo.git("revert", "--no-edit", "HEAD")
+    revert = repo.git("rev-parse", "HEAD")
+    fix = repo.commit("Fix b", {"b.py": "b = 2\n"})
+    assert labels(repo) == {tried: revert, bug: fix}
+
+
+@pytest.mark.parametrize(("text", "is_fix"), [("b = 1  # Counts.\n", 0), ("b = 2\n", 1)])
+def test_the_diff_tells_what_a_comment_fix_is(repo, bug, text, is_fix):
+    commit = repo.commit("Fix nested comments", {"b.py": text})
+    assert repo.rows()[commit]["fix"] == is_fix
