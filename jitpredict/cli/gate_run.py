@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 
 from jitpredict.ahead import ahead
@@ -42,7 +44,9 @@ def run_gate(
     from jitpredict.model.file import find_model
 
     span, project = found()
-    chosen, level = find_model(project, model), fail_on or project.settings.fail_on
+    with _from_base(span) if model is None and project.settings.model else nullcontext():
+        chosen = find_model(project, model)
+    level = fail_on or project.settings.fail_on
     judgement = with_history(project, lambda history: judge(history, chosen, span, level), Console())
     import_module(f"jitpredict.output.gate.{format}").write(judgement, sys.stdout)
     return int(judgement.outcome == "failed")
@@ -50,11 +54,17 @@ def run_gate(
 
 def _find_change(repository: Repository, revisions: str | None) -> tuple[Span, Project]:
     span = find_span(repository, revisions, os.environ)
-    try:
+    with _from_base(span):
         project = Project(repository, base=span.rules)
+    return span, project.with_lens()
+
+
+@contextmanager
+def _from_base(span: Span) -> Iterator[None]:
+    try:
+        yield
     except JitError as error:
         raise JitError(
-            f"the base's copy ({span.rules[:10]}) of {error} (the gate never uses a change's own settings:"
+            f"in the base ({span.rules[:10]}), {error} (the gate never uses a change's own settings:"
             " push the repair to the target branch, or merge it without this check)"
         ) from None
-    return span, project.with_lens()

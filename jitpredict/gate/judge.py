@@ -1,6 +1,7 @@
 """Scoring a range: each commit, and the change as a whole."""
 
 from itertools import islice
+from posixpath import normpath
 
 from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
@@ -13,6 +14,7 @@ from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING, Patch
 from jitpredict.history.kinds import PRODUCTION
 from jitpredict.mining.history import History
+from jitpredict.model.file import find_model
 from jitpredict.model.model import Model
 from jitpredict.project import Project
 from jitpredict.scoring.scorer import Scorer
@@ -56,9 +58,11 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
 
 def _check_new_settings(history: History, head: str, patches: list[Patch]) -> None:
     """The head's settings are read only to warn: they take no part in the judgement."""
-    if any(path in (OWN_FILE, SHARED_FILE) for patch in patches for path in (patch.path, patch.old_path)):
+    watched = (OWN_FILE, SHARED_FILE, normpath(history.project.settings.model or "."))
+    if any(path in watched for patch in patches for path in (patch.path, patch.old_path)):
         try:
-            Project(history.project.repository, base=head)
+            if (merged := Project(history.project.repository, base=head)).settings.model:
+                find_model(merged)
         except JitError as error:
             history.progress.notice(
                 f"this change leaves the settings invalid, which would stop every gate once merged: {error}"

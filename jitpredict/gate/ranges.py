@@ -67,6 +67,8 @@ def _pushed(clone: Clone, event: Push) -> Span:
         return _between(clone, running, running)
     head = clone.need(event.head)
     default = None if event.branch == event.default_branch else clone.default_branch(event.default_branch)
+    if default is None and event.branch and event.default_branch not in ("", event.branch):
+        default = clone.need(f"origin/{event.default_branch}")  # Or the branch would set its own rules.
     # An event that does not name the default branch may still be a push to it.
     if default is None or (default == head and not event.default_branch):
         if not event.before:

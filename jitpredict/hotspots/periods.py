@@ -52,13 +52,13 @@ class Timeline:
         """The beginning of a period that ends at `start`, with as many fixes as from there to `end`."""
         return min(start, self._before_fix(2 * self._fixes_up_to(start) - self._fixes_up_to(end)))
 
-    def default_bounds(self, files: int) -> list[int]:
-        """The snapshots, the head last. Each period has about as many fixes as the others."""
+    def default_bounds(self, files: int, shorter: int = 1) -> list[int]:
+        """The snapshots, the head last. Each period has about as many fixes, divided by `shorter`."""
         total = len(self._known)
         last = self.clock[self._known[-1]]
         recent = sum(self.clock[position] > last - _LONGEST for position in self._known)
         # At most a third, which leaves a period to learn from and a past for its snapshot.
-        each = min(max(min(int(files * _FIXES_PER_FILE), recent), _ENOUGH_FIXES), total // 3)
+        each = min(max(min(int(files * _FIXES_PER_FILE), recent), _ENOUGH_FIXES), total // 3) // shorter
         # A small project has few files to learn from, so it gives more snapshots.
         count = max(2, min(-(-_ENOUGH_ROWS // files) + 1, _MOST_PERIODS, total // each - 1))
         return sorted({self.head, *(self._before_fix(total - each * n) for n in range(1, count + 1))})

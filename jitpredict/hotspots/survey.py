@@ -49,23 +49,25 @@ def survey_files(
             f"ranking files needs {FEWEST_FIXES} fixes to learn from, and this history has"
             f" {len(timeline.fixes)}; {_more_fixes(history)}"
         )
-    bounds = timeline.default_bounds(len(today)) if snapshot is None else timeline.bounds_from(snapshot)
-    if len(bounds) < 3:
-        raise JitError(
-            "most fixes landed in one merge, which leaves no later period to test on;"
-            " use --rev on the branch where they were made"
-        )
-    trees = [*(snapshots.production_files(history, timeline.nodes[p]) for p in bounds[:-1]), today]
-    samples, periods, notes = _samples(history, timeline, bounds, trees, jobs)
-    earlier = [faulty for sample in samples[:-2] for faulty in sample.faulty]
-    if min(sum(earlier), len(earlier) - sum(earlier)) < _FEWEST_OF_A_KIND or not samples[-1].paths:
-        raise JitError(
-            f"learning needs {_FEWEST_OF_A_KIND} files that were fixed and {_FEWEST_OF_A_KIND} that were not,"
-            f" but {sum(earlier)} of {len(earlier)} were; try another --snapshot, or wait for more history"
-        )
-    for note in notes:
-        history.progress.notice(note)
-    return _judge(samples, classifier, seed)._replace(periods=periods, notes=notes)
+    # Shorter periods give more snapshots, and leave more files without a fix.
+    usual = (timeline.default_bounds(len(today), shorter) for shorter in (1, 2, 4))
+    for bounds in usual if snapshot is None else [timeline.bounds_from(snapshot)]:
+        if len(bounds) < 3:
+            raise JitError(
+                "most fixes landed in one merge, which leaves no later period to test on;"
+                " use --rev on the branch where they were made"
+            )
+        trees = [*(snapshots.production_files(history, timeline.nodes[p]) for p in bounds[:-1]), today]
+        samples, periods, notes = _samples(history, timeline, bounds, trees, jobs)
+        earlier = [faulty for sample in samples[:-2] for faulty in sample.faulty]
+        if min(sum(earlier), len(earlier) - sum(earlier)) >= _FEWEST_OF_A_KIND and samples[-1].paths:
+            for note in notes:
+                history.progress.notice(note)
+            return _judge(samples, classifier, seed)._replace(periods=periods, notes=notes)
+    raise JitError(
+        f"learning needs {_FEWEST_OF_A_KIND} files that were fixed and {_FEWEST_OF_A_KIND} that were not,"
+        f" but {sum(earlier)} of {len(earlier)} were; try another --snapshot, or wait for more history"
+    )
 
 
 def _more_fixes(history: History) -> str:

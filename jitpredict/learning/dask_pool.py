@@ -56,7 +56,8 @@ class DaskPool:
             raise
 
     async def _count_threads(self) -> None:
-        self._threads: int = sum((await self._client.nthreads()).values())
+        threads = await asyncio.wait_for(self._client.nthreads(), WORKER_SECONDS)
+        self._threads: int = sum(threads.values())
 
     def slots(self, n_jobs: int | None) -> int:
         """Never 1: even a cluster of one thread may be where the repositories are."""

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.stats import hypergeom
 
 from jitpredict.errors import JitError
-from jitpredict.tables.names import is_label, key, listed, may_be_label, shown
+from jitpredict.tables.names import is_label, is_negated, key, listed, may_be_label, shown
 from jitpredict.tables.numbers import Numbers
 
 _BEYOND_CHANCE = 1e-4
@@ -38,6 +38,8 @@ def read_defects(text: pd.Series, numbers: Numbers) -> np.ndarray:
     name = str(text.name)
     values = numbers.column(name)
     known = np.array([]) if values is None else np.unique(values[~np.isnan(values)])
+    if is_negated(name) and len(known) <= 2:
+        raise JitError(f"column {shown(name)} seems to mark the clean rows; invert it, and call it `bug`")
     if values is not None and known.tolist() == [-1, 1]:
         return np.maximum(values, 0)
     whole = ((known >= 0) & (known < 2**31) & (known == np.round(known))).all()

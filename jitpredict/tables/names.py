@@ -96,6 +96,14 @@ def may_be_label(name: str) -> bool:
     return key(name) in _VAGUE_LABELS or tells_outcome(name)
 
 
+def is_negated(name: str) -> bool:
+    """As `bug_free` and `not_buggy` are."""
+    parts = set(words(name))
+    return bool(
+        parts & _DEFECT_WORDS and parts & {"free", "no", "non", "not", "without"} and "of" not in parts
+    )
+
+
 def tells_outcome(name: str) -> bool:
     """Whether the column records the defects, or their repair, rather than what came before them."""
     parts = set(words(name))

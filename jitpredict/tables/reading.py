@@ -31,7 +31,7 @@ def read_table(path: str | os.PathLike[str], label: str | None = None) -> Table:
 
 def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     notes = []
-    while len(cells) > 1 and _SUMMARY.fullmatch(next(filter(None, cells.iloc[-1]))):
+    while len(cells) > 1 and _ends_in_summary(cells):
         notes.append(f"Line {cells.index[-1]} left out: a summary row")
         cells = cells.iloc[:-1]
     cells = _as_mined(cells)
@@ -67,6 +67,19 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     row_names = _row_names(cells, left_out)
     found = _found_dates(cells) if native else None
     return Table(features, defects, label, dates, effort(features), row_names, native, tuple(notes), found)
+
+
+def _ends_in_summary(cells: pd.DataFrame) -> bool:
+    """A row with a caption such as "Total", or with no caption and the sums of several columns."""
+    last = cells.iloc[-1]
+    if _SUMMARY.fullmatch(next(filter(None, last))):
+        return True
+    if last.iloc[0] != "" or len(cells) < 3:
+        return False
+    columns = list(map(Numbers(cells).column, last.index[last != ""]))
+    return len(columns) > 2 and all(
+        values is not None and np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-3) for values in columns
+    )
 
 
 def _as_mined(cells: pd.DataFrame) -> pd.DataFrame:

@@ -96,6 +96,7 @@ def test_a_trailer_excuses_no_other_flagged_commit(repo):
         ("Add\n\nRisk-Accepted: behind a flag\nSigned-off-by: a", "behind a flag"),
         ("Add\r\n\r\nrisk-accepted : one\r\n  two\r\n", "one two"),
         ("Squash\n\n* Add\n\nRisk-Accepted: 確認済み\n\n* More", "確認済み"),
+        ("Squashed commit:\n\n    Add\n\n    Risk-Accepted: a flag\n    Signed-off-by: a", "a flag"),
         ("Add\n\nRisk-Accepted:\nSigned-off-by: a", None),
         ("Add\n\nRisk-Accepted: \u200b - ", None),
         ("Add\n\nRisk-Accepted: <reason>", None),
@@ -165,7 +166,7 @@ def test_broken_settings_are_noticed_before_the_merge_and_explained_after(repo, 
     repo.run("gate", RANGE, expect=1)
     repo.commit("Repair", {name: '[tool.jitpredict]\nfail_on = "never"\n'})
     said = repo.run("gate", f"{broken}..topic", expect=2).stderr
-    assert f"the base's copy ({broken[:10]}) of {name}" in said and "push the repair" in said
+    assert f"in the base ({broken[:10]}), {name}" in said and "push the repair" in said
 
 
 @pytest.mark.parametrize(
@@ -196,3 +197,10 @@ def test_a_further_commit_that_adds_code_never_lowers_the_risk(repo):
     repo.commit("Add imports", {"b.py": "".join(f"import m{n}\n" for n in range(99))}, author="bo", days=90)
     after = repo.json("gate", RANGE, expect=None)["change"]
     assert after["metrics"]["fix"] == 1 and after["probability"] >= before["probability"]
+
+
+def test_a_missing_model_is_noticed_before_the_merge_and_explained_after(repo):
+    broken = repo.commit("Set up", {".jitpredict.toml": 'model = "team.json"'})
+    assert "leaves the settings invalid" in repo.run("gate", RANGE).stderr
+    harmless(repo)
+    assert "push the repair" in repo.run("gate", f"{broken}..topic", expect=2).stderr

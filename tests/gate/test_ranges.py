@@ -191,3 +191,10 @@ def test_the_advised_fetch_cures_a_single_branch_clone(repo, tmp_path, name):
     assert advised == "git fetch origin main:refs/remotes/origin/main"
     clone.git(*advised.split()[1:])
     assert "passed" in clone.run("gate", f"{name}..HEAD").stdout
+
+
+def test_a_pushed_branch_never_stands_in_for_a_missing_default_branch(repo):
+    before, head = harmless(repo), harmless(repo)
+    env = {"GITLAB_CI": "true", "CI_COMMIT_SHA": head, "CI_COMMIT_BEFORE_SHA": before}
+    with pytest.raises(JitError, match="git fetch origin trunk:refs/remotes/origin/trunk"):
+        span(repo, env | {"CI_COMMIT_BRANCH": "topic", "CI_DEFAULT_BRANCH": "trunk"})

@@ -119,6 +119,8 @@ def test_lefthook(started, tmp_path, command):
     run(started, "lefthook", "install")
     advises_and_blocks(started)
     blocks_the_push(started, tmp_path)
+    started.git("checkout", "-q", "-b", "level", "--track", "origin/main")
+    assert started.try_git("push", "origin", "main").returncode == 1
     assert started.run("doctor").stdout.count("last ran") == len(STAGES)
     script(command, "exit 1")
     assert verdicts(attempt(started, risky())) == []

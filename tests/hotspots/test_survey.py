@@ -125,3 +125,10 @@ def test_rows_of_a_table_come_with_thresholds(tmp_path):
     (tmp_path / "t.csv").write_text(f"loc,bug\n{rows}")
     out = jitpredict("files", "--data", tmp_path / "t.csv", "--classifier=tv", "--jobs=1").stdout
     assert out.startswith("Fault-prone: 20 of 40 rows.\n 100%  row 2\n       loc 101, threshold 57\n")
+
+
+def test_periods_are_shortened_when_every_file_gets_a_fix(repo):
+    repo.commit(files={f"m{i}.py": tangled(f"f{i}", -1) for i in range(8)})
+    for fix in range(30):
+        repo.commit("Fix a crash", {f"m{fix % 8}.py": tangled(f"f{fix % 8}", fix)})
+    assert {period.fixes for period in survey(repo).periods} == {5}

@@ -50,6 +50,7 @@ def test_labels_that_differ_need_the_option(read):
         ("loc,bug\n5,1\n6,2\n", None, "holds 1, 2"),
         ("loc,bug\n5,0.3\n6,0\n", None, "holds 0.3, 0"),
         ("loc,bug\n5,0\n6,0\n", None, "every labelled row as clean"),
+        ("loc,bug_free\n5,1\n6,0\n", None, "seems to mark the clean rows"),
         ("file,bug\na,1\nb,0\n", None, "numeric metric"),
         ("loc,bug,bug\n5,1,0\n6,0,1\n", None, "several columns"),
     ],

@@ -32,6 +32,7 @@ SAME = {
     "thousands": CLEAN.replace("1200", '"1,200"'),
     "percent, unit": "file,cc,loc,bug\na.c,150%,1200 lines,2\nb.c,25 %,30 lines,0\n",
     "title, total": "Metrics,,,\nMade,2024,,\n,,,\n" + CLEAN + ",,,\nTotal,1.75,1230,2\nSource: me\n",
+    "sums": CLEAN + ",1.75,1230,2\n",
     "comments": "# one, two, three\n# " + CLEAN + "# c.c,1,1,1\n",
     "joined files": CLEAN.replace("b.c", "file,cc,loc,bug\nb.c"),
     "r": 'file cc loc bug\n"1" "a.c" 1.5 1200 2\n"2" "b.c" 0.25 30 0\n',

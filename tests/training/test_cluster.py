@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -118,6 +119,15 @@ def test_a_failure_ends_the_other_tasks_without_a_trace(tmp_path, caplog):
                 Parallel(pre_dispatch="all")([delayed(fail)(), *[delayed(time.sleep)(0.02)] * 12])
         gc.collect()
     assert not [record for record in caplog.records if record.name == "asyncio"]
+
+
+def test_a_scheduler_that_stops_answering_is_one_line(tmp_path, monkeypatch):
+    with dask_cluster(tmp_path, 1) as cluster, back_end(cluster.address):
+        monkeypatch.setattr("jitpredict.learning.dask_pool.WORKER_SECONDS", 1)
+        monkeypatch.setattr("jitpredict.learning.dask_pool.CONNECT_SECONDS", 1)
+        cluster.scheduler.send_signal(signal.SIGSTOP)
+        with pytest.raises(JitError, match="lost the Dask scheduler"):
+            Parallel()([delayed(die_if)(False)])
 
 
 def test_a_killed_process_costs_only_its_task(tmp_path):
