@@ -26,8 +26,9 @@ from jitpredict.history.change import FileChange
 from jitpredict.history.edits import parse_edits
 from jitpredict.history.kinds import VENDORED
 from jitpredict.history.ownership import SHIFT
+from jitpredict.history.reader import Lens, Reader
 from jitpredict.mining.history import History
-from jitpredict.project import Lens, Project, Reader
+from jitpredict.project import Project
 
 METRICS = ("la", "ld", "nf", "lt")
 SUBMODULE = "160000"

@@ -110,3 +110,6 @@ def test_a_sparse_checkout_keeps_the_committed_settings(repo):
     repo.git("sparse-checkout", "set", "--no-cone", "/src/")
     assert not (repo.path / ".jitpredict.toml").exists()
     assert repo.rows()[commit]["code_la"] == 1
+    repo.git("sparse-checkout", "disable")
+    repo.git("rm", "-q", ".jitpredict.toml")
+    assert repo.rows()[commit]["code_la"] == 2

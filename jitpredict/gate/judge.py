@@ -71,6 +71,6 @@ def _check_new_settings(history: History, head: str, patches: list[Patch]) -> No
 
 def _squashed(commits: dict[str, Commit], verdicts: list[Verdict], span: Span, base_time: int) -> Commit:
     """The change as one commit. The first to add code speaks for it, so no later one can lower its risk."""
-    first = max(verdicts, key=lambda verdict: bool(verdict.metrics["code_la"]), default=None)
-    commit = commits[str(first.commit) if first else span.head]
+    coding = (str(verdict.commit) for verdict in verdicts if verdict.metrics["code_la"])
+    commit = commits[next(coding, span.head)]
     return commit._replace(hash="", parents=(span.base,), authored=max(commit.authored, base_time))

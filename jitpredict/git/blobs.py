@@ -17,7 +17,7 @@ class Blobs:
         self._view = view
         self._readers: dict[str, Child] = {}
         self._recent: dict[str, bytes] = {}
-        self._room = _KEPT_BYTES
+        self._kept = 0
 
     def _ask(self, mode: str, name: str) -> tuple[int | None, IO[bytes]]:
         if mode not in self._readers:
@@ -43,9 +43,10 @@ class Blobs:
         if (content := self._recent.get(blob)) is None:
             size, stdout = self._ask("--batch", blob)
             content = b"" if size is None else stdout.read(size + 1)[:-1]
-            if (room := self._room - len(content)) < 0:
-                self._recent.clear()
-            self._recent[blob], self._room = content, _KEPT_BYTES if room < 0 else room
+            if self._kept > _KEPT_BYTES:
+                self._recent, self._kept = {}, 0
+            self._recent[blob] = content
+            self._kept += len(content)
         return content
 
     def line_count(self, blob: str) -> int:

@@ -94,8 +94,12 @@ class Repository:
         """The view's environment, with this repository's index in sight."""
         return self.view.environment() | {"GIT_DIR": self.git_dir, "GIT_INDEX_FILE": self.index}
 
-    def is_sparse(self) -> bool:
-        return os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout"))
+    def is_left_out(self, path: str) -> bool:
+        """Whether a sparse checkout keeps this tracked file out of the work tree."""
+        if not os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout")):
+            return False
+        args = ["--bare", "ls-files", "-t", "--", f":(literal){os.path.normpath(path)}"]
+        return process.run(args, self.index_environment(), self.view.directory).startswith(b"S")
 
     def is_blobless(self) -> bool:
         """Whether it was cloned without the content of its old files."""

@@ -8,6 +8,7 @@ from jitpredict.history.languages import DEFINING
 MOVE_LINES, MOVE_BYTES = 2, 20
 """Less code than this matches elsewhere by chance."""
 _REORDERED_LINES, _REORDERED_DISTANCE = 6, 40
+_CONTROL = frozenset(b"if else for foreach while switch try catch guard".split())
 _TRIES = 4
 
 _Line = tuple[int, Edit, int]
@@ -76,7 +77,14 @@ def _is_reordering(old: _Line, block: list[_Line]) -> bool:
     first = edit.new_code[offset]
     if not first[:1].isspace() or first != source.old_code.split(b"\n", old_offset + 1)[old_offset]:
         return False
-    return all(DEFINING.isdisjoint(each.new_code[at].split()) for _, each, at in block)
+    return not any(_may_define(each.new_code[at]) for _, each, at in block)
+
+
+def _may_define(line: bytes) -> bool:
+    """A method may have no keyword, only a body."""
+    words = line.replace(b"(", b" ").split()
+    opens_body = line.rstrip().endswith(b"{") and _CONTROL.isdisjoint(words)
+    return opens_body or not DEFINING.isdisjoint(words)
 
 
 def _in_place(old: _Line, new: _Line, length: int) -> bool:

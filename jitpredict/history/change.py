@@ -58,7 +58,10 @@ def read_change(
 
 
 def read_merged(sides: list[Patch], plain: bool) -> list[FileChange]:
-    """A merged file against each parent. Only a line that is new to all of them needs a source."""
+    """A merged file against each parent. Only a line that is new to all of them needs a source.
+
+    It is read as plain text, whatever its kind.
+    """
     files = [FileChange(patch, CONFIG, parse_edits(patch.hunks)) for patch in sides]
     new = set.intersection(*({at for edit in file.edits for at in edit.new_lines()} for file in files))
     for file in files if new else ():
@@ -74,7 +77,8 @@ def _carry_layout(files: list[FileChange], ignored: bool) -> None:
     read = {index: file for index, file in enumerate(files) if file.kind not in (GENERATED, VENDORED)}
     for index, file in read.items():
         carry_reformatted(index, file.patch.path, file.edits, file.kind == PRODUCTION)
-    finish_formatter_run({index: file.edits for index, file in read.items() if file.kind == PRODUCTION})
+    source = {index: file.edits for index, file in read.items() if file.kind == PRODUCTION}
+    finish_formatter_run(source, [file.patch.path for file in files])
     for index, file in read.items():
         for edit in file.edits:
             if edit.old_count and ignored:

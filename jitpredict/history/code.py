@@ -71,8 +71,7 @@ def _keys(code: bytes, language: str) -> list[bytes]:
     """The same for lines that a formatter turns into each other."""
     code = code.translate(_ONE_QUOTE, _WHITESPACE)
     if language in OPTIONAL_SEMICOLONS:
-        code = b"\n%b\n" % code
-        code = code.replace(b";\n", b"\n").replace(b"\n;", b"\n")[1:-1]
+        code = code.replace(b";\n", b"\n").removesuffix(b";")
         if language in JAVASCRIPT and code.find(b")=>") >= 0:
             code = re.sub(rb"\(([\w$]++)\)=>", rb"\1=>", code)
     return code.split(b"\n")

@@ -22,7 +22,7 @@ class Edit:
         self.old, self.old_count = old, self.deleted.count(b"\n")
         self.new, self.new_count = new, self.added.count(b"\n")
         self.before, self.after, self.hunk = before, after, hunk
-        # The rest is filled in by `change.read_change`.
+        # The rest is filled in by `code`, `carry` and `reflow`.
         self.old_keys: list[bytes] = []
         """Each deleted line without comments and whitespace."""
         self.new_keys: list[bytes] = []

@@ -1,5 +1,7 @@
 """What a file is for, told from its path. Production means source code that the project itself ships."""
 
+import re
+
 from jitpredict.history.attributes import LinguistMarks
 from jitpredict.history.globs import GlobList
 from jitpredict.history.languages import JAVASCRIPT, LANGUAGES, word_set
@@ -11,6 +13,7 @@ _VENDOR_DIRECTORIES = word_set(
     3rd-party node_modules bower_components jspm_packages godeps site-packages .yarn .venv"""
 )
 _VENDOR_ROOTS = word_set("deps external externals extern pods carthage venv")
+_STAMPED = r"-(?:\d+\.\d+\.\d+|[0-9a-f]{20,64})\.js$"  # A library's release, or a bundle's digest.
 _GENERATED_DIRECTORIES = word_set("generated __generated__ generated-sources autogen gen-java gen-py gen-cpp")
 _GENERATED_NAMES = word_set(
     """package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum
@@ -111,8 +114,7 @@ def _guess(parts: list[str], marks: dict[str, bool | None]) -> int:
     directories = _layout(_without_topics(parts))
     root = directories[0] if directories else ""
     name = parts[-1].lower()
-    looks_vendored = root in _VENDOR_ROOTS or not _VENDOR_DIRECTORIES.isdisjoint(directories)
-    if marks.get("vendored") is None and looks_vendored:
+    if marks.get("vendored") is None and _is_vendored(directories, name):
         return VENDORED
     if marks.get("generated") is None and _is_generated(directories, name):
         return GENERATED
@@ -150,6 +152,15 @@ def _layout(directories: list[str]) -> list[str]:
         if directory in _DOMAINS and at and directories[at - 1] in ("src", "main", *_PACKAGE_ROOTS):
             return directories[:at]
     return directories
+
+
+def _is_vendored(directories: list[str], name: str) -> bool:
+    return (
+        not _VENDOR_ROOTS.isdisjoint(directories[:1])
+        or not _VENDOR_DIRECTORIES.isdisjoint(directories)
+        or ("pods" in directories and not {"ios", "macos"}.isdisjoint(directories))
+        or (name.endswith(".js") and bool(directories) and bool(re.search(_STAMPED, name)))
+    )
 
 
 def _is_generated(directories: list[str], name: str) -> bool:
@@ -229,4 +240,4 @@ def _is_source(directories: list[str], name: str) -> bool:
     _, dot, extension = name.removesuffix(".in").rpartition(".")
     if not dot:
         return not _SCRIPT_DIRECTORIES.isdisjoint(directories[-1:])
-    return extension in LANGUAGES
+    return extension in LANGUAGES or (extension == "html" and "templates" in directories)

@@ -65,7 +65,7 @@ INDENTED = PYTHON | word_set(
 # 'text' and "text" are the same: always, or only while the text holds no variable or escape.
 EQUAL_QUOTES = PYTHON | JAVASCRIPT | word_set("dart lua luau r sol")
 EXPANDING_QUOTES = SHELL | word_set("pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
-OPTIONAL_SEMICOLONS = PYTHON | JAVASCRIPT | word_set("kt kts swift scala groovy go lua luau rb rs")
+OPTIONAL_SEMICOLONS = JAVASCRIPT | word_set("kt kts swift scala groovy go lua luau rb rs")
 CALLS_WITHOUT_BRACKETS = word_set("rb rake cr ex exs lua luau pl pm groovy nim")
 DEFINING = frozenset(
     b"def func fn function class struct type interface public private protected static".split()

@@ -13,7 +13,7 @@ from jitpredict.history.languages import (
 )
 from jitpredict.history.syntax import strip_comments
 
-_LITERAL = rb"""(["'`])((?:(?!\1)[^\\\n]|\\.)*)(\1?)"""
+_LITERAL = rb"""(["'`])((?:[^"'`\\\n]++|(?!\1)["'`]|\\.)*)(\1?)"""
 _RUST_LIFETIME = rb"'(?=\w++(?!'))"
 _EXPANDS = rb"[$@`\\]|#\{"
 _ENDS_STATEMENT = rb"""[\w)\]}"'](?<!\band)(?<!\bor)(?<!\bnot)(?<!\bin)\s*\Z"""
@@ -29,7 +29,7 @@ def strings(path: str, code: bytes) -> bytes:
         if not closed:  # An apostrophe, or a string of several lines.
             continue
         if quote == b"`":
-            text = re.sub(rb"\$\{[^}]*+\}", b"$", text)
+            text = re.sub(rb"\$\{[^}]{0,200}+\}", b"$", text)
         text = text.replace(b"\\'", b"'").replace(b'\\"', b'"')
         either = language in EQUAL_QUOTES or (language in EXPANDING_QUOTES and not re.search(_EXPANDS, text))
         held.append(text if either else quote + text)

@@ -4,7 +4,7 @@ An owner is a commit's number in the high 32 bits, and the line's place in that 
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -42,12 +42,17 @@ def edited(old: Owners, spans: Spans, first: int, inherited: Sequence[tuple[int,
 
 def merged(sides: Sequence[Owners], spans: Spans, number: int) -> Owners:
     """Each line goes to the first parent that has it. `sides` are each parent's owners after its own diff."""
-    new, shift = sides[0], 0
-    for start, deleted, added in spans:
-        for line in range(start + shift, start + shift + added):
-            for side in sides:
-                if side[line] >> SHIFT != number:
-                    new[line] = side[line]
-                    break
-        shift += added - deleted
+    new = sides[0]
+    for line in added_lines(spans):
+        for side in sides:
+            if side[line] >> SHIFT != number:
+                new[line] = side[line]
+                break
     return new
+
+
+def added_lines(spans: Spans) -> Iterator[int]:
+    shift = 0
+    for start, deleted, added in spans:
+        yield from range(start + shift, start + shift + added)
+        shift += added - deleted

@@ -12,9 +12,8 @@ from jitpredict.history.edits import Edit
 from jitpredict.history.meaning import only_call_brackets_differ, strings
 
 _LAYOUT = b" \t\r\f\v\n(){},;\\'\""
-_RUN_LINES, _RUN_SHARE = 100, 0.8
-# Joined strings share a prefix, a wrapped union of types gets a first bar, and hex digits change case.
-_RESPELT = rb"""\b[fb](?=["'])|(?<!\S)\|(?!\S)|(\b0[xX]\w+)"""
+_RUN_LINES, _RUN_SHARE = 100, 0.9
+_RESPELT = rb"""\b[fb](?=["'])|(\b0[xX]\w+)"""  # Joined strings share a prefix; hex digits change case.
 _IMPORT_WORDS = (b"import", b"from", b"use", b"using", b"#include")
 _IMPORT = rb"\s*+(?:import|from|use|using|#\s*+include)[ \t][^=(]*+(?:\([^()=]*+\)?)?\s*+$"
 _IMPORT_PART = rb"""\s*+(?:(?:type )?\w++(?: as \w++)?,?|[)}];?|\} from ["'].*+)?\s*+$"""
@@ -33,7 +32,7 @@ def carry_reformatted(file: int, path: str, edits: list[Edit], production: bool)
         _carry_imports(file, edits)
 
 
-def finish_formatter_run(files: dict[int, list[Edit]]) -> None:
+def finish_formatter_run(files: dict[int, list[Edit]], paths: list[str]) -> None:
     """Where nearly all of a large change is layout, so is the rest in each file that keeps its characters."""
     edits = [edit for each in files.values() for edit in each]
     if sum(len(edit.sources) for edit in edits) < _RUN_LINES:
@@ -43,7 +42,7 @@ def finish_formatter_run(files: dict[int, list[Edit]]) -> None:
         return
     for file, each in files.items():
         first = next((edit.old for edit in each if edit.old_count), None)
-        if first is not None and any(map(_is_open, each)) and _keeps_characters(each):
+        if first is not None and any(map(_is_open, each)) and _keeps_characters(paths[file], each):
             for edit in each:
                 if edit.old_count:
                     carry_by_position(file, edit)
@@ -51,17 +50,20 @@ def finish_formatter_run(files: dict[int, list[Edit]]) -> None:
                 edit.survivors.update(range(edit.old_count))
 
 
-def _keeps_characters(edits: list[Edit]) -> bool:
+def _keeps_characters(path: str, edits: list[Edit]) -> bool:
     """As it is, or without comments, which gain markers when they are wrapped."""
     old = b"".join(edit.deleted for edit in edits).replace(b"\n-", b"\n")
     new = b"".join(edit.added for edit in edits).replace(b"\n+", b"\n")
-    if _characters(old) == _characters(new):
+    if _characters(path, old) == _characters(path, new):
         return True
     old = b"\n".join(edit.old_code for edit in edits)
-    return _characters(old) == _characters(b"\n".join(line for edit in edits for line in edit.new_code))
+    new = b"\n".join(line for edit in edits for line in edit.new_code)
+    return _characters(path, old) == _characters(path, new)
 
 
-def _characters(code: bytes) -> Counter[int]:
+def _characters(path: str, code: bytes) -> Counter[int]:
+    if path.endswith((".ts", ".tsx")):  # A wrapped union of types gets a bar before its first member.
+        code = re.sub(rb"(?<!\S)\|(?!\S)", b"", code)
     return Counter(_skeleton(re.sub(_RESPELT, lambda found: (found[1] or b"").lower(), code)))
 
 

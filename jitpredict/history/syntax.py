@@ -24,6 +24,7 @@ _HASH_WORD = (b"#", rb"(?<![^\s;]#)(?!!/|\{)", b"")  # not in $# or ${name#prefi
 _DASHES = (b"--", b"", b"")
 _MARKUP = (b"<!--", b"", b"-->")
 _PAREN_STAR = (b"(*", rb"(?!\))", b"*)")
+_POD = (b"=", rb"(?<![^\n]=)(?=pod|head|over|item|back|begin|for|encoding)", b"\n=cut")
 
 # Without their opener in sight, these closers are more likely code.
 _ALSO_CODE = (b"]]", b"%>", b"\n=cut")
@@ -40,7 +41,7 @@ _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "hash": ((_HASH_WORD,), _QUOTED),
     "elixir": ((_HASH_WORD,), (_LONG_DOUBLE, *_QUOTED)),
     "julia": (((b"#=", b"", b"=#"), _HASH), (_LONG_DOUBLE, _DOUBLE, _CHARACTER)),
-    "perl": ((_HASH_WORD, (b"=", rb"(?<![^\n]=)(?!cut)(?=[a-z])", b"\n=cut")), _QUOTED),
+    "perl": ((_HASH_WORD, _POD), _QUOTED),
     "ruby": ((_HASH_WORD, (b"=begin", rb"(?<![^\n]=begin)", b"\n=end")), _QUOTED),
     "shell": ((_HASH_WORD,), _QUOTED),
     "powershell": (((b"<#", b"", b"#>"), _HASH_WORD), (rb'"[^"\n]*+"?', rb"'[^'\n]*+'?")),
@@ -61,8 +62,8 @@ _DOCSTRINGS = {
     "elixir": docstrings.without_elixir_docs,
     "julia": docstrings.without_julia_docs,
 }
-_BEFORE_OPENER = 80
-"""This much of the code before a string tells whether it is a docstring."""
+_LONGEST_OPENER, _BEFORE_OPENER = len("=encoding"), 200
+"""The code before a string tells whether it is a docstring."""
 
 
 def indentation_matters(path: str) -> bool:
@@ -96,9 +97,13 @@ class Syntax:
         return any(text.find(mark) >= 0 for mark in self._block_marks)
 
     def lead(self, above: bytes) -> bytes:
-        """As much of the end of a file's first lines as shows which comment or string they leave open."""
-        at = self._all_but_last_token.match(above).end()  # type: ignore[union-attr]
-        return above[max(0, at - _BEFORE_OPENER) : at].translate(None, b"\"'`#/=") + above[at:]
+        """A short text that leaves open the same comment or string as a file's first lines do."""
+        at = self._closed_tokens.match(above).end()  # type: ignore[union-attr]
+        code = b"\n".join(
+            line.partition(b"#")[0] for line in above[max(0, at - _BEFORE_OPENER) : at].split(b"\n")
+        )
+        opener = above[at : at + _LONGEST_OPENER]
+        return code.translate(None, b"\"'`/=") + (opener + b"\n" if opener else b"")
 
     def strip(self, text: bytes, lead: bytes = b"") -> bytes:
         """Some consecutive lines without their comments, but with all of their newlines."""
@@ -127,22 +132,24 @@ class Syntax:
     @cached_property
     def _scanner(self) -> re.Pattern[bytes]:
         """A run of code and the comment after it. It matches anywhere, so never backtracks."""
-        return re.compile(rb"((?:%b)*)(%b|\Z)" % self._tokens())
+        return re.compile(rb"((?:%b|%b)*)(%b|\Z)" % self._tokens())
 
     @cached_property
-    def _all_but_last_token(self) -> re.Pattern[bytes]:
-        return re.compile(rb"(?:(?>%b|%b)(?!\Z))*" % self._tokens())
+    def _closed_tokens(self) -> re.Pattern[bytes]:
+        """In whole lines, only plain code and what is left open reach the end."""
+        plain, code, comment = self._tokens()
+        return re.compile(rb"(?:%b|(?>%b|%b)(?!\Z))*" % (plain, code, comment))
 
-    def _tokens(self) -> tuple[bytes, bytes]:
-        """Patterns for a piece of code, and for a comment."""
+    def _tokens(self) -> tuple[bytes, bytes, bytes]:
+        """Patterns for plain code, for a string or a lone mark, and for a comment."""
         openers = [re.escape(opener) + condition for opener, condition, _ in self._comments]
         comments = [
             opener + (rb"(?s:.*?)(?:%b|\Z)" % re.escape(closer) if closer else rb"[^\r\n]*+")
             for opener, (_, _, closer) in zip(openers, self._comments, strict=True)
         ]
         special = re.escape(bytes({token[0] for token in (*self._openers, *self._strings)} | set(b"'\\")))
-        code = [b"[^%b]++" % special, *self._strings, rb"\\.", b"(?!%b)[%b]" % (b"|".join(openers), special)]
-        return b"|".join(code), b"|".join(comments)
+        code = [*self._strings, rb"\\.", b"(?!%b)[%b]" % (b"|".join(openers), special)]
+        return b"[^%b]++" % special, b"|".join(code), b"|".join(comments)
 
 
 _for_family = cache(Syntax)

@@ -9,28 +9,31 @@ from jitpredict.history.syntax import Syntax
 
 ReadBlob = Callable[[str], bytes]
 
-# An item at the margin, up to its brace. In a raw string, such a brace is followed by indentation or a quote.
+# An item at the margin, up to its brace. A brace that a quote or a comma follows is in a raw string.
 _RUST_TESTS = (
-    rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\]\r?)\n(?:#\[.*\n)*(?:pub\S* )?(?:mod|fn|impl)\b.*\{\r?(?=\n)"
-    rb"(?:\n(?!\}(?: *//.*)?\r?\n[\r\n#/a-z]).*+)*(?:\n\})?"
+    rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\]\r?)\n(?:#\[.*\n){0,9}(?:pub\S* )?(?:mod|fn|impl)\b.*\{\r?(?=\n)"
+    rb'(?:\n(?!\}(?!\s{0,20}[",])).*+)*(?:\n\})?'
 )
 
 
 class Version:
     def __init__(self, read: ReadBlob, blob: str) -> None:
         self._read, self._blob = read, blob
-        self._line, self._offset, self._lead = 0, 0, b""
+        self._line, self._lead = 0, b""
 
     @cached_property
     def _content(self) -> bytes:
         return self._read(self._blob).removeprefix(BOM_UTF8) if self._blob else b""
 
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self._content.split(b"\n")
+
     def lead(self, syntax: Syntax, line: int) -> bytes:
         """See `Syntax.lead`. Lines must be asked for in order, so that the file is scanned once."""
         if line > self._line:
-            end = len(self._content) - len(self._content[self._offset :].split(b"\n", line - self._line)[-1])
-            self._lead = syntax.lead(self._lead + self._content[self._offset : end])
-            self._line, self._offset = line, end
+            self._lead = syntax.lead(self._lead + b"\n".join(self._lines[self._line : line]) + b"\n")
+            self._line = line
         return self._lead
 
     def rust_tests(self) -> list[range]:

@@ -30,7 +30,8 @@ def read_dates(texts: dict[str, str]) -> dict[str, int | None]:
         if dates[key] is None:
             raise _unreadable(key, text)
     dates |= _read_numeric(numeric, texts)
-    return {key: date and date + _REST_OF_DAY * (":" not in texts[key]) for key, date in dates.items()}
+    days = {key: date for key, date in dates.items() if date and not re.search(r":|\dT\d", texts[key])}
+    return dates | {key: date + _REST_OF_DAY for key, date in days.items()}
 
 
 def _read_numeric(numeric: dict[str, str], texts: dict[str, str]) -> dict[str, int | None]:

@@ -54,15 +54,15 @@ RULES = {
     "new work": """add adds added adding implement implements implemented introduce introduces support create
         new refactor refactored refactoring rename renamed move moved cleanup clean tidy simplify bump upgrade
         release prepare deprecate document documented test tests optimize optimise extract provide expose
-        improve improved silence silenced""",
+        improve improved""",
     # In such a subject, a fix all the same.
     "fix within new work": """fixes and_fix to_fix add_missing added_missing adds_missing to_avoid to_prevent
-        workaround null_check nil_check add_fix added_fix adds_fix fix_bug fix_crash""",
+        workaround null_check nil_check fix_for fix_bug fix_crash""",
     # Anywhere in the subject: no defect, unless it also names harm.
     "chore": """typo typos spelling misspelling misspelled misspellings grammar wording javadoc javadocs
         docstring docstrings godoc rustdoc jsdoc phpdoc readme changelog documentation lint linter linting
         golint eslint pylint flake8 pep8 mypy pyright clippy rubocop checkstyle checksrc findbugs spotbugs pmd
-        gofmt rustfmt prettier codespell code_style coding_style fix_cs cs_fix cs_fixes compiler_warning
+        gofmt rustfmt prettier codespell code_style coding_style compiler_warning
         compiler_warnings build_warning build_warnings compile_warning compile_warnings merge_conflict
         merge_conflicts broken_link broken_links dead_link dead_links travis appveyor ci cosmetic
         autopep8 docblock docblocks phpstan psalm readthedocs unused_import unused_imports
@@ -77,7 +77,7 @@ RULES = {
         guide tutorial copyright""",
     # The same, unless another word says what of the product is meant: "fix date formatting"...
     "maybe chore object": """comment comments style formatting indentation indent whitespace override import
-        imports sample license markdown website""",
+        imports sample license markdown website cs""",
     # ...which these do not.
     "vague": """fix fixes fixed fixing a an the some few more minor small up all code source file files header
         headers order ordering sorting path paths statement statements issue issues error errors problem

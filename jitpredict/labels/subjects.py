@@ -1,6 +1,7 @@
 """What a subject line and a body say about the kind of change."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
 
@@ -14,7 +15,7 @@ _FIXES_ISSUE = (
 _FIX_BEYOND_ASCII = (
     "[🐛🚑]|修复|修復|修正|バグ|不具合|버그|[Ии]справ|[Вв]иправ|[Cc]orreção|[Cc]orrección|[Cc]orrigé"
 )
-_RELEASE = r"(?i)(?:^|\b(?:version|release|tagging)\b\D{0,15})v?\d+\.\d+"
+_RELEASE = r"(?i)(?:^|\bversion |\brelease )v?\d+\.\d+(?:\.\d|\W*$)"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 
 
@@ -37,6 +38,10 @@ def may_be_chore(message: str) -> bool:
     return rule("maybe chore object").found(words_of(message.lstrip()[:MAX_SUBJECT].partition("\n")[0]))
 
 
+def is_revert(message: str) -> bool:
+    return message.startswith(('Revert "', 'Reapply "'))
+
+
 def is_tidying(subject: str) -> bool:
     words = _split_prefixes(subject[:MAX_SUBJECT])[1]
     return rule("reworking").starts(words) or rule("tidying").found(words)
@@ -47,9 +52,9 @@ def read_subject(subject: str) -> int:
     subject = subject[:MAX_SUBJECT]
     if subject.startswith(("fixup!", "squash!", "amend!", "Merge branch ", "Merge remote-tracking ")):
         return CHORE
-    if subject.startswith(('Revert "Revert "', 'Reapply "')):
-        return NEW_WORK
-    if subject.startswith('Revert "'):
+    if is_revert(subject):
+        if subject.startswith("Reapply") or subject[8:].startswith('Revert "'):
+            return NEW_WORK
         return CHORE if is_chore(*_split_prefixes(subject[8:])) else FIX
     prefixes, words = _split_prefixes(subject)
     if prefixes and prefixes[0][0] == b"bug" and rule("severity").ends(prefixes[0]):
@@ -63,7 +68,9 @@ def read_subject(subject: str) -> int:
     if prefixes and prefixes != [[b"minor"]] and rule("other type").starts(prefixes[0]):
         return CHORE
     if rule("new work").starts(words):
-        return FIX if rule("fix within new work").found(words) else NEW_WORK
+        # "Fixes #12" only closes an issue, which may have asked for the new work.
+        kept = [word for word, after in pairwise([*words, b""]) if word != b"fixes" or not after.isdigit()]
+        return FIX if rule("fix within new work").found(kept) else NEW_WORK
     if rule("false friend").found(words):
         words = [word for word in words if word not in (b"fixed", b"bug")]
     is_fix = (

@@ -14,11 +14,15 @@ def fit_logistic(
 
     def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
         z, away = X @ coefficients, coefficients - start
-        value = np.sum(weights * (np.logaddexp(0, z) - y * z)) + np.sum(strength * away**2) / 2
+        value = log_loss(z, y, weights) + np.sum(strength * away**2) / 2
         return value, X.T @ (weights * (expit(z) - y)) + strength * away
 
     bounds = [(0 if up else None, None) for up in np.broadcast_to(rising, X.shape[1])]
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+
+
+def log_loss(log_odds: np.ndarray, y: np.ndarray, weights: ArrayLike) -> float:
+    return float(np.sum(weights * (np.logaddexp(0, log_odds) - y * log_odds)))
 
 
 def with_intercept(*columns: ArrayLike) -> np.ndarray:

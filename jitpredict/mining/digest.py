@@ -14,8 +14,8 @@ from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.git.view import View
 from jitpredict.history.change import FileChange, read_merged
 from jitpredict.history.kinds import PRODUCTION
+from jitpredict.history.reader import Lens, Reader
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
-from jitpredict.project import Lens, Reader
 from jitpredict.store.records import Row
 
 if TYPE_CHECKING:
@@ -77,6 +77,7 @@ class Digester:
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
         from jitpredict.labels.messages import issue_keys, references
         from jitpredict.labels.signs import read_signs
+        from jitpredict.labels.subjects import is_revert
 
         plain = self.files(view, [commit.hash for commit in commits if len(commit.parents) < 2])
         if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
@@ -93,7 +94,7 @@ class Digester:
             row = digest.row._replace(
                 references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
             )
-            restores = message.startswith(('Revert "', 'Reapply "')) and not self._lens.plain
+            restores = is_revert(message) and not self._lens.plain
             yield Digest(row, digest.features, digest.files, restores)
 
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:

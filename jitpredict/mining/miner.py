@@ -120,9 +120,10 @@ class Miner:
             first += file.extent
 
     def _restored(self, node: Node, file: FileDigest) -> list[tuple[int, int]]:
-        """Each line's owner when the file last had this content, if it ever did."""
+        """Each added line's owner when the file last had this content, if it ever did."""
         earlier = self._revisions.find(file.path, file.blob, node.ancestry)
-        return list(enumerate(earlier.lineage.owners or ())) if earlier else []
+        owners = earlier.lineage.owners if earlier else None
+        return [(line, owners[line]) for line in ownership.added_lines(file.spans)] if owners else []
 
     def _add_merged_file(self, node: Node, parents: list[Node], sides: Sequence[FileDigest]) -> None:
         before = [

@@ -96,7 +96,8 @@ class Scorer:
         reasons = [unread_reason(found.unread)] if found and found.unread else []
         if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
             facts = Facts(metrics, found, self._history, parent, now)
-            reasons += give_reasons(model.attributions(features), facts, model.hotspots)
+            hotspots = model.hotspots if now >= model.time else {}  # Else they would tell of its future.
+            reasons += give_reasons(model.attributions(features), facts, hotspots)
         shown: dict[str, float | None] = {n: int(v) if v.is_integer() else v for n, v in metrics.items()}
         if metrics["fix"] == FIX_UNKNOWN:
             shown["fix"] = None

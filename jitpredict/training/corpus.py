@@ -76,9 +76,8 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
                 options.progress.notice(f"{location}: {text}")
     if not mined:
         raise JitError("none of the repositories could be mined; see the causes above")
-    mined.sort(
-        key=lambda each: (each.samples.roots, len(each.samples))
-    )  # Their order is no part of the model.
+    # The order in which they were named is no part of the model.
+    mined.sort(key=lambda each: (each.samples.roots, len(each.samples)))
     histories = [each.samples for each in mined]
     blamed = [commit for each in mined for commit in each.blamed]
     enough = len(blamed) >= _FEWEST_LINE_COMMITS

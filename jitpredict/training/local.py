@@ -10,7 +10,7 @@ from sklearn.base import clone
 from jitpredict.features.names import KAMEI
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.harmony import HarmonySearchCV
-from jitpredict.learning.logistic import fit_logistic, with_intercept
+from jitpredict.learning.logistic import fit_logistic, log_loss, with_intercept
 from jitpredict.learning.race import Fold
 from jitpredict.learning.space import Choice, Dimension, Harmony, Interval, TreeSpace, steps
 from jitpredict.model.model import Formula, Model
@@ -33,6 +33,8 @@ _MOST_LOCAL, _HALF_LOCAL = 0.25, 200
 """The trees' share of the blend starts from up to this much, half of it at this many buggy commits."""
 _BLEND_STRENGTH, _ALONE_STRENGTH = (150.0, 60.0, 60.0), (1.0, 10.0)
 """How firmly the intercept and each share are held to that start, against the evidence of the folds."""
+_LOOSE_STRENGTH, _DECISIVE_SHARE, _DECISIVE_LOSS = (1.0, 3.0, 3.0), 0.3, 5.0
+"""The hold is loosened if that saves this much of the loss. Drift in the fix rate saves up to a fifth."""
 
 
 class Options(NamedTuple):
@@ -119,13 +121,10 @@ def fit_local(
     unseen = np.concatenate([test for _, test in folds])
     votes = [clone(trees).fit(X[old], y[old], weights[old]).predict_proba(X[new])[:, 1] for old, new in folds]
     opinions = [vote_log_odds(np.concatenate(votes))]
-    prior, strength = [0.0, 1.0], np.array(_ALONE_STRENGTH)
     if blend and not options.kamei:
         opinions.append(np.array([shipped.log_odds(row) for row in X[unseen].tolist()]))
-        local = _MOST_LOCAL * y.sum() / (y.sum() + _HALF_LOCAL)
-        prior, strength = [0.0, local, 1 - local], np.array(_BLEND_STRENGTH)
     stacked = with_intercept(*opinions)
-    mix = fit_logistic(stacked, y[unseen], weights[unseen], prior, strength, np.arange(len(prior)) > 0)
+    mix = _mix(stacked, y[unseen], weights[unseen], int(y.sum()))
 
     data = _formula(trees.fit(X, y, weights), mix.tolist(), shipped, options)
     # Rows that the final trees grew on would look surer than new commits do, so they use the folds' votes.
@@ -136,6 +135,19 @@ def fit_local(
     recent = risks[~np.isnan(risks)][-_RECENT:]
     data |= {"origin": "local", "records": bands.NO_RECORDS, **bands.spread(recent)}
     return Fitted(Model(shipped.data | data), harmony, fitness)
+
+
+def _mix(opinions: np.ndarray, y: np.ndarray, weights: np.ndarray, buggy: int) -> np.ndarray:
+    """The intercept, the trees' share and, if it has a column, the shipped model's."""
+    if opinions.shape[1] == 2:
+        return fit_logistic(opinions, y, weights, [0, 1], np.array(_ALONE_STRENGTH), [0, 1])
+    local = _MOST_LOCAL * buggy / (buggy + _HALF_LOCAL)
+    firm, loose = (
+        fit_logistic(opinions, y, weights, [0, local, 1 - local], np.array(strength), [0, 1, 1])
+        for strength in (_BLEND_STRENGTH, _LOOSE_STRENGTH)
+    )
+    firm_loss, loose_loss = (log_loss(opinions @ mix, y, weights) for mix in (firm, loose))
+    return loose if firm_loss - loose_loss > max(_DECISIVE_LOSS, _DECISIVE_SHARE * firm_loss) else firm
 
 
 def _formula(trees: BaggedTrees, mix: list[float], shipped: Model, options: Options) -> dict[str, Any]:

@@ -12,7 +12,8 @@ PATHS = {
         Latest.java src/spec/parse.ts src/app.config.ts é.py lib/history.rb open_api_spec.py src/build/plan.rs
         run.sh lib/OpenApiSpec.java app/controllers/vendors/a.rb src/Vendor/Order.php src/app/docs/page.tsx
         src/components/Sample/a.tsx shop-website/src/a.rb app/models/lab_test.rb app/Models/TestResult.php
-        src/main/java/a/AbTest.java website/views.py shop/vendors/views.py src/SpeedTest.tsx main.tf""",
+        src/main/java/a/AbTest.java website/views.py shop/vendors/views.py src/SpeedTest.tsx main.tf
+        shop/templates/a.html""",
     "test": """tests/data/1 a_test.go test_a.py conftest.py src/test/java/org/example/A.java a.spec.ts
         a.test.js spec/a_spec.rb FooTest.java Foo.Tests/A.cs benches/a.rs src/__tests__/a.js reg-tests/a.vtc
         t/a.t app/tests.py app/a.test.tsx""",
@@ -23,7 +24,7 @@ PATHS = {
     "generated": """yarn.lock package-lock.json go.sum a.min.js a.pb.go a_pb2.py dist/a.js configure
         db/schema.rb""",
     "vendored": """vendor/a/a.go a/node_modules/b/c.js third_party/a_test.cc deps/lua/a.c src/vendor/a.php
-        app/Vendor/a.php app/assets/vendor/a.js static/vendors/a.js""",
+        app/Vendor/a.php app/assets/vendor/a.js static/vendors/a.js ios/Pods/A/a.m js/jquery-3.6.0.js""",
 }
 
 

@@ -22,6 +22,8 @@ CHECKS = "".join(f"    check({n});\n" for n in range(12))
 RUST = f"fn first() {{}}\n\n#[cfg(test)]\nmod tests {{\n{CHECKS}}}\n\nfn last() {{}}\n"
 FOR_TESTS = "#[cfg(test)]\nuse a::{\n    b,\n};\n\nfn f() {\n    x()\n}\n"
 CHECK = "    if not allowed(user):\n        raise Forbidden()\n"
+BARE_METHOD = "    int calc(int a) {\n        return a + offset;\n    }\n"
+CALLED = f'run(  # The query.\n    """\n{PROSE}"""\n)\n'
 METHOD = "    def check(self):\n        return allowed(self.user)\n"
 STEPS = "".join(f"    step_{n}(user)\n" for n in range(9))
 
@@ -37,11 +39,12 @@ SAME = {
         "from a import y\nimport b\nfrom a import x\n",
         "import b\nfrom a import (\n    x,\n    y,\n)\n",
     ),
-    "semicolons.ts": ("a(b)\n;[c].map(x => x)\nd()\n", "a(b);\n[c].map((x) => x);\nd();\n"),
+    "semicolons.ts": ("a(b)\nc.map(x => x)\nd()\n", "a(b);\nc.map((x) => x);\nd();\n"),
     "comma.js": ("f(\n  {\n    a\n  }\n)\n", "f(\n  {\n    a\n  },\n)\n"),
     "method.py": (f"class A:\n{METHOD}{STEPS}", f"class A:\n{STEPS}{METHOD}"),
     "template.js": ("f(`${a+b}`)\n", "f(`${a + b}`)\n"),
     "redirect.sh": ("a>b|c\n", "a > b | c\n"),
+    "Method.java": (f"class A {{\n{BARE_METHOD}{STEPS}}}\n", f"class A {{\n{STEPS}{BARE_METHOD}}}\n"),
     "bom.cs": ("using A;\n", "\ufeffusing A;\n"),
     "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
     "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
@@ -84,6 +87,10 @@ DIFFERENT = {
     "missing_comma.py": ("x = [\n  'a'\n  'b'\n]\n", "x = [\n  'a',\n  'b'\n]\n"),
     "template.js": ("f(`${a}${b}`)\n", "f(`${a} ${b}`)\n"),
     "word.sh": ("rm -r /usr/lib/x\n", "rm -r /usr /lib/x\n"),
+    "called.py": (CALLED, CALLED[:150] + CALLED[150:].replace("Reads", "Parses", 1)),
+    "guard.js": ("a = b\n;[c].map(f)\n", "a = b\n[c].map(f)\n"),
+    "assigned.pl": ("my $x\n=shift;\nf(1);\n", "my $x\n=shift;\nf(2);\n"),
+    "spaced.rs": (SPACED := RUST.replace("\n}\n", "\n} \n"), SPACED.replace("fn last", "fn end")),
     "after_doc.ex": (DOC, DOC.replace("x()", "y()")),
 }
 
@@ -141,8 +148,7 @@ def test_source_that_git_calls_binary_is_not_clean(repo, content):
         (("(a or b)", "a or b"), 0),
         (("(a or b)", "a and b"), 1),
         (("(a or b)", "a or b  # Either."), 0),
-        (("(a or b)", "(\n    | a or b)"), 0),
-        (("(a or b)", "(a | b)"), 1),
+        (("(a or b)", "(a | or b)"), 1),
         (('" "', '""'), 1),
         (("        wipe", "    wipe"), 1),
     ],
@@ -166,3 +172,10 @@ def test_inline_tests_count_as_tests_in_a_verdict(repo):
     repo.commit("Start", {"src/a.rs": f"fn f() {{\n{body}}}\n\n{RUST}"})
     (found,) = repo.json("score", "HEAD")["commits"]
     assert found["reasons"][0].startswith("64 lines of code") and "no test" not in found["reasons"][0]
+
+
+def test_a_formatter_run_may_wrap_a_union_of_types(repo):
+    calls = "".join(f"step_{i}(a,b)\n" for i in range(120))
+    repo.commit("Start", {"a.ts": calls, "b.ts": "type T = A | B\n"})
+    run = repo.commit("Format", {"a.ts": calls.replace(",", ", "), "b.ts": "type T =\n  | A\n  | B\n"})
+    assert repo.rows()[run]["code_la"] == 0

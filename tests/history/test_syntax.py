@@ -109,3 +109,7 @@ def test_any_fragment_keeps_its_newlines_and_gains_nothing():
 def test_indentation():
     paths = ["a.py", "a.YML", "a.hs", "x/Makefile", "a.c", "a.py/b"]
     assert [indentation_matters(path) for path in paths] == [True] * 4 + [False] * 2
+
+
+def test_a_lead_stays_short_in_a_long_string():
+    assert len(syntax_of("a.py").lead(b'x = """\n' + b"Some words.\n" * 10_000)) < 300

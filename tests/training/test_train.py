@@ -2,6 +2,7 @@ import csv
 import json
 import random
 
+import numpy as np
 import pytest
 from hooked import attempt, harmless, verdicts
 from planted import FRAGILE, call, import_changes, live_model, plant, refusal, scored, statements
@@ -9,6 +10,7 @@ from repos import Repo
 
 from jitpredict.mining.walk import Selection
 from jitpredict.tables import read_table
+from jitpredict.training.local import _mix
 from jitpredict.training.request import Request, _locations
 from jitpredict.training.samples import Samples
 
@@ -253,3 +255,21 @@ def test_a_mined_table_outlives_a_respelt_header_and_a_wrong_date(work, tmp_path
         csv.writer(file).writerows([[name.replace("_", " ").title() for name in header], *rows])
     changed = Samples.of_table(read_table(path))
     assert changed.mature == clean.mature and abs(changed.found - clean.found).max() <= 3
+
+
+def test_trees_that_are_far_better_take_over_from_the_shipped_model():
+    rng = np.random.default_rng(0)
+    labels = rng.random(200) < 0.2
+    shipped = rng.normal(labels - 2.0)
+    shares = [
+        _mix(np.column_stack([np.ones(200), trees, shipped]), labels, np.ones(200), 80)[1]
+        for trees in (rng.normal(labels - 2.0), rng.normal(4.0 * labels - 3, 0.5))
+    ]
+    assert shares[0] < 0.4 and shares[1] > 1
+
+
+def test_a_file_is_called_fault_prone_only_after_the_training(work):
+    work.commit("Add a step", {FRAGILE: "".join(statements(random.Random(0), 80))})
+    now, first = scored(work, "HEAD", work.git("rev-list", "--max-parents=0", "HEAD"))
+    assert "fault-prone" in now["reasons"][-1]
+    assert first["reasons"] and "fault-prone" not in str(first["reasons"])
