@@ -32,7 +32,7 @@ def choices(clone: Path) -> list[Choice]:
     with opened(clone, None) as history:
         database, head = history.database, history.project.repository.require_head()
         history.update([head])
-        labeller = Labeller(history.project, database)
+        labeller = Labeller(history)
         named = {}
         for number in landing_order([history.node(head).number], lambda n: database.node(n).parents):
             row = database.row(number)

@@ -55,9 +55,11 @@ def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
             n = 0
             while old_keys[start + n] == new_keys[at + n]:
                 n += 1
+            if n <= length:
+                continue
             moved = moves and n >= MOVE_LINES and sum(map(len, new_keys[at : at + n])) >= MOVE_BYTES
-            moved = moved and n > length and not _is_reordering(old[start], new[at : at + n])
-            if n > length and (moved or _in_place(old[start], new[at], n)):
+            moved = moved and not _is_reordering(old[start], new[at : at + n])
+            if moved or _in_place(old[start], new[at], n):
                 best, length = start, n
         for n in range(length):
             _link(new[at + n][1], new[at + n][2], *old[best + n])

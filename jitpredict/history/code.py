@@ -49,7 +49,7 @@ class SourceFile:
 
     def _without_comments(self, edit: Edit, lines: bytes, new: bool) -> bytes:
         if syntax := self._syntax:
-            text = (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
+            text = _in_context(edit, lines)
             lead = self._lead(syntax, edit, new) if syntax.is_unclear(text) else b""
             code = syntax.strip(text, lead)
             if code != text:
@@ -65,6 +65,11 @@ class SourceFile:
         side, line = (self._new, edit.new) if new and edit.old > self._alike_until else (self._old, edit.old)
         edit.lead = side.lead(syntax, line - edit.before.count(b"\n"))
         return edit.lead
+
+
+def _in_context(edit: Edit, lines: bytes) -> bytes:
+    """One side of an edit, marked as unchanged lines, as it stands in the file with the lines around it."""
+    return (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
 
 
 def _keys(code: bytes, language: str) -> list[bytes]:
@@ -88,7 +93,7 @@ def _without_lines(code: bytes, first: int, hidden: list[range]) -> bytes:
 
 def context_code(edit: Edit, path: str) -> tuple[list[bytes], list[bytes]]:
     """The unchanged lines before and after an edit, without comments and whitespace."""
-    text = (edit.before + edit.deleted.replace(b"\n-", b"\n ") + edit.after).replace(b"\n ", b"\n")[1:]
+    text = _in_context(edit, edit.deleted.replace(b"\n-", b"\n "))
     keys = strip_comments(path, text, edit.lead).translate(None, _WHITESPACE).split(b"\n") if text else []
     start = edit.before.count(b"\n")
     return keys[:start], keys[start + edit.old_count :]

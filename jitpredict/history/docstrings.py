@@ -1,7 +1,6 @@
 """Documentation that is written as a string, in a text that starts outside any."""
 
 import re
-from functools import cache
 
 from jitpredict.history.fragments import blank
 
@@ -15,26 +14,24 @@ _TOKENS = (
 _ELIXIR = rb'@(?:module|type)?doc\s+(?:~[sS])?(?:"""(?s:.*?)(?:"""|\Z)|".*")'
 _JULIA = rb'(?ms)(^(?<![(,]\n))?""".*?(?:"""|\Z)'
 
-_compiled = cache(re.compile)
-
 
 def has_triple_quotes(text: bytes) -> bool:
     return text.find(b'"""') >= 0 or text.find(b"'''") >= 0
 
 
 def without_elixir_docs(text: bytes) -> bytes:
-    return _compiled(_ELIXIR).sub(lambda doc: blank(doc[0]), text)
+    return re.sub(_ELIXIR, lambda doc: blank(doc[0]), text)
 
 
 def without_julia_docs(text: bytes) -> bytes:
     """Their quotes begin a line."""
-    return _compiled(_JULIA).sub(lambda string: string[0] if string[1] is None else blank(string[0]), text)
+    return re.sub(_JULIA, lambda string: string[0] if string[1] is None else blank(string[0]), text)
 
 
 def without_python_docs(text: bytes) -> bytes:
     """Comments go too."""
     kept, done, last_code = [], 0, b""
-    for token in _compiled(_TOKENS).finditer(text):
+    for token in re.finditer(_TOKENS, text):
         code = text[done : token.start()]
         done = token.end()
         if token[0][:1] == b"#":

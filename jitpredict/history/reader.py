@@ -55,7 +55,7 @@ class Reader:
 
 def _is_asset(patch: Patch, blobs: Blobs) -> bool:
     """Whether a binary file with a name like source is a program or a video, and not UTF-16."""
-    if extension(patch.path) in LANGUAGES.keys() - ALSO_BINARY:
+    if (language := extension(patch.path)) in LANGUAGES and language not in ALSO_BINARY:
         return False
     start = blobs.read_text(patch.blob or patch.old_blob)[:1024]
     return not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and any(0 < byte < 9 for byte in start)

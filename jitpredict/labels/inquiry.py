@@ -12,16 +12,14 @@ from jitpredict.mining.history import History
 def inquire(history: History, specs: Sequence[str] = (), references: bool = True) -> list[Finding]:
     """A named commit counts as a fix, a range stands for its fixes, and nothing for every fix up to HEAD."""
     repository, database = history.project.repository, history.database
-    labeller = Labeller(history.project, database, references)
+    labeller = Labeller(history, references)
     named = repository.resolve(spec for spec in specs if ".." not in spec)
     ends = [end or "HEAD" for spec in specs if ".." in spec for end in re.split(r"\.\.\.?", spec, maxsplit=1)]
     heads = repository.resolve(ends[::-1] if specs else ["HEAD"])
     history.update([*heads, *named])
     order = landing_order([history.node(h).number for h in heads], lambda n: database.node(n).parents)
-    rows = [database.row(number) for number in order]
-    labeller.tell_of_unused_files(rows, history.progress)
     gives_labels = dict.fromkeys(named, True)
-    for found, _ in labeller.find(order, rows):
+    for found, _ in labeller.find(order, [database.row(number) for number in order]):
         name = database.node(found.number).hash
         gives_labels[name] = gives_labels.get(name, False) or not found.routine
     names = repository.expand(specs) if specs else [database.node(number).hash for number in order]

@@ -10,9 +10,7 @@ from jitpredict.labels.signs import Signs
 from jitpredict.labels.subjects import NEW_WORK
 from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
-from jitpredict.progress import Progress
-from jitpredict.project import Project
-from jitpredict.store.database import Database
+from jitpredict.mining.history import History
 from jitpredict.store.records import Node, Row
 
 MOST_BLAMED = 20
@@ -38,9 +36,9 @@ def is_recent(commit: Node, fix: Node) -> bool:
 
 
 class Labeller:
-    def __init__(self, project: Project, database: Database, references: bool = True) -> None:
-        settings = project.settings
-        self._database = database
+    def __init__(self, history: History, references: bool = True) -> None:
+        project, settings = history.project, history.project.settings
+        self._database, self._progress = history.database, history.progress
         self._references = references and settings.references
         self.classic = settings.szz == "classic"
         self._own_patterns = bool(settings.fix_patterns)
@@ -66,22 +64,20 @@ class Labeller:
 
     def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[Found, Row]]:
         """Each time that a fix, routine or not, becomes known."""
-        finder = Finder(
-            self._database, self._issues, self._listed_numbers(), not self.classic, not self._own_patterns
-        )
+        listed = {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
+        if rows:
+            self._tell_of_unused_files(listed, rows)
+        finder = Finder(self._database, self._issues, listed, not self.classic, not self._own_patterns)
         for number, row in zip(order, rows, strict=True):
             for found in finder.see(number, row):
                 self._merge_issues.setdefault(found.number, () if row.features else row.issues)
                 yield found, row if found.number == number else self._database.row(found.number)
 
-    def _listed_numbers(self) -> set[int]:
-        return {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
-
-    def tell_of_unused_files(self, rows: Sequence[Row], progress: Progress) -> None:
-        if self._listed and rows and not self._listed_numbers():
-            progress.notice("`fix-commits` lists no commit of this history, so it changes no label")
-        if self._export and rows and not any(cited(self._issues, row.issues) for row in rows):
-            progress.notice(
+    def _tell_of_unused_files(self, listed: set[int], rows: Sequence[Row]) -> None:
+        if self._listed and not listed:
+            self._progress.notice("`fix-commits` lists no commit of this history, so it changes no label")
+        if self._export and not any(cited(self._issues, row.issues) for row in rows):
+            self._progress.notice(
                 f"no commit cites an issue of {self._export}, so it changes no label;"
                 " check that it is this project's export, with the field url if messages cite issues by URL"
             )

@@ -1,5 +1,7 @@
 """Which class is the faulty one. `classes_` stays sorted, as scikit-learn expects, so "buggy" comes first."""
 
+from typing import Any
+
 import numpy as np
 
 from jitpredict.tables.numbers import FLAGS
@@ -12,6 +14,15 @@ def clean_first(classes: np.ndarray) -> slice:
     """
     flags = [FLAGS.get(str(name).strip().lower(), 0.5) for name in classes]
     return slice(None, None, -1 if len(flags) == 2 and flags[0] > flags[1] else 1)
+
+
+def faulty_class(classes: np.ndarray) -> Any:
+    return classes[clean_first(classes)][1]
+
+
+def risks(estimator: Any, X: np.ndarray) -> np.ndarray:
+    """Each row's chance of the faulty class."""
+    return estimator.predict_proba(X)[:, clean_first(estimator.classes_)][:, 1]
 
 
 def likeliest(classes: np.ndarray, chances: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.checkpoint import Checkpoint
-from jitpredict.learning.classes import clean_first
+from jitpredict.learning.classes import clean_first, risks
 from jitpredict.learning.memory import Memory
 from jitpredict.learning.race import Fold, Race, Scorer, Trial, balance_scorer, fit, tuned_balance_scorer
 from jitpredict.learning.space import Harmony, Space, default_space
@@ -208,6 +208,5 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         data = self._checked(X)
         if self.cutoff_ is None:
             return self.best_estimator_.predict(data)
-        order = clean_first(self.classes_)
-        risks = self.best_estimator_.predict_proba(data)[:, order][:, 1]
-        return self.classes_[order][(risks >= self.cutoff_).astype(int)]
+        flagged = risks(self.best_estimator_, data) >= self.cutoff_
+        return self.classes_[clean_first(self.classes_)][flagged.astype(int)]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, clone
 
 from jitpredict.learning import measures
-from jitpredict.learning.classes import clean_first
+from jitpredict.learning.classes import faulty_class, risks
 from jitpredict.learning.space import Harmony, Space
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -33,15 +33,13 @@ class Trial(TypedDict):
 
 def balance_scorer(estimator: Any, X: NDArray[Any], y: NDArray[Any]) -> float:
     """The paper's fitness: the balance of the estimator's own verdicts."""
-    buggy = estimator.classes_[clean_first(estimator.classes_)][1]
+    buggy = faulty_class(estimator.classes_)
     return measures.balance(y == buggy, estimator.predict(X) == buggy)
 
 
 def tuned_balance_scorer(estimator: Any, X: NDArray[Any], y: NDArray[Any]) -> measures.Floats:
     """The balance at every one of `CUTOFFS`. A harmony is judged at the one that is best over its folds."""
-    order = clean_first(estimator.classes_)
-    risks = estimator.predict_proba(X)[:, order][:, 1]
-    return measures.balance_curve(y == estimator.classes_[order][1], risks, CUTOFFS)
+    return measures.balance_curve(y == faulty_class(estimator.classes_), risks(estimator, X), CUTOFFS)
 
 
 def fit(estimator: Any, X: NDArray[Any], y: NDArray[Any], weights: measures.Floats | None) -> Any:

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from jitpredict.learning.classes import clean_first, likeliest
+from jitpredict.learning.classes import clean_first, faulty_class, likeliest
 from jitpredict.learning.varl import varl
 
 # The paper trains on nine folds: seven give the thresholds, two the conditional probabilities.
@@ -41,7 +41,7 @@ class FaultClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError("The labels hold one class; learning needs both clean and faulty rows.")
         if len(self.classes_) > 2:
             raise ValueError("Only binary classification is supported. Turn defect counts into 0 and 1.")
-        faulty = labels == self.classes_[clean_first(self.classes_)][1]
+        faulty = labels == faulty_class(self.classes_)
         self.base_rate_ = float(faulty.mean())
         return metrics, faulty
 

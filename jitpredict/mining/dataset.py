@@ -7,6 +7,7 @@ from jitpredict.history.graph import landing_order
 from jitpredict.labels.labeller import Fix, Labeller
 from jitpredict.mining.history import History, no_collection
 from jitpredict.mining.walk import Selection, walking
+from jitpredict.store.database import Database
 from jitpredict.store.records import Node, Row
 
 _JUMP = 30 * 86_400
@@ -40,11 +41,11 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     repository = history.project.repository
     (head,) = repository.resolve([selection.rev])
     # First, so that a bad setting fails before the long part.
-    labeller = Labeller(history.project, history.database)
+    labeller = Labeller(history)
     with walking(repository, head, selection) as walked, no_collection():
         history.verify()
         history.update([head], jobs)
-        dataset = _labelled(history, labeller, history.node(head), selection)
+        dataset = _labelled(history.database, labeller, history.node(head), selection)
         selected = walked()
     since = selection.since.timestamp() if selection.since else 0
     examples = [e for e in dataset.examples if e.node.hash in selected and e.node.committed >= since]
@@ -52,12 +53,10 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     return dataset._replace(examples=examples)
 
 
-def _labelled(history: History, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
-    database = history.database
+def _labelled(database: Database, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
     by_number = database.load(head.ancestry)
     order = landing_order([head.number], lambda number: database.node(number).parents)
     rows = [by_number[number] for number in order]
-    labeller.tell_of_unused_files(rows, history.progress)
     positions = {number: position for position, number in enumerate(order)}
     until = selection.until.timestamp() if selection.until else float("inf")
     fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]

@@ -13,7 +13,6 @@ from jitpredict.git.log import Commit
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.git.view import View
 from jitpredict.history.change import FileChange, read_merged
-from jitpredict.history.kinds import PRODUCTION
 from jitpredict.history.reader import Lens, Reader
 from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
 from jitpredict.store.records import Row
@@ -108,7 +107,7 @@ class Digester:
         ]
         row = _row(commit.message or "", fix)
         if skipped := [f for f in files if f.patch.form in (OVERSIZED, MISSING) or f.is_unread_code()]:
-            row = row._replace(skipped=len(skipped), unread_code=sum(f.kind == PRODUCTION for f in skipped))
+            row = row._replace(skipped=len(skipped), unread_code=sum(f.is_unread_code() for f in skipped))
         return Digest(row, own, digests)
 
     def _merge(self, message: str, merged: list[list[Patch]]) -> Digest:

@@ -27,6 +27,12 @@ CALLED = f'run(  # The query.\n    """\n{PROSE}"""\n)\n'
 METHOD = "    def check(self):\n        return allowed(self.user)\n"
 STEPS = "".join(f"    step_{n}(user)\n" for n in range(9))
 
+
+def reworded(text, after=150):
+    """Before and after a change of one word. By default it is too far down for the hunk to show an opener."""
+    return text, text[:after] + text[after:].replace("Reads", "Parses", 1)
+
+
 SAME = {
     "indent.py": (GUARDED, GUARDED.replace("    ", "  ")),
     "continued.py": ("x = f(a,\n      b)\ny = (c\n     and d)\n", "x = f(a,\n  b)\ny = (c\n  and d)\n"),
@@ -49,15 +55,15 @@ SAME = {
     "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
     "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
     "new_inline.rs": ("fn first() {}\n", RUST[: RUST.rindex("\nfn ")]),
-    "pod.pm": (POD, POD[:150] + POD[150:].replace("Reads", "Parses", 1)),
-    "doc.jl": (JULIA, JULIA[:150] + JULIA[150:].replace("Reads", "Parses", 1)),
-    "doc.c": (COMMENT, COMMENT[:150] + COMMENT[150:].replace("Reads", "Parses", 1)),
+    "pod.pm": reworded(POD),
+    "doc.jl": reworded(JULIA),
+    "doc.c": reworded(COMMENT),
     "using.cs": ("using B;\nusing C;\nusing A;\n", "using A;\nusing B;\nusing C;\n"),
     "call.lua": ("print('a b')\n", 'print "a b"\n'),
     "call.ex": ("x = Map.get opts, Key.t\n", "x = Map.get(opts, Key.t())\n"),
     "lifetime.rs": ("fn f<'a>(x:&'a str) {}\n", "fn f<'a>(x: &'a str) {}\n"),
-    "doc_start.ex": (DOC, DOC.replace("Reads", "Parses", 1)),
-    "doc_middle.ex": (DOC, DOC[:200] + DOC[200:].replace("Reads", "Parses", 1)),
+    "doc_start.ex": reworded(DOC, 0),
+    "doc_middle.ex": reworded(DOC, 200),
     "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
 }
 DIFFERENT = {
@@ -78,8 +84,8 @@ DIFFERENT = {
     "gated_import.rs": (FOR_TESTS, FOR_TESTS.replace("x()", "y()")),
     "like_prose.kt": (PAIRS, PAIRS[:200] + PAIRS[200:].replace("true", "false", 1)),
     "below_docstring.py": (TYPED, TYPED.replace("x()", "y()")),
-    "data.py": (TEXT_DATA, TEXT_DATA[:150] + TEXT_DATA[150:].replace("Reads", "Parses", 1)),
-    "heredoc.pl": (HEREDOC, HEREDOC[:150] + HEREDOC[150:].replace("Reads", "Parses", 1)),
+    "data.py": reworded(TEXT_DATA),
+    "heredoc.pl": reworded(HEREDOC),
     "empty_statement.c": ("if (a);\n  b();\n", "if (a)\n  b();\n"),
     "reordered.py": (f"def f():\n{CHECK}{STEPS}", f"def f():\n{STEPS}{CHECK}"),
     "glob.go": ("a := `\nls logs/*\n`\nb()\n", "a := `\nls logs/*\n`\nc()\n"),
@@ -87,7 +93,7 @@ DIFFERENT = {
     "missing_comma.py": ("x = [\n  'a'\n  'b'\n]\n", "x = [\n  'a',\n  'b'\n]\n"),
     "template.js": ("f(`${a}${b}`)\n", "f(`${a} ${b}`)\n"),
     "word.sh": ("rm -r /usr/lib/x\n", "rm -r /usr /lib/x\n"),
-    "called.py": (CALLED, CALLED[:150] + CALLED[150:].replace("Reads", "Parses", 1)),
+    "called.py": reworded(CALLED),
     "guard.js": ("a = b\n;[c].map(f)\n", "a = b\n[c].map(f)\n"),
     "assigned.pl": ("my $x\n=shift;\nf(1);\n", "my $x\n=shift;\nf(2);\n"),
     "spaced.rs": (SPACED := RUST.replace("\n}\n", "\n} \n"), SPACED.replace("fn last", "fn end")),
