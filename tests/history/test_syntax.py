@@ -6,6 +6,8 @@ from jitpredict.history.languages import LANGUAGES, OTHER_FORMATS
 from jitpredict.history.syntax import indentation_matters, strip_comments, syntax_of
 from jitpredict.history.version import Version
 
+DOCSTRING = 'def f():\n    """Starts here.\n'
+
 
 @pytest.mark.parametrize(
     ("path", "text", "code"),
@@ -109,6 +111,23 @@ def test_any_fragment_keeps_its_newlines_and_gains_nothing():
 def test_indentation():
     paths = ["a.py", "a.YML", "a.hs", "x/Makefile", "a.c", "a.py/b"]
     assert [indentation_matters(path) for path in paths] == [True] * 4 + [False] * 2
+
+
+@pytest.mark.parametrize(
+    ("path", "above", "text", "code"),
+    [
+        ("a.c", "/*\n", "   this is the middle of a\n   comment", "\n"),
+        ("a.py", DOCSTRING, '    Ends here.\n    """\n    a = 1', "\n\n    a = 1"),
+        ("a.py", DOCSTRING, '    """\n    self.a += 1', "\n    self.a += 1"),
+        ("a.py", DOCSTRING, "    Sends the request and waits\n    for it.", "\n"),
+        ("a.py", DOCSTRING, "    :param a: b", ""),
+        ("a.py", 'run("""\n', 'FROM t\n""", a)', 'FROM t\n""", a)'),
+    ],
+)
+def test_a_fragment_whose_opener_is_out_of_sight(path, above, text, code):
+    syntax = syntax_of(path)
+    assert syntax.is_unclear(text.encode())
+    assert syntax.strip(text.encode(), syntax.lead(above.encode())).decode() == code
 
 
 def test_a_lead_stays_short_in_a_long_string():
