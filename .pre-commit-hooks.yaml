@@ -3,6 +3,7 @@
   description: Score the staged change as buggy or clean.
   entry: jitpredict hook pre-commit
   language: python
+  minimum_pre_commit_version: "3.2.0"
   stages: [pre-commit]
   always_run: true
   pass_filenames: false
@@ -12,6 +13,7 @@
   description: Score the staged change together with its message.
   entry: jitpredict hook commit-msg
   language: python
+  minimum_pre_commit_version: "3.2.0"
   stages: [commit-msg]
   always_run: true
   verbose: true
@@ -20,6 +22,7 @@
   description: Score the commit that was made, unless it has had this verdict already.
   entry: jitpredict hook post-commit
   language: python
+  minimum_pre_commit_version: "3.2.0"
   stages: [post-commit]
   always_run: true
   pass_filenames: false
@@ -29,6 +32,7 @@
   description: Score the commits that are being pushed.
   entry: jitpredict hook pre-push
   language: python
+  minimum_pre_commit_version: "3.2.0"
   stages: [pre-push]
   always_run: true
   pass_filenames: false

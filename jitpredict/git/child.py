@@ -7,6 +7,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
+
+def find_git() -> str:
+    """From PATH's absolute folders. Windows, and `shutil.which` there, would try the checkout first."""
+    for folder in os.get_exec_path():
+        path = os.path.join(folder.strip('"'), "git.exe" if sys.platform == "win32" else "git")
+        if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
+    raise FileNotFoundError("not found")
+
+
 if sys.platform == "linux":
 
     class Child:
@@ -55,4 +65,4 @@ else:
         stderr: IO[bytes]
 
         def __init__(self, args: Sequence[str], env: Mapping[str, str], cwd: str) -> None:
-            super().__init__(["git", *args], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=env, cwd=cwd)
+            super().__init__([find_git(), *args], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=env, cwd=cwd)

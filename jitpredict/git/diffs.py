@@ -10,7 +10,8 @@ from jitpredict.git import process
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, SUBMODULE, Patch, parse_patches
 from jitpredict.git.process import GitError
-from jitpredict.git.repository import FETCH_ALL, Repository
+from jitpredict.git.repository import Repository
+from jitpredict.git.version import fetch_all
 from jitpredict.git.view import MAX_FILE_BYTES, MAX_PATCH_BYTES, View
 
 LISTING = ("-r", "--raw", "-z", "--no-abbrev")
@@ -64,7 +65,7 @@ def _around_missing_blobs(view: View, hashes: Sequence[str]) -> Iterator[list[Pa
     except GitError as error:
         raise JitError(
             f"the repository lacks objects ({error.reason});"
-            f" in a partial clone run {FETCH_ALL}, else `git fsck`"
+            f" in a partial clone run {fetch_all()}, else `git fsck`"
         ) from None
     present = {
         "",

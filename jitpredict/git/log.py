@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from typing import NamedTuple
 
-from jitpredict.git.process import GitError
+from jitpredict.git.process import GitError, encode
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import View, as_lines
 
@@ -42,7 +42,7 @@ def read_log(view: View, heads: Iterable[str], walk: bool = True) -> Generator[C
 
 def staged_commit(repository: Repository, message: str | None) -> Commit:
     """The commit that `git commit` would make now."""
-    name, _, rest = os.fsencode(_author(repository)).decode(errors="replace").partition("<")
+    name, _, rest = encode(_author(repository)).decode(errors="replace").partition("<")
     email, _, date = rest.partition(">")
     now = _seconds(date.split()[0])
     return Commit("", (repository.head,) if repository.head else (), name.strip(), email, now, now, message)

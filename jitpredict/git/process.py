@@ -1,5 +1,6 @@
 """Starting git and reading its output, whole or as a stream."""
 
+import sys
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
@@ -29,11 +30,28 @@ def start(args: Sequence[str], env: Mapping[str, str], cwd: str) -> Child:
         raise JitError(f"cannot start git ({error}); install git and put it on PATH") from None
 
 
-def run(args: Sequence[str], env: Mapping[str, str], cwd: str, feed: bytes = b"") -> bytes:
+def decode(output: bytes) -> str:
+    """Like `os.fsdecode`, which on Windows refuses bytes that are not UTF-8."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def complete(
+    args: Sequence[str], env: Mapping[str, str], cwd: str, feed: bytes = b""
+) -> tuple[int, bytes, bytes]:
+    """Git's exit status, output and errors."""
     git = start(args, env, cwd)
     errors = _talk(git, feed)
     out, err = _drain(git.stdout), errors()
-    if git.wait():
+    return git.wait(), out, err
+
+
+def run(args: Sequence[str], env: Mapping[str, str], cwd: str, feed: bytes = b"") -> bytes:
+    status, out, err = complete(args, env, cwd, feed)
+    if status:
         raise GitError(args[0], err)
     return out
 

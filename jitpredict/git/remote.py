@@ -8,6 +8,7 @@ from jitpredict.errors import JitError
 from jitpredict.git import process
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository, cache_directory, neutral_environment
+from jitpredict.git.version import require_supported
 
 
 def open_repository(location: str) -> Repository:
@@ -17,8 +18,9 @@ def open_repository(location: str) -> Repository:
     import hashlib
 
     clone = os.path.join(cache_directory(), "clones", hashlib.sha256(location.encode()).hexdigest()[:16])
+    require_supported()
     try:
-        _fetch(location, clone)
+        _fetch(location, os.path.abspath(clone))
     except GitError as error:
         raise JitError(f"{error}; check the URL, and that git can read it") from None
     return Repository(clone)
@@ -29,10 +31,11 @@ def _fetch(url: str, clone: str) -> None:
 
     if os.path.isdir(clone):
         refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
-        process.run(["fetch", "--quiet", "--prune", "origin", *refs], neutral_environment(), clone)
-        listing = process.run(["ls-remote", "--symref", "origin", "HEAD"], neutral_environment(), clone)
+        env = neutral_environment() | {"GIT_DIR": clone}
+        process.run(["fetch", "--quiet", "--prune", "origin", *refs], env, clone)
+        listing = process.run(["ls-remote", "--symref", "origin", "HEAD"], env, clone)
         if default := re.match(rb"ref: (refs/heads/\S+)\tHEAD", listing):  # It may be another branch by now.
-            process.run(["symbolic-ref", "HEAD", os.fsdecode(default[1])], neutral_environment(), clone)
+            process.run(["symbolic-ref", "HEAD", process.decode(default[1])], env, clone)
         return
     os.makedirs(os.path.dirname(clone), mode=0o700, exist_ok=True)
     # A clone gets its name only when whole, so that a killed run leaves nothing in the next one's way.

@@ -9,6 +9,7 @@ from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
 from jitpredict.git import process
 from jitpredict.git.process import GitError
+from jitpredict.git.version import run_checked
 from jitpredict.git.view import View, as_lines
 
 # What git exports to a hook describes the hook's own repository, and no other.
@@ -16,8 +17,10 @@ _LOCAL_VARIABLES = frozenset(
     {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
     | {"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE"}
 )
-
-FETCH_ALL = "`git fetch --refetch --no-filter`"
+_LAYOUT = (
+    "rev-parse --git-dir --git-common-dir --git-path objects --git-path index --show-object-format"
+    " --is-inside-work-tree --show-cdup --revs-only HEAD"
+)
 
 
 def neutral_environment() -> dict[str, str]:
@@ -36,9 +39,8 @@ class Repository:
         self.cwd = os.path.realpath(path)
         self._env = dict(os.environ) if self.cwd == os.path.realpath(".") else neutral_environment()
         self._env.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none", GIT_OPTIONAL_LOCKS="0", LC_ALL="C")
-        ask = "rev-parse --git-dir --git-common-dir --git-path objects --git-path index --show-object-format"
         try:
-            answer = self.run(*ask.split(), "--is-inside-work-tree", "--show-cdup", "--revs-only", "HEAD")
+            answer = self._discover()
         except GitError as error:
             if "dubious ownership" in error.reason:
                 raise JitError(
@@ -49,7 +51,7 @@ class Repository:
             raise JitError(
                 f"{path} is not in a git repository; run this inside one, or pass -C REPO"
             ) from None
-        lines = answer.split("\n")
+        lines = process.decode(answer).removesuffix("\n").split("\n")
         self.git_dir, self.common_dir, self._objects, self.index = (
             os.path.normpath(os.path.join(self.cwd, line)) for line in lines[:4]
         )
@@ -57,9 +59,35 @@ class Repository:
         self.work_tree = os.path.normpath(os.path.join(self.cwd, lines[6])) if lines[5] == "true" else None
         self.head: str | None = lines[-1] if len(lines) > 6 and lines[-1].isalnum() else None
 
+    def _discover(self) -> bytes:
+        try:
+            return run_checked(_LAYOUT.split(), self._env, self.cwd)
+        except GitError as error:
+            if "safe.bareRepository" not in error.reason:
+                raise
+        # Git finds the directory, and so still checks its owner; GIT_DIR alone would skip that.
+        found = self.run("-c", "safe.bareRepository=all", "rev-parse", "--absolute-git-dir")
+        if self._is_tracked(found):
+            raise JitError(
+                f"{found} is a bare repository that came with a checkout, which `safe.bareRepository`"
+                " forbids; if you trust it, run this inside it with GIT_DIR=."
+            )
+        self._env["GIT_DIR"] = found
+        return process.run(_LAYOUT.split(), self._env, self.cwd)
+
+    def _is_tracked(self, git_dir: str) -> bool:
+        """Whether a repository around this one supplied it, with its config and hooks."""
+        around, name = os.path.split(git_dir)
+        try:
+            return bool(process.run(["ls-files", "--", f":(literal){name}"], self._env, around))
+        except GitError as error:
+            if "safe.bareRepository" in error.reason:
+                return self._is_tracked(around)
+            return False
+
     def run(self, *args: str, feed: bytes = b"") -> str:
         """Run git in the repository itself, with its refs and config."""
-        return os.fsdecode(process.run(args, self._env, self.cwd, feed)).removesuffix("\n")
+        return process.decode(process.run(args, self._env, self.cwd, feed)).removesuffix("\n")
 
     @cached_property
     def state_dir(self) -> str:
@@ -98,7 +126,8 @@ class Repository:
         """Whether a sparse checkout keeps this tracked file out of the work tree."""
         if not os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout")):
             return False
-        args = ["--bare", "ls-files", "-t", "--", f":(literal){os.path.normpath(path)}"]
+        name = os.path.normpath(path).replace(os.sep, "/")
+        args = ["--bare", "ls-files", "-t", "--", f":(literal){name}"]
         return process.run(args, self.index_environment(), self.view.directory).startswith(b"S")
 
     def is_blobless(self) -> bool:

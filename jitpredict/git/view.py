@@ -70,4 +70,4 @@ class View(NamedTuple):
 
 
 def as_lines(items: Iterable[str]) -> bytes:
-    return os.fsencode("".join(f"{item}\n" for item in items))
+    return process.encode("".join(f"{item}\n" for item in items))

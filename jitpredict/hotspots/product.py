@@ -3,6 +3,7 @@
 import faulthandler
 import gc
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stderr
 from io import StringIO
@@ -97,7 +98,7 @@ def _stop(*_: object) -> None:
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    if hasattr(signal, "setitimer"):
+    if sys.platform != "win32":
         signal.signal(signal.SIGPROF, _stop)
         signal.setitimer(signal.ITIMER_PROF, seconds)
     else:  # Without that timer a regular expression cannot be interrupted, so the worker ends instead.
@@ -105,7 +106,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
     try:
         yield
     finally:
-        if hasattr(signal, "setitimer"):
+        if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, 0)
         else:
             faulthandler.cancel_dump_traceback_later()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jitpredict.git.repository import FETCH_ALL
+from jitpredict.git.version import fetch_all
 from jitpredict.history.graph import landing_order
 from jitpredict.labels.labeller import Fix, Labeller
 from jitpredict.mining.history import History, no_collection
@@ -95,7 +95,7 @@ def _tell_of_gaps(history: History, examples: list[Example]) -> None:
             " run `git fetch --unshallow` to get the rest"
         )
     if skipped := sum(example.row.skipped for example in examples):
-        remedy = f"; {FETCH_ALL} brings missing ones" if history.database.missing_blobs() else ""
+        remedy = f"; {fetch_all()} brings missing ones" if history.database.missing_blobs() else ""
         history.progress.notice(
             f"skipped {skipped:,} file changes whose content is missing, oversized or binary{remedy}"
         )

@@ -12,7 +12,7 @@ from jitpredict.errors import JitError
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING
-from jitpredict.git.repository import FETCH_ALL
+from jitpredict.git.version import fetch_all
 from jitpredict.history.graph import landing_order
 from jitpredict.mining.digest import Digester, run_batch
 from jitpredict.mining.miner import Miner
@@ -163,7 +163,7 @@ class History:
         """A few missing files are skipped and counted, but rows of zeros would pass for harmless commits."""
         if 4 * incomplete > self.database.count and self.project.repository.is_blobless():
             raise JitError(
-                f"this partial clone lacks the content of its old files; run {FETCH_ALL} to get it,"
+                f"this partial clone lacks the content of its old files; run {fetch_all()} to get it,"
                 " or clone without --filter"
             )
 

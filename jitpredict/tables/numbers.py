@@ -106,8 +106,9 @@ def _grouped(mark: str) -> str:
 def _evident_marks(text: pd.Series) -> set[str]:
     """The decimal marks that some value proves, as 0,5 and 1.234.567 prove the comma."""
     telling = text[~text.str.fullmatch(_EITHER)]
+    # The outer brackets make pandas 2 anchor both alternatives.
     return {
         mark
         for mark in _GROUP_MARK
-        if telling.str.fullmatch(rf"[-+]?[0-9]*[{mark}][0-9]+([eE][-+]?[0-9]+|%)?|{_grouped(mark)}").any()
+        if telling.str.fullmatch(rf"([-+]?[0-9]*[{mark}][0-9]+([eE][-+]?[0-9]+|%)?|{_grouped(mark)})").any()
     }

@@ -26,6 +26,8 @@ def test_a_hooks_variables_do_not_reach_another_repository(repo, tmp_path, monke
 
 def test_a_repository_that_git_distrusts_is_refused_with_the_remedy(repo, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    if repo.try_git("status").returncode == 0:
+        pytest.skip("this git does not check owners")
     with pytest.raises(JitError, match=r"safe\.directory"):
         Repository(str(repo.path))
 
