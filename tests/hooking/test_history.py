@@ -109,8 +109,8 @@ def test_a_failed_update_gives_its_remedy(started, tmp_path):
     clone.run("hook", "pre-commit")
     assert wait_for_update(clone)
     said = clone.run("hook", "pre-commit").stdout
-    assert "git fetch --refetch --no-filter" in said and BEHIND not in said
-    clone.git("fetch", "-q", "--refetch", "--no-filter")
+    assert "--no-filter" in said and BEHIND not in said
+    clone.git("-c", f"alias.remedy=!{said.split('`')[1]}", "remedy")
     clone.run("score")
     assert "failed" not in clone.run("hook", "pre-commit", expect=1).stdout
 

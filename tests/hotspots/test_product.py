@@ -35,6 +35,17 @@ def test_each_language_has_its_parser(extension, content):
     assert (found.functions, found.complexity, found.most_parameters) == (1, 2, 1)
 
 
+@pytest.mark.parametrize("extension", ["ts", "tsx"])
+def test_typescripts_functions_methods_and_arrows_are_read(extension):
+    content = (
+        b"function f(a: number): number { if (a > 0) { return 1; } return 0; }\n"
+        b"class A {\n g(a: string): void {\n if (a) { x(); }\n }\n}\n"
+        b"const h = (a: number) => { return a; };\n"
+    )
+    found = measure(content, extension)
+    assert (found.functions, found.complexity, found.total_complexity) == (3, 2, 5)
+
+
 def test_what_lizard_is_not_given_still_has_its_lines():
     assert measure(b"echo a\n\necho b\n", "") == Product(2)
     assert measure(b"x" * 10_001 + b"\ny\n", "js") == Product(2, problem=product.LONG_LINE)

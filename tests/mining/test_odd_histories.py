@@ -205,5 +205,5 @@ def test_a_clone_without_content_is_refused_with_a_remedy_that_works(repo, tmp_p
     done = clone.run("mine", "--out", "-", expect=2)
     assert done.stdout == ""
     assert len(done.stderr.splitlines()) == 1
-    subprocess.run(done.stderr.split("`")[1].split(), cwd=clone.path, check=True, capture_output=True)
+    subprocess.run(done.stderr.split("`")[1], shell=True, cwd=clone.path, check=True, capture_output=True)
     assert mined(clone) == mined(repo)
