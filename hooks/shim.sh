@@ -1,12 +1,10 @@
 #!/bin/sh
-# Written by `jitpredict install`. To change this hook, run `jitpredict uninstall` first.
-# Only shell built-ins and git are used: graphical clients run hooks with a bare PATH.
-set +e
+# Written by `jitpredict install`, which may write it anew. Put your own lines in the hook, not here.
+# A line in the hook hands over to this script, which runs the rest of that hook and then jitpredict.
+# Scoring uses only shell built-ins and git: graphical clients run hooks with a bare PATH.
 @VARIABLES@
-kept="${0%/*}/$stage.before-jitpredict"
-
-# A kept hook that runs "$0" again means itself.
-[ "$JITPREDICT_INSIDE" != "$0" ] || exec "$kept" "$@"
+hook=$1
+shift
 
 refs=
 if [ "$stage" = pre-push ]; then
@@ -18,12 +16,21 @@ with_input() {
     if [ "$stage" = pre-push ]; then printf %s "$refs" | "$@"; else "$@"; fi
 }
 
-run_kept() {
-    if [ -n "$kept_shell" ]; then  # Sourcing leaves $0 as it was, for scripts that go by their own name.
-        JITPREDICT_INSIDE="$0" JITPREDICT_KEPT="$kept" $kept_shell -c '. "$JITPREDICT_KEPT"' "$0" "$@"
-    else
-        "$kept" "$@"
-    fi
+run_hook() {
+    case $hook in /* | ?:*) inside=$hook ;; *) inside=$PWD/$hook ;; esac
+    JITPREDICT_INSIDE=$inside "$hook" "$@"
+}
+
+# Git LFS writes its hooks only into free slots, and stops at the first that is taken.
+run_lfs() {
+    [ -n "$for_lfs" ] || return 0
+    [ -d "$(git rev-parse --git-common-dir)/lfs" ] || git config lfs.storage >/dev/null || return 0
+    git config filter.lfs.clean >/dev/null || return 0
+    if [ -n "$python" ] && [ ! -e "${0%/*}/post-merge" ]; then
+        git -c core.hooksPath="$0.lfs" lfs update && mv -n "$0.lfs/post-checkout" "$0.lfs/post-merge" "${0%/*}"
+        rm -rf "$0.lfs"
+    fi </dev/null >/dev/null 2>&1
+    git lfs "$stage" "$@"
 }
 
 run_jitpredict() {
@@ -46,8 +53,8 @@ run_jitpredict() {
 }
 
 status=0
-if [ -x "$kept" ] && [ -z "$JITPREDICT_PROBE" ]; then
-    with_input run_kept "$@"
+if [ -z "$JITPREDICT_PROBE" ]; then
+    with_input run_hook "$@" && with_input run_lfs "$@"
     status=$?
     [ $status = 0 ] || [ "$stage" = post-commit ] || exit $status
 fi
@@ -58,5 +65,4 @@ case $ended in
     77) exit 1 ;;
     *) echo "jitpredict: not scored: it ended with status $ended; run \`jitpredict doctor\`" >&2 ;;
 esac
-[ $status = 0 ] || exit $status
-# End of jitpredict's hook.
+exit $status

@@ -22,18 +22,26 @@ def install(
     from jitpredict.git.repository import Repository
     from jitpredict.hooking.folder import HookFolder
     from jitpredict.hooking.installer import SlotTaken, install_stage
+    from jitpredict.hooking.managers import JJ_WARNING, uses_jj
+    from jitpredict.hooking.transaction import all_or_nothing
     from jitpredict.output.console import notice
     from jitpredict.output.safe import plain
 
     folder = HookFolder(Repository(ctx.obj))
     stages = list(dict.fromkeys(map(str, hook or ("pre-commit", "post-commit"))))
-    missing = []
-    for stage in stages:
-        try:
-            print(plain(f"{stage}: {install_stage(folder, stage)}"))
-        except SlotTaken as error:
-            notice(str(error))
-            missing.append(stage)
+    done, missing = {}, {}
+    with all_or_nothing() as changes:
+        for stage in stages:
+            try:
+                done[stage] = install_stage(changes, folder, stage)
+            except SlotTaken as error:
+                missing[stage] = str(error)
+    for stage, what in done.items():
+        print(plain(f"{stage}: {what}"))
+    for why in missing.values():
+        notice(why)
+    if uses_jj(folder):
+        notice(JJ_WARNING)
     # Either of the default stages alone gives each commit its verdict.
-    if missing and (hook or missing == stages):
-        raise JitError(f"not installed: {', '.join(missing)}; add the line above by hand")
+    if missing and (hook or not done):
+        raise JitError(f"not installed: {', '.join(missing)}; see above for what to do by hand")

@@ -9,11 +9,15 @@ def uninstall(ctx: typer.Context) -> None:
     from jitpredict.git.repository import Repository
     from jitpredict.hooking import STAGES
     from jitpredict.hooking.folder import HookFolder
-    from jitpredict.hooking.installer import uninstall_stage
+    from jitpredict.hooking.installer import tidy_up, uninstall_stage
+    from jitpredict.hooking.transaction import all_or_nothing
     from jitpredict.output.safe import plain
 
     current = HookFolder(Repository(ctx.obj))
     # The hooks may be older than core.hooksPath.
     folders = (current, HookFolder(current.repository, current.default))
-    done = [f"{s}: {what}" for folder in folders for s in STAGES if (what := uninstall_stage(folder, s))]
+    with all_or_nothing() as changes:
+        done = [f"{s}: {what}" for f in folders for s in STAGES if (what := uninstall_stage(changes, f, s))]
+    if done:
+        tidy_up(current)
     print("\n".join(map(plain, done)) or "no hook of `jitpredict install` is here")

@@ -10,8 +10,8 @@ from jitpredict.ahead import ahead
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.hooking import STAGES
 from jitpredict.hooking.entry import PROBE, PROBE_ANSWER
-from jitpredict.hooking.folder import HookFolder
-from jitpredict.hooking.managers import configured_in, is_wired
+from jitpredict.hooking.folder import HookFolder, framework_of, read_script
+from jitpredict.hooking.managers import JJ_WARNING, configured_in, is_wired, uses_jj, wiring_advice
 from jitpredict.hooking.stages import is_rebasing, last_run_path
 
 _PROBE_SECONDS = 20
@@ -28,6 +28,8 @@ def check_hooks(repository: Repository) -> list[Finding]:
     checks = [ahead(partial(_check_stage, folder, stage)) for stage in STAGES]
     findings = [finding for check in checks if (finding := check())]
     findings = findings or [Finding("hooks", "none installed; run `jitpredict install`")]
+    if uses_jj(folder):
+        findings.append(Finding("jj", JJ_WARNING))
     if is_rebasing(repository):
         findings.append(Finding("rebase", "in progress; commits are not scored until it ends"))
     return findings
@@ -41,35 +43,45 @@ def _check_stage(folder: HookFolder, stage: str) -> Finding | None:
         else "not run yet"
     )
     opted_in = os.path.exists(folder.opt_in(stage))
-    shims = folder.shims(stage) if opted_in or not folder.shared else []
+    wanted = opted_in or not folder.shared
+    whole = folder.whole_shims(stage) if wanted else []
+    shims = whole + folder.joined_hooks(stage) if wanted else []
+    configured = configured_in(folder, stage)
+    again = f"run `jitpredict install --hook {stage}`"
+    if uses_jj(folder):
+        when = f"under git only, never under jj; {when}"
+    if whole and framework_of(read_script(folder.kept(stage))) and whole[-1].endswith(".legacy"):
+        return Finding(stage, f"makes the hook manager call itself; {again}", True)
     if folder.slot(stage) in shims:
-        problem = _probe(folder, stage)
+        problem = _probe(folder, stage, folder.slot(stage) in whole)
         if problem:
-            return Finding(stage, f"does not fire: {problem}; run `jitpredict install --hook {stage}`", True)
+            return Finding(stage, f"does not fire: {problem}; {again}", True)
+        if configured and is_wired(folder, stage, configured[1]):
+            return Finding(stage, f"runs twice: it is also called from {configured[0]}; {again}", True)
         return Finding(stage, f"fires ({when})")
-    if configured := configured_in(folder, stage):
+    if configured:
         path, manager = configured
         if is_wired(folder, stage, manager):  # To try it would run everybody else's hooks too.
             return Finding(stage, f"called from {path} ({when})")
-        remedy = {"pre-commit": f"run `pre-commit install -t {stage}`", "lefthook": "run `lefthook install`"}
-        advice = remedy.get(manager, "make it executable")
+        advice = wiring_advice(folder, stage, manager)
         return Finding(stage, f"does not fire: git does not reach {path}; {advice}", True)
-    if shims or opted_in or os.path.lexists(folder.kept(stage)) or folder.has_bypassed_shim(stage):
+    left = wanted and any(map(os.path.lexists, (folder.shim(stage), folder.kept(stage))))
+    if shims or opted_in or left or folder.has_bypassed_shim(stage):
         why = f"git now runs {os.path.join(folder.gits, stage)} in its place"
-        return Finding(stage, f"does not fire: {why}; run `jitpredict install --hook {stage}`", True)
+        return Finding(stage, f"does not fire: {why}; {again}", True)
     return None
 
 
-def _probe(folder: HookFolder, stage: str) -> str | None:
-    """Run the hook as git would. The shim leaves out the hook that it displaced; nothing is scored."""
+def _probe(folder: HookFolder, stage: str, whole: bool) -> str | None:
+    """Run the shim as the hook would. It leaves out the user's own lines; nothing is scored."""
     repository, hook = folder.repository, os.path.join(folder.gits, stage)
-    script = hook if folder.husky else folder.slot(stage)
-    for path in (hook, script):
+    command = [folder.slot(stage)] if whole else [folder.shim(stage), folder.slot(stage)]
+    for path in (hook, *command):
         if not os.access(path, os.X_OK):
             return f"{path} is not executable"
     try:
         done = subprocess.run(
-            [script] if os.name == "posix" else ["sh", script],
+            command if os.name == "posix" else ["sh", *command],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=repository.work_tree or repository.git_dir,

@@ -2,91 +2,120 @@
 
 import os
 from contextlib import suppress
-from itertools import count
 
 from jitpredict.errors import JitError
-from jitpredict.files import read_bytes, replacing, write_atomically
 from jitpredict.hooking import shim
 from jitpredict.hooking.folder import HookFolder, read_script
+from jitpredict.hooking.handover import BLANK_HOOK, hands_over, with_handover, without_handover
 from jitpredict.hooking.managers import configured_in, is_wired
+from jitpredict.hooking.transaction import Transaction
+from jitpredict.hooking.whole_shim import EditedShim, restore
+
+_LFS_STAGES = ("pre-push", "post-commit")
 
 
 class SlotTaken(JitError):
-    """Another hook is there, and it is not safe to move."""
+    """Another hook is there, and it is not safe to change."""
 
 
-def install_stage(folder: HookFolder, stage: str) -> str:
+def install_stage(changes: Transaction, folder: HookFolder, stage: str) -> str:
     """Returns what was done."""
     if os.path.exists(folder.path) and not os.path.isdir(folder.path):
         raise JitError(f"core.hooksPath is {folder.path}, which turns hooks off; unset it, or name a folder")
-    os.makedirs(folder.path, exist_ok=True)
+    users, steps = _users(folder, stage), len(changes.undo)
+    try:
+        restore(changes, folder, stage)
+    except EditedShim as error:
+        raise SlotTaken(str(error)) from None
+    configured = configured_in(folder, stage)
+    if configured and is_wired(folder, stage, configured[1]):
+        _withdraw(changes, folder, stage, users)
+        return f"already called from {configured[0]}"
+    changes.make_folder(folder.path)
     path = folder.slot(stage)
-    before = read_script(path)
-    if not shim.is_shim(before):
-        configured = configured_in(folder, stage)
-        if configured and is_wired(folder, stage, configured[1]):
-            return f"already called from {configured[0]}"
-        if os.path.lexists(path):
-            _displace(folder, stage, path)
-        before = b""
-    folder.hide(path, True)
-    changed = False
+    script = _joined(folder, stage, path)
+    ours = BLANK_HOOK in without_handover(script)
     if folder.shared:
-        opt_in = shim.installation().encode(errors="surrogateescape")
-        if changed := read_bytes(folder.opt_in(stage)) != opt_in:
-            write_atomically(folder.opt_in(stage), opt_in)
-    users = _users(folder, stage, before) | {folder.owner} if folder.shared else set()
-    changed |= _write_shim(folder, stage, path, before, users)
-    if not changed:
+        changes.write(folder.opt_in(stage), shim.installation().encode(errors="surrogateescape"))
+    _write_shim(changes, folder, stage, users | {folder.owner} if folder.shared else set(), script)
+    changes.write(path, script, None if os.access(path, os.X_OK) else 0o755)
+    for hidden in (path, folder.shim(stage)):
+        folder.hide(changes, hidden, True)
+    if len(changes.undo) == steps:
         return f"already installed in {path}"
-    kept = "; the hook that was there runs first" if os.access(folder.kept(stage), os.X_OK) else ""
+    kept = "" if ours else "; the hook that was there runs first"
     return f"installed in {path}" + (", for this repository only" if folder.shared else "") + kept
 
 
-def uninstall_stage(folder: HookFolder, stage: str) -> str | None:
+def uninstall_stage(changes: Transaction, folder: HookFolder, stage: str) -> str | None:
     """Returns what was done, if anything."""
-    done = None
+    users = _users(folder, stage) - {folder.owner}
+    if not users and restore(changes, folder, stage):
+        _withdraw(changes, folder, stage, users)
+        return f"removed from {folder.path}"
+    return _withdraw(changes, folder, stage, users)
+
+
+def tidy_up(folder: HookFolder) -> None:
+    """After an uninstall. Git LFS gets the slots in which the shim stood in for it."""
     with suppress(OSError):
-        os.unlink(folder.opt_in(stage))
-        done = "turned off for this repository"
-        os.rmdir(os.path.dirname(folder.opt_in(stage)))
-    for path in folder.shims(stage):
-        script = read_script(path)
-        if users := _users(folder, stage, script):
-            _write_shim(folder, stage, path, script, users)
-            continue
-        if shim.added_lines(script).strip():
-            raise JitError(f"someone has added lines at the end of {path}; move them, then uninstall again")
-        if os.path.lexists(folder.kept(stage)):
-            os.replace(folder.kept(stage), path)
-            done = f"put the earlier hook back in {path}"
-        else:
-            os.unlink(path)
+        os.rmdir(os.path.dirname(folder.opt_in("any")))
+    if os.path.isdir(os.path.join(folder.owner, "lfs")) and not folder.checkout:
+        with suppress(JitError):
+            folder.repository.run("config", "filter.lfs.clean")
+            folder.repository.run("lfs", "update")
+
+
+def _withdraw(changes: Transaction, folder: HookFolder, stage: str, users: set[str]) -> str | None:
+    done = "turned off for this repository" if os.path.exists(folder.opt_in(stage)) else None
+    changes.remove(folder.opt_in(stage))
+    if others := users - {folder.owner}:
+        if os.path.exists(folder.shim(stage)):
+            _write_shim(changes, folder, stage, others, read_script(folder.slot(stage)))
+        return done
+    for path in folder.joined_hooks(stage):
+        rest = without_handover(read_script(path))
+        if rest == BLANK_HOOK:
+            changes.remove(path)
             done = f"removed {path}"
-        folder.hide(path, False)
+        else:
+            changes.write(path, rest)
+            done = f"took jitpredict's line out of {path}"
+        folder.hide(changes, path, False)
+    if os.path.exists(folder.shim(stage)):
+        changes.remove(folder.shim(stage))
+        folder.hide(changes, folder.shim(stage), False)
+        done = done or f"removed {folder.shim(stage)}"
     return done
 
 
-def _users(folder: HookFolder, stage: str, script: bytes) -> set[str]:
-    return {user for user in shim.users(script) if os.path.exists(folder.opt_in(stage, user))}
+def _users(folder: HookFolder, stage: str) -> set[str]:
+    scripts = map(read_script, [folder.shim(stage), *folder.whole_shims(stage)])
+    return {user for s in scripts for user in shim.users(s) if os.path.exists(folder.opt_in(stage, user))}
 
 
-def _displace(folder: HookFolder, stage: str, path: str) -> None:
-    if folder.checkout or not shim.survives_renaming(read_script(path)):
-        why = "belongs to a work tree" if folder.checkout else "goes by its own name"
-        raise SlotTaken(f"{path} {why}, so it was left alone; add this line to it: {shim.manual_line(stage)}")
-    kept = folder.kept(stage)
-    if os.path.lexists(kept):  # Another tool overwrote an earlier shim, and with it stopped this hook.
-        os.rename(kept, next(name for n in count(1) if not os.path.lexists(name := f"{kept}.{n}")))
-    os.rename(path, kept)
+def _joined(folder: HookFolder, stage: str, path: str) -> bytes:
+    """The hook with our line in it."""
+    script = read_script(path) if os.path.lexists(path) else BLANK_HOOK
+    why = None if hands_over(script) or not os.path.lexists(path) else _obstacle(folder, path, script)
+    if not why and (joined := with_handover(script, stage)):
+        return joined
+    raise SlotTaken(
+        f"{path} {why or 'is not a shell or Python script'}, so it was left alone;"
+        f" to score there, have it run: {shim.manual_line(stage)}"
+    )
 
 
-def _write_shim(folder: HookFolder, stage: str, path: str, before: bytes, users: set[str]) -> bool:
-    script = shim.render(stage, read_script(folder.kept(stage)), users) + shim.added_lines(before)
-    if script == before and os.access(path, os.X_OK):
-        return False
-    with replacing(path) as draft:
-        with open(draft, "wb") as file:
-            file.write(script)
-        os.chmod(draft, 0o755)
-    return True
+def _obstacle(folder: HookFolder, path: str, script: bytes) -> str | None:
+    if folder.checkout and not script.startswith(BLANK_HOOK):
+        return "belongs to a work tree"
+    if os.path.islink(path) or not os.path.isfile(path) or os.stat(path).st_nlink > 1:
+        return "is a link or a folder"
+    if not os.access(path, os.X_OK):
+        return "is not executable"
+    return "is too large" if os.path.getsize(path) != len(script) else None
+
+
+def _write_shim(changes: Transaction, folder: HookFolder, stage: str, users: set[str], hook: bytes) -> None:
+    for_lfs = stage in _LFS_STAGES and BLANK_HOOK in without_handover(hook)
+    changes.write(folder.shim(stage), shim.render(stage, for_lfs, users), 0o755)

@@ -6,13 +6,13 @@ import pytest
 from hooked import START, attempt, harmless, risky, script, snapshot, verdicts
 from repos import Repo
 
-from jitpredict.hooking.shim import manual_line
+from jitpredict.hooking.shim import manual_line, template
 
 
 def test_installing_twice_changes_nothing_and_uninstalling_restores(started):
     hooks = started.path / ".git/hooks"
     script(hooks / "pre-commit", "echo mine")
-    (hooks / "post-commit").symlink_to("../../nowhere")
+    script(hooks / "post-commit", "print(1)", f"#!{sys.executable}").chmod(0o700)
     before = snapshot(started.path)
     started.run("install")
     installed = snapshot(started.path)
@@ -36,20 +36,63 @@ def test_an_earlier_hook_keeps_its_name_its_folder_and_its_veto(started):
     assert attempt(started, harmless(), env={"STATUS": "3"}).returncode == 1
 
 
-def test_a_hook_that_cannot_be_moved_is_left_alone(started):
-    body = "import os, sys; print(os.path.basename(sys.argv[0]))"
-    hook = script(started.path / ".git/hooks/pre-commit", body, f"#!{sys.executable}")
+@pytest.mark.parametrize(
+    ("first", "body"),
+    [
+        ("#!/bin/bash -eu", 'for h in $(find "${BASH_SOURCE[0]}.d" -type f); do "$h"; done'),
+        (
+            f"#!{sys.executable}",
+            '"""Doc."""\nfrom __future__ import annotations\nimport os\nassert __doc__\n'
+            'os.execv(__file__ + ".d/scan", ["scan"])',
+        ),
+    ],
+)
+def test_a_hook_that_goes_by_its_own_path_still_finds_its_work(started, first, body):
+    script(started.path / ".git/hooks/pre-commit", body, first)
+    started.run("install", "--hook", "pre-commit")
+    script(started.path / ".git/hooks/pre-commit.d/scan", "echo scanned; exit ${STATUS:-0}")
+    done = attempt(started, harmless())
+    assert verdicts(done) == ["clean"] and done.stderr.count("scanned") == 1
+    assert attempt(started, harmless(), env={"STATUS": "3"}).returncode == 1
+
+
+def test_a_hook_that_cannot_take_the_line_is_left_alone(started):
+    hook = script(started.path / "check", "echo linked")
+    (started.path / ".git/hooks/pre-commit").symlink_to(hook)
+    before = snapshot(started.path)
     assert manual_line("pre-commit") in started.run("install", "--hook", "pre-commit", expect=2).stderr
+    assert snapshot(started.path) == before
     started.run("install")
-    assert body in hook.read_text() and verdicts(attempt(started, harmless())) == ["clean"]
+    assert verdicts(attempt(started, harmless())) == ["clean"]
 
 
-def test_lines_added_to_the_shim_run_and_are_never_lost(hooked):
-    with open(hooked.path / ".git/hooks/pre-commit", "a") as shim:
-        shim.write("echo appended\n")
-    hooked.run("install")
-    assert "added lines" in hooked.run("uninstall", expect=2).stderr
-    assert "appended" in attempt(hooked, harmless()).stderr
+def test_lines_added_to_our_hook_run_and_are_never_lost(hooked):
+    hook = hooked.path / ".git/hooks/pre-commit"
+    hook.write_text(hook.read_text().replace("\n", "\necho inserted\n", 1) + "echo appended\n")
+    for command in ("install", "uninstall"):
+        hooked.run(command)
+        assert attempt(hooked, harmless()).stderr.startswith("inserted\nappended\n")
+
+
+def test_a_failure_halfway_changes_nothing(started):
+    script(started.path / ".git/hooks/pre-commit", "echo mine")
+    (started.path / ".git/hooks/.jitpredict-post-commit").symlink_to(started.path / ".git/HEAD/under")
+    before = snapshot(started.path)
+    assert "nothing was changed" in started.run("install", expect=2).stderr
+    assert snapshot(started.path) == before
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_the_earlier_layout_is_undone_unless_it_was_edited(started, command):
+    hook = script(started.path / ".git/hooks/pre-commit", "")
+    kept = script(hook.with_suffix(".before-jitpredict"), "echo mine")
+    whole = template("whole-shim.txt").replace(b"@VARIABLES@", b"stage=pre-commit\npython=")
+    hook.write_bytes(whole.replace(b"status=0\n", b"status=0\necho added\n"))
+    assert "added lines" in started.run(command, expect=2 * (command == "uninstall")).stderr
+    hook.write_bytes(whole)
+    started.run(command)
+    done = attempt(started, harmless())
+    assert not kept.exists() and "mine" in done.stderr and len(verdicts(done)) == (command == "install")
 
 
 def test_a_shared_folder_serves_only_the_repositories_that_asked(tmp_path):
@@ -87,7 +130,11 @@ def test_a_folder_in_the_work_tree_shows_no_change(started, tracked):
 @pytest.mark.parametrize("fault", ["removed", "cannot import", "crashes"])
 def test_a_broken_installation_never_blocks(started, tmp_path, fault):
     started.run("install", "--hook", "pre-commit")
-    shim, python, packages = started.path / ".git/hooks/pre-commit", tmp_path / "python", tmp_path / "site"
+    shim, python, packages = (
+        started.path / ".git/hooks/.jitpredict-pre-commit",
+        tmp_path / "python",
+        tmp_path / "site",
+    )
     script(packages / "jitpredict/__init__.py", "import a_missing_module")
     if fault != "removed":
         script(python, "exit 1" if fault == "crashes" else f'exec {sys.executable} "$@"')
