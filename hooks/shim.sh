@@ -45,7 +45,7 @@ run_jitpredict() {
     else
         case $(command -v jitpredict) in
             /*) set -- jitpredict hook "$stage" "$@"; unset PYTHONPATH ;;
-            *) echo "jitpredict: not scored: it is no longer installed; install it again, or delete $0"; return 0 ;;
+            *) echo "jitpredict: not scored: it is no longer installed; install it again, or delete ${for_lfs:+$hook and }$0"; return 0 ;;
         esac
     fi
     # A crash of Python exits 1, so a deliberate block has a status of its own.

@@ -5,7 +5,7 @@ The hook stays where it is, so it keeps its name, its folder and its neighbours,
 
 import re
 
-_MARK = b"  # Added by `jitpredict install`.\n"
+_MARK = b"  # Added by `jitpredict install`. Put your own lines below.\n"
 BLANK_HOOK = b"#!/bin/sh\n# Made for jitpredict. Lines that you add here are run, and are kept.\n"
 
 # Under another name, as through a link from another stage, the line does nothing.
@@ -20,6 +20,10 @@ _PYTHON = (
     ' and [os.execv(s, [s] + a) for s in [os.path.dirname(a[0]) + "/SHIM"] if os.access(s, os.X_OK)])'
     '(__import__("os"), __import__("sys").argv)'
 )
+_PERL = (
+    r"BEGIN { if ($0 =~ m{^(.*)/STAGE(\.legacy)?$}) { my $s = qq{$1/SHIM}; exec $s, $0, @ARGV if -x $s"
+    " and join(q{ }, (stat $0)[0, 1]) ne join(q{ }, (stat($ENV{JITPREDICT_INSIDE} // q{}))[0, 1]) } }"
+)
 
 
 def shim_name(stage: str) -> str:
@@ -32,11 +36,11 @@ def hands_over(script: bytes) -> bool:
 
 
 def without_handover(script: bytes) -> bytes:
-    return re.sub(rb"(?m)^(case \$0 in|\(lambda os, a:) .*" + re.escape(_MARK), b"", script)
+    return re.sub(rb"(?m)^(case \$0 in|\(lambda os, a:|BEGIN \{) .*" + re.escape(_MARK), b"", script)
 
 
 def with_handover(script: bytes, stage: str) -> bytes | None:
-    """None unless it is a shell or Python script."""
+    """None unless it is a shell, Python or Perl script."""
     lines = without_handover(script).splitlines(keepends=True)
     first = lines[0] if lines else b""
     if not first.startswith(b"#!"):  # Git gives such a file to sh, unless it is a compiled program.
@@ -45,6 +49,8 @@ def with_handover(script: bytes, stage: str) -> bytes | None:
         line, at = _SHELL, 1
     elif re.match(rb"#! *(\S*/env +(-S +)?)?(\S*/)?python[\d.]*[ \n]", first):
         line, at = _PYTHON, _python_start(lines)
+    elif re.match(rb"#! *(\S*/env +)?(\S*/)?perl( +-w)? *\n", first):
+        line, at = _PERL, 1
     else:
         return None
     if at is None or (at and not lines[at - 1].endswith(b"\n")):

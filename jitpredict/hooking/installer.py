@@ -101,7 +101,7 @@ def _joined(folder: HookFolder, stage: str, path: str) -> bytes:
     if not why and (joined := with_handover(script, stage)):
         return joined
     raise SlotTaken(
-        f"{path} {why or 'is not a shell or Python script'}, so it was left alone;"
+        f"{path} {why or 'is not a shell, Python or Perl script'}, so it was left alone;"
         f" to score there, have it run: {shim.manual_line(stage)}"
     )
 

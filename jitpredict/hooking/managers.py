@@ -36,7 +36,7 @@ def uses_jj(folder: HookFolder) -> bool:
 
 
 def configured_in(folder: HookFolder, stage: str) -> tuple[str, str] | None:
-    """The place that calls the stage, and the name of the manager that reads it (empty for a plain script)."""
+    """The place that calls the stage, and the manager that reads it (empty for a plain script)."""
     call = rf"jitpredict hook {stage}\b"
     for name, command in _config_hooks(folder, stage).items():
         if re.search(call, command):

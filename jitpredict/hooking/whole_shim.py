@@ -32,10 +32,11 @@ def restore(changes: Transaction, folder: HookFolder, stage: str) -> bool:
         else:
             changes.remove(path)
         folder.hide(changes, path, False)
-    if os.path.lexists(kept) and not os.path.lexists(folder.slot(stage)):  # An install that was cut short.
-        if not framework_of(read_script(kept)) or not folder.slot(stage).endswith(".legacy"):
-            changes.move(kept, folder.slot(stage))
-            return True
+    path = folder.slot(stage)
+    cut_short = os.path.lexists(kept) and not os.path.lexists(path)
+    if cut_short and not (path.endswith(".legacy") and framework_of(read_script(kept))):
+        changes.move(kept, path)
+        return True
     return bool(found)
 
 

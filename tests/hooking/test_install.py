@@ -39,6 +39,11 @@ def test_an_earlier_hook_keeps_its_name_its_folder_and_its_veto(started):
 @pytest.mark.parametrize(
     ("first", "body"),
     [
+        pytest.param(
+            "#!/usr/bin/env perl",
+            'use strict; exec __FILE__ . ".d/scan";',
+            marks=pytest.mark.skipif(not shutil.which("perl"), reason="perl is not installed"),
+        ),
         ("#!/bin/bash -eu", 'for h in $(find "${BASH_SOURCE[0]}.d" -type f); do "$h"; done'),
         (
             f"#!{sys.executable}",
