@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
@@ -20,15 +21,28 @@ def _check_size(path: str, size: int, limit: int) -> None:
         raise JitError(f"{path} is larger than the limit of {limit >> 20} MiB; make it smaller")
 
 
+class Undone(NamedTuple):
+    """Files to read as they were in a commit; without one, as absent."""
+
+    paths: frozenset[str] = frozenset()
+    commit: str | None = None
+
+
 class Project:
-    def __init__(self, repository: Repository, base: str | None = None) -> None:
+    def __init__(self, repository: Repository, base: str | None = None, undone: Undone | None = None) -> None:
         """Settings come from the commit `base` if given, else from the work tree, else from HEAD."""
-        self.repository = repository
+        self.repository, self._undone = repository, undone or Undone()
         self.base = base or (None if repository.work_tree else repository.head)
         self.settings = load_settings(self.read)
 
+    @property
+    def blocks(self) -> bool:
+        return self.settings.block != "never"
+
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """A file named from the repository's root. A link is followed only within the repository."""
+        if path in self._undone.paths:
+            return self._read_committed(self._undone.commit, path, limit) if self._undone.commit else None
         if self.base:
             return self._read_committed(self.base, path, limit)
         if self.repository.work_tree is None:
@@ -46,7 +60,7 @@ class Project:
         parts = name.encode(errors="surrogateescape").split(b"/")
         # A folder on the way is listed only if it is a link.
         on_the_way = (b"\0%b\0" % b"/".join(parts[: n + 1]) for n in range(len(parts)))
-        if self.base and not any(entry in self._listing for entry in on_the_way):
+        if commit == self.base and not any(entry in self._listing for entry in on_the_way):
             return None
         view, feed = self.repository.view, as_lines([f"{commit}:{name}".replace("\n", "?")])
         form = "--batch-check=%(objecttype) %(objectsize) %(objectname)"
@@ -81,7 +95,8 @@ class Project:
             args = ["--bare", "ls-files", "-z", "--", "*/.gitattributes"]
             listing = process.run(args, repository.index_environment(), repository.view.directory)
         nested = [decode_path(path) for path in listing.split(b"\0") if path.endswith(b"/.gitattributes")]
-        return [".gitattributes", *nested]
+        undone = (path for path in self._undone.paths if path.endswith("/.gitattributes"))
+        return [".gitattributes", *sorted({*nested, *undone})]
 
     def with_lens(self) -> "Project":
         """Works the lens out now, for a thread that asks git while another imports."""

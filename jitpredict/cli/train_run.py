@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from jitpredict.errors import JitError
-from jitpredict.mining.walk import Selection
+from jitpredict.files import shortest_name
 from jitpredict.model.file import save_model
 from jitpredict.output.console import Console
 from jitpredict.output.training import kept_summary, summary
@@ -21,8 +21,8 @@ def run_train(
     path = live_model_path(job.project) if job.project and model is None else model or ""
     prepare(path)
     trained, unseen = job.run(scheduler)
-    shown = model or min(path, os.path.relpath(path), key=len)
-    if request.selection != Selection() and would_unlearn(trained.model, path):
+    shown = model or shortest_name(path)
+    if would_unlearn(trained.model, path):
         return kept_summary(trained, shown)
     save_model(trained.model, path)
     if model is None:

@@ -11,6 +11,7 @@ from jitpredict.git.patches import Patch
 from jitpredict.git.view import as_lines
 from jitpredict.hooking.limits import OutOfTime, time_limit, within_size
 from jitpredict.hooking.staleness import reminder
+from jitpredict.mining.digest import Digester
 from jitpredict.mining.history import History, is_damage, store_path, stores
 from jitpredict.model.file import find_model
 from jitpredict.model.model import Model
@@ -24,7 +25,11 @@ _CATCH_UP_SECONDS, _CATCH_UP_CPU_SECONDS = 2, 0.35
 _NO_STORE = ":memory:"
 _SHALLOW = "shallow clone: run `git fetch --unshallow`"
 
-Change = tuple[Commit, list[Patch]]
+
+class Change(NamedTuple):
+    commit: Commit
+    patches: list[Patch]
+    rules: Project
 
 
 class Assessment(NamedTuple):
@@ -36,21 +41,22 @@ class Assessment(NamedTuple):
     """False without most of the history: a change then looks like one to a newborn project, and riskier."""
 
 
-def assess(project: Project, changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
+def assess(changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
     """`heads`: the commits that the store should hold; if it cannot now, it gets them in the background."""
-    model, own = find_model(project), store_path(project)
+    project, own = changes[0].rules, store_path(changes[0].rules)
+    models = {rules: find_model(rules) for rules in {change.rules for change in changes}}
     shallow, damaged = project.repository.is_cut_short(heads), False
     try:
         with closing(History(project, path=own)) as history:
             if _catch_up(history, heads):
-                verdicts = _score(history, model, changes)
+                verdicts = _score(history, models, changes)
                 if shallow:
-                    return _advisory(project, verdicts, _SHALLOW)
-                return Assessment(verdicts, "", reminder(history, model, heads))
+                    return _advisory(changes, verdicts, _SHALLOW)
+                return Assessment(verdicts, "", reminder(history, models[project], heads))
     except sqlite3.DatabaseError as error:
         damaged = is_damage(error)
     try:
-        verdicts, known = _score_from_fullest_store(project, model, changes)
+        verdicts, known = _score_from_fullest_store(project, models, changes)
     finally:
         from jitpredict.hooking.background import last_failure, start_update
 
@@ -59,18 +65,18 @@ def assess(project: Project, changes: Sequence[Change], heads: Sequence[str]) ->
     failure = last_failure(project)
     caveat = f"reading the history failed: {failure}" if failure else "still reading the history"
     if shallow:
-        return _advisory(project, verdicts, f"{caveat}; {_SHALLOW}")
-    if _would_block(project, verdicts) and _has_more_commits(project, heads, 2 * known):
-        return _advisory(project, verdicts, caveat)
+        return _advisory(changes, verdicts, f"{caveat}; {_SHALLOW}")
+    if _would_block(changes, verdicts) and _has_more_commits(project, heads, 2 * known):
+        return _advisory(changes, verdicts, caveat)
     return Assessment(verdicts, f" [{caveat}]", None)
 
 
-def _would_block(project: Project, verdicts: list[Verdict]) -> bool:
-    return any(verdict.reaches(project.settings.block) for verdict in verdicts)
+def _would_block(changes: Sequence[Change], verdicts: list[Verdict]) -> bool:
+    return any(v.reaches(change.rules.settings.block) for change, v in zip(changes, verdicts, strict=True))
 
 
-def _advisory(project: Project, verdicts: list[Verdict], caveat: str) -> Assessment:
-    waived = "; too little history to block" if _would_block(project, verdicts) else ""
+def _advisory(changes: Sequence[Change], verdicts: list[Verdict], caveat: str) -> Assessment:
+    waived = "; too little history to block" if _would_block(changes, verdicts) else ""
     return Assessment(verdicts, f" [{caveat}{waived}]", None, may_block=False)
 
 
@@ -88,14 +94,14 @@ def _catch_up(history: History, heads: Sequence[str]) -> bool:
 
 
 def _score_from_fullest_store(
-    project: Project, model: Model, changes: Sequence[Change]
+    project: Project, models: dict[Project, Model], changes: Sequence[Change]
 ) -> tuple[list[Verdict], int]:
     """With the number of commits in that store."""
     for count, path in sorted(_readable_stores(project), reverse=True):
         with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
-            return _score(history, model, changes), count
+            return _score(history, models, changes), count
     with closing(History(project, path=_NO_STORE)) as history:
-        return _score(history, model, changes), 0
+        return _score(history, models, changes), 0
 
 
 def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
@@ -107,11 +113,13 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
                 yield history.database.count, path
 
 
-def _score(history: History, model: Model, changes: Sequence[Change]) -> list[Verdict]:
-    scorer, kinds = Scorer(history, model, clean_lines=False), history.digester.reader.kinds
+def _score(history: History, models: dict[Project, Model], changes: Sequence[Change]) -> list[Verdict]:
+    digesters = {rules: Digester(rules.lens) for rules in models}
     return [
-        scorer.change(commit, within_size(patches, kinds), _parent(history, commit))
-        for commit, patches in changes
+        Scorer(history, models[rules], clean_lines=False, digester=digesters[rules]).change(
+            commit, within_size(patches, digesters[rules].reader.kinds), _parent(history, commit)
+        )
+        for commit, patches, rules in changes
     ]
 
 

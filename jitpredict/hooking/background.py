@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from jitpredict.errors import describe_failure
+from jitpredict.errors import JitError, describe_failure
 from jitpredict.files import read_bytes, write_atomically
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.hooking.launch import PACKAGES, starter
@@ -72,10 +72,12 @@ def main() -> None:
             return
         failure = ""
         try:
+            _ = repository.view  # Nothing later makes a folder, and the lock has just shown that ours exists.
             _update(Project(repository), [a for a in sys.argv[1:] if a != _REBUILD], _REBUILD in sys.argv)
         except Exception as error:
             failure = describe_failure(error)
-        write_atomically(failure_path(repository), failure.encode(errors="replace"))
+        with suppress(JitError):  # The clone may have been deleted meanwhile, and must stay so.
+            write_atomically(failure_path(repository), failure.encode(errors="replace"), make_folder=False)
 
 
 def _update(project: Project, heads: list[str], rebuild: bool) -> None:

@@ -10,8 +10,8 @@ from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
 from jitpredict.hooking.note import Note
+from jitpredict.hooking.rules import Rules
 from jitpredict.output.console import notice
-from jitpredict.project import Project
 
 _SCISSORS = b" ------------------------ >8 ------------------------\n"
 _MAX_MESSAGE_BYTES = 1 << 20
@@ -31,8 +31,8 @@ def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
 def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> bool:
     made = stage == "post-commit"
     read_change = ahead(lambda: _made(repository) if made else _staged(repository, stage, args))
-    read_project = ahead(lambda: Project(repository).with_lens())
-    from jitpredict.hooking.assess import assess
+    read_rules = ahead(lambda: Rules(repository))
+    from jitpredict.hooking.assess import Change, assess
     from jitpredict.hooking.telling import is_stopped, tell, tell_blocked
 
     change = read_change()
@@ -44,8 +44,8 @@ def _judge(repository: Repository, stage: str, args: list[str], note: Note) -> b
     if not patches and not made:  # Only the message changes, or nothing does.
         note.is_news("")
         return False
-    project = read_project()
-    found = assess(project, [change], [repository.head] if repository.head else [])
+    project = read_rules().before(commit, patches)
+    found = assess([Change(commit, patches, project)], [repository.head] if repository.head else [])
     (verdict,) = found.verdicts
     blocked = not made and found.may_block and is_stopped(project, verdict, commit)
     if note.is_news(verdict.band, last=blocked) or blocked:

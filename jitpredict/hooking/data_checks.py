@@ -3,10 +3,13 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from jitpredict.errors import JitError
+from jitpredict.git import process
+from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository
+from jitpredict.history.globs import GlobList
 from jitpredict.hooking.background import is_updating, last_failure
 from jitpredict.hooking.hook_checks import Finding, local_date
 from jitpredict.hooking.staleness import staleness
@@ -30,6 +33,7 @@ def check_data(repository: Repository, hooks: Callable[[], list[Finding]]) -> It
     shallow = repository.is_cut_short([repository.head] if repository.head else [])
     yield _check_blocking(project.settings.block, hooks, shallow)
     yield from _check_named_files(project)
+    yield from _check_patterns(project)
     if shallow:
         yield Finding("history", SHALLOW, True)
     model = None
@@ -57,6 +61,36 @@ def _check_named_files(project: Project) -> Iterator[Finding]:
                 project.read_named(setting, path)
         except JitError as error:
             yield Finding(setting, str(error), True)
+
+
+def _check_patterns(project: Project) -> Iterator[Finding]:
+    """A pattern for files that are gone still shapes how the history is read, so those count too."""
+    settings, repository = project.settings, project.repository
+    idle = [(name, pattern) for name in ("include", "exclude") for pattern in getattr(settings, name)]
+    if not idle or not repository.head:
+        return
+    for paths in _known_paths(project, repository.head):
+        files = [decode_path(path).split("/") for path in set(paths.split(b"\0")) if path]
+        idle = [(name, pattern) for name, pattern in idle if not _matches_any(pattern, files)]
+        if not idle:
+            return
+    for name, pattern in idle:
+        text = f'"{pattern}" matches no file, now or in the history; correct or remove it'
+        yield Finding(name, text, True)
+
+
+def _known_paths(project: Project, head: str) -> Iterator[bytes]:
+    """Listings, the quickest first."""
+    repository, view = project.repository, project.repository.view
+    yield view.run("ls-tree", "-r", "-z", "--name-only", head)
+    if repository.work_tree:
+        yield process.run(["--bare", "ls-files", "-z"], repository.index_environment(), view.directory)
+    with suppress(process.GitError):  # A partial clone may lack old trees.
+        yield view.run("log", "--format=", "--name-only", "--no-renames", "-z", head)
+
+
+def _matches_any(pattern: str, files: list[list[str]]) -> bool:
+    return any(map(GlobList((pattern.strip().removeprefix("!"),)).covers, files))
 
 
 def _describe(model: Model) -> str:

@@ -1,10 +1,13 @@
 """The bounds on a hook's work."""
 
+import _thread
 import signal
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
 from jitpredict.git.patches import OVERSIZED, Patch
 from jitpredict.history.kinds import PRODUCTION, FileKinds
@@ -23,10 +26,7 @@ class OutOfTime(JitError):
 
 @contextmanager
 def time_limit(seconds: float = MAX_SECONDS, cpu_seconds: float = MAX_CPU_SECONDS) -> Iterator[None]:
-    """Raises OutOfTime inside the block. Limits nest. Windows has no timer, only the size limits."""
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
+    """Raises OutOfTime inside the block. Limits nest."""
     end, cpu_end = time.monotonic() + seconds, time.process_time() + cpu_seconds
 
     def check(number: int, frame: object) -> None:
@@ -35,13 +35,40 @@ def time_limit(seconds: float = MAX_SECONDS, cpu_seconds: float = MAX_CPU_SECOND
             end, cpu_end = time.monotonic() + 1, time.process_time() + 1  # Leave time to clean up.
             raise OutOfTime
 
-    outer = signal.signal(signal.SIGALRM, check)
-    outer_timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+    with (_ticks_from_timer if hasattr(signal, "setitimer") else _ticks_from_thread)(check):
+        yield
+
+
+@contextmanager
+def _ticks_from_thread(check: Callable[[int, object], None]) -> Iterator[None]:
+    """For Windows, which has no timer and never sends SIGTERM itself. A tick waits for a read to return."""
+    running = _thread.allocate_lock()
+
+    def tick() -> None:
+        while not running.acquire(timeout=_TICK):
+            _thread.interrupt_main(signal.SIGTERM)
+
+    running.acquire()
+    outer = signal.signal(signal.SIGTERM, check)
+    wait = ahead(tick)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, *outer_timer)
-        signal.signal(signal.SIGALRM, outer if callable(outer) else signal.SIG_IGN)
+        running.release()
+        wait()
+        signal.signal(signal.SIGTERM, outer)
+
+
+@contextmanager
+def _ticks_from_timer(check: Callable[[int, object], None]) -> Iterator[None]:
+    if sys.platform != "win32":
+        outer = signal.signal(signal.SIGALRM, check)
+        outer_timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, *outer_timer)
+            signal.signal(signal.SIGALRM, outer if callable(outer) else signal.SIG_IGN)
 
 
 def within_size(patches: list[Patch], kinds: FileKinds) -> list[Patch]:

@@ -2,50 +2,89 @@
 
 import os
 import sys
+from collections.abc import Iterable
+from itertools import chain
 
+from jitpredict.errors import JitError
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
-from jitpredict.hooking.assess import assess
+from jitpredict.hooking.assess import Change, assess
+from jitpredict.hooking.limits import time_limit
+from jitpredict.hooking.rules import SETTINGS_FILES, Rules
 from jitpredict.hooking.telling import is_stopped, say, tell, tell_blocked
+from jitpredict.mining.history import with_history
 from jitpredict.output.console import notice
 from jitpredict.output.safe import plain
 from jitpredict.output.text import label
-from jitpredict.project import Project
+from jitpredict.project import Project, Undone
 from jitpredict.scoring.reasons import counted
+from jitpredict.scoring.verdict import Verdict
 
 MAX_COMMITS = 100
+"""Scored at a time. A hook that only advises stops after the first lot."""
 MAX_SHOWN = 5
 
 
 def on_push(repository: Repository) -> bool:
     """Whether to block."""
-    unpublished = _unpublished(repository)
-    hashes = unpublished[:MAX_COMMITS]
-    if not hashes:
+    with time_limit():
+        hashes = _unpublished(repository)
+        if not hashes:
+            return False
+        rules = Rules(repository)
+        if not rules.blocks and not _blocked_before(repository, hashes[-1]):
+            return _report([_changes(repository, rules, hashes[:MAX_COMMITS])], len(hashes))
+    # Neither the length of a push nor the time that it takes may get a commit past `block`.
+    newest = _changes(repository, rules, hashes[:MAX_COMMITS])
+    starts = range(MAX_COMMITS, len(hashes), MAX_COMMITS)
+    if starts:
+        with_history(newest[0].rules, lambda history: history.update(hashes, jobs=1))
+    older = (_changes(repository, rules, hashes[start : start + MAX_COMMITS]) for start in starts)
+    return _report(chain([newest], older), len(hashes))
+
+
+def _changes(repository: Repository, rules: Rules, hashes: list[str]) -> list[Change]:
+    commits = list(read_log(repository.view, hashes, walk=False))
+    pairs = zip(commits, commit_patches(repository.view, hashes), strict=True)
+    return [Change(commit, patches, rules.before(commit, patches)) for commit, patches in pairs]
+
+
+def _blocked_before(repository: Repository, oldest: str) -> bool:
+    """Whether the push starts from settings that block, which any of its commits may have changed."""
+    try:
+        return Project(repository, undone=Undone(SETTINGS_FILES, f"{oldest}^")).blocks
+    except JitError:
         return False
-    project, view = Project(repository), repository.view
-    commits = list(read_log(view, hashes, walk=False))
-    found = assess(project, list(zip(commits, commit_patches(view, hashes), strict=True)), hashes)
-    judged = [(is_stopped(project, v, commit), v) for v, commit in zip(found.verdicts, commits, strict=True)]
-    judged.sort(key=lambda pair: (pair[0], pair[1].probability), reverse=True)
-    risky = [verdict for _, verdict in judged if verdict.band != "low"]
-    say(_summary(len(unpublished), len(risky)) + plain(found.caveat))
-    for verdict in risky[:MAX_SHOWN]:
+
+
+def _report(lots: Iterable[list[Change]], total: int) -> bool:
+    risky: list[tuple[bool, Verdict, Project]] = []
+    scored, blocked, caveat, reminder = 0, False, "", None
+    for changes in lots:
+        found = assess(changes, [change.commit.hash for change in changes])
+        for (commit, _, rules), verdict in zip(changes, found.verdicts, strict=True):
+            if verdict.band != "low":
+                stopped = found.may_block and is_stopped(rules, verdict, commit)
+                risky.append((stopped, verdict, rules))
+                blocked |= stopped
+        scored, caveat, reminder = scored + len(changes), caveat or found.caveat, reminder or found.reminder
+    risky.sort(key=lambda judged: (judged[0], judged[1].probability), reverse=True)
+    say(_summary(total, scored, len(risky)) + plain(caveat))
+    for _, verdict, _ in risky[:MAX_SHOWN]:
         tell(verdict, label(verdict))
-    blocked = found.may_block and judged[0][0]
     if blocked:
-        tell_blocked(project, "push")
-    if found.reminder:
-        notice(found.reminder)
+        tell_blocked(risky[0][2], "push")
+    if reminder:
+        notice(reminder)
     return blocked
 
 
-def _summary(total: int, risky: int) -> str:
+def _summary(total: int, scored: int, risky: int) -> str:
     text = f"jitpredict: pushing {counted(total, 'commit')}"
-    if total > MAX_COMMITS:
-        text += f"; only the newest {MAX_COMMITS} were scored"
+    if total > scored:
+        text += f"; only the newest {scored} were scored"
     if not risky:
         return f"{text}: clean"
     return f"{text}: {risky} BUGGY" + (f"; the first {MAX_SHOWN} by risk follow" if risky > MAX_SHOWN else "")
@@ -65,7 +104,7 @@ def _unpublished(repository: Repository) -> list[str]:
 def _updates() -> list[tuple[str, str]]:
     """The new and the old value of each ref."""
     text = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
-    lines = (os.fsdecode(line).rsplit(" ", 3) for line in text.splitlines())
+    lines = (line.decode(errors="replace").rsplit(" ", 3) for line in text.splitlines())
     updates = [(fields[1], fields[3]) for fields in lines if len(fields) == 4]
     # The pre-commit framework keeps the input to itself, and passes on one ref.
     new = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")

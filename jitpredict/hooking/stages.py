@@ -18,11 +18,11 @@ def run_stage(location: str, stage: str, args: list[str]) -> bool:
         with suppress(OSError):
             os.makedirs(repository.state_dir, exist_ok=True)
             open(last_run_path(repository, stage), "w").close()
-        if stage == "pre-push":
-            from jitpredict.hooking.push import on_push
+        if stage != "pre-push":
+            return not is_rebasing(repository) and on_commit(repository, stage, args)
+    from jitpredict.hooking.push import on_push
 
-            return on_push(repository)
-        return not is_rebasing(repository) and on_commit(repository, stage, args)
+    return on_push(repository)
 
 
 def is_rebasing(repository: Repository) -> bool:

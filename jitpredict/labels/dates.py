@@ -20,6 +20,7 @@ def read_dates(texts: dict[str, str]) -> dict[str, int | None]:
         if not text:
             continue
         plain = " ".join(re.sub(r"[/.,]|-(?!\d{4}$)|(?<!:\d\d)(?<! )-", " ", text[:60]).split())
+        plain = re.sub(r"(?i)\bsept\b", "Sep", plain)  # as British and Australian Jira writes it
         if re.match(r"\d\d? \d\d? \d", plain):
             numeric[key] = plain
             continue

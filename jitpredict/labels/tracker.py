@@ -8,7 +8,7 @@ from jitpredict.errors import JitError
 from jitpredict.labels.citations import url_project
 from jitpredict.project import MAX_EXPORT_BYTES
 
-_GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt,url"
+_GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,issueType,createdAt,url"
 _BUG_WORDS = frozenset(("bug", "bugs", "defect", "regression", "crash", "bugfix", "vulnerability"))
 _DENIALS = frozenset(("not", "no", "non", "notabug", "invalid", "duplicate"))
 _KEY_COLUMNS = ("issue key", "key", "work item key")
@@ -108,20 +108,17 @@ def _names(field: Any) -> list[str]:
 def _read_jira(text: str) -> dict[str, Issue]:
     from jitpredict.labels.dates import read_dates
 
-    header, rows = _jira_table(text)
-    key_at, type_at, created_at = (
-        next((header.index(name) for name in names if name in header), None)
-        for names in (_KEY_COLUMNS, _TYPE_COLUMNS, ("created",))
-    )
-    if key_at is None or type_at is None:
-        raise JitError("no 'Issue Type' column; export from Jira with Issue key, Issue Type and Created")
     bugs, created = {}, {}
-    for row in rows:
+    columns: tuple[int, int, int | None] | None = None
+    for row in _jira_rows(text):
         cells = [cell.strip() for cell in row]
         if sum(map(bool, cells)) < 2 and not any(re.fullmatch(r"\w+-\d+", cell) for cell in cells):
             continue  # an empty row, or a note under the table
-        if [cell.lower() for cell in cells] == header:
-            continue  # Jira exports 1,000 issues at a time, and people join the files
+        # Jira exports 1,000 issues at a time, and people join the files. Each has columns of its own.
+        if _is_header(cells) or not columns:
+            columns = _columns(cells)
+            continue
+        key_at, type_at, created_at = columns
         key = cells[key_at].upper() if key_at < len(cells) else ""
         if not re.fullmatch(r"[A-Z][A-Z0-9_]*-\d+", key):
             raise JitError(f"{key[:40]!r} is not an issue key such as PROJ-123; correct or remove its row")
@@ -132,20 +129,38 @@ def _read_jira(text: str) -> dict[str, Issue]:
     return {key: Issue(bugs[key], date) for key, date in read_dates(created).items()}
 
 
-def _jira_table(text: str) -> tuple[list[str], list[list[str]]]:
-    """The lower-case header and the rows below it. The separator is the one that reveals the key's column."""
+def _is_header(cells: list[str]) -> bool:
+    names = {cell.lower() for cell in cells}
+    return not names.isdisjoint(_KEY_COLUMNS) and not names.isdisjoint(_TYPE_COLUMNS)
+
+
+def _columns(cells: list[str]) -> tuple[int, int, int | None]:
+    """Where a header has the key, the type and the date."""
+    header = [cell.lower() for cell in cells]
+    key_at, type_at, created_at = (
+        next((header.index(name) for name in names if name in header), None)
+        for names in (_KEY_COLUMNS, _TYPE_COLUMNS, ("created",))
+    )
+    if key_at is None or type_at is None:
+        raise JitError("no 'Issue Type' column; export from Jira with Issue key, Issue Type and Created")
+    return key_at, type_at, created_at
+
+
+def _jira_rows(text: str) -> list[list[str]]:
+    """The header and the rows below it. The separator is the one that reveals the key's column."""
     import csv
     import io
 
     csv.field_size_limit(max(csv.field_size_limit(), MAX_EXPORT_BYTES))  # descriptions hold whole logs
-    stream = io.StringIO(text, newline="")
+    stream = io.StringIO(text.replace("\ufeff", ""), newline="")
     try:
         for _ in range(20):  # a title may stand above the header
             line = stream.readline()
             for separator in ",;\t|":
                 header = [cell.strip().lower() for cell in next(csv.reader([line], delimiter=separator), [])]
                 if not set(header).isdisjoint(_KEY_COLUMNS):
-                    return header, list(csv.reader(stream, delimiter=separator, strict=True))
+                    _columns(header)
+                    return [header, *csv.reader(stream, delimiter=separator, strict=True)]
     except csv.Error as error:
         raise JitError(f"not valid CSV: {error}; export the file again") from None
     raise JitError(f"no 'Issue key' column; give Jira's CSV export, or the output of: {_GITHUB_COMMAND}")

@@ -44,6 +44,7 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     labeller = Labeller(history)
     with walking(repository, head, selection) as walked, no_collection():
         history.verify()
+        history.forget_purged()
         history.update([head], jobs)
         dataset = _labelled(history.database, labeller, history.node(head), selection)
         selected = walked()

@@ -20,6 +20,7 @@ from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project
 from jitpredict.store.database import Database, remove_store
 from jitpredict.store.lock import writer_lock
+from jitpredict.store.purging import holds_purged
 from jitpredict.store.records import Node
 
 ROW_VERSION = 9
@@ -169,16 +170,33 @@ class History:
 
     def _drop_old_stores(self) -> None:
         for path in stores(self.project.repository.state_dir)[_STORES_KEPT:]:
-            with suppress(OSError), writer_lock(path + ".lock", None) as idle:
-                if idle and path != self.path:
-                    remove_store(path)
-                    os.unlink(path + ".lock")
+            if path != self.path:
+                with suppress(OSError):
+                    _drop(path, None)
 
     def verify(self) -> None:
         """Raise if the store is damaged, or lacks files that the clone has fetched since."""
         self.database.verify()
         if self.view.sizes(self.database.missing_blobs()):
             raise sqlite3.DatabaseError("files that were missing are now present")
+
+    def forget_purged(self) -> None:
+        """Delete the other stores that hold commits which git has deleted, and raise if this one does."""
+        purged = [p for p in stores(self.project.repository.state_dir) if holds_purged(p, self.view)]
+        for path in purged:
+            if path != self.path:
+                _drop(path, lambda: None)
+        if self.path in purged:
+            raise sqlite3.DatabaseError("it holds commits that git has deleted")
+
+
+def _drop(path: str, waiting: Callable[[], None] | None) -> None:
+    with writer_lock(path + ".lock", waiting) as idle:
+        if not idle:
+            return
+        remove_store(path)
+    with suppress(OSError):  # Only now, since Windows cannot delete an open file.
+        os.unlink(path + ".lock")
 
 
 def _batches(commits: Sequence[object], size: int) -> Iterator[Sequence[object]]:
@@ -198,7 +216,12 @@ def with_history(project: Project, job: Callable[[History], Result], progress: P
                     " check the free space and the permissions there"
                 ) from None
             progress.notice(f"rebuilding the store: {error}")
-            remove_store(store_path(project))
+            try:
+                remove_store(store_path(project))
+            except PermissionError:  # Windows cannot delete an open file.
+                raise JitError(
+                    f"cannot delete {store_path(project)}; try again when no other program has it open"
+                ) from None
     raise AssertionError
 
 

@@ -10,6 +10,7 @@ from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, staged_commit
 from jitpredict.git.patches import Patch
+from jitpredict.mining.digest import Digester
 from jitpredict.mining.history import History
 from jitpredict.model.model import Model
 from jitpredict.scoring.outline import Outline, outline, outlines
@@ -21,9 +22,15 @@ _CODE_LA = NAMES.index("code_la")
 
 
 class Scorer:
-    def __init__(self, history: History, model: Model, clean_lines: bool = True) -> None:
-        """`clean_lines`: rank the lines of clean changes too, which takes reading each stored one again."""
+    def __init__(
+        self, history: History, model: Model, clean_lines: bool = True, digester: Digester | None = None
+    ) -> None:
+        """`clean_lines`: rank the lines of clean changes too, which takes reading each stored one again.
+
+        `digester` reads the changes that are not stored, if by other rules than the history's.
+        """
         self._history, self._model, self._clean_lines = history, model, clean_lines
+        self._digester = digester or history.digester
 
     def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
         """Catches up first. Merges are passed over, with a notice."""
@@ -64,7 +71,7 @@ class Scorer:
 
     def change(self, commit: Commit, patches: list[Patch], parent: Node | None) -> Verdict:
         """Any change on top of a stored commit. Nothing is stored."""
-        digester = self._history.digester
+        digester = self._digester
         files = digester.reader.read(commit.hash, patches, self._history.blobs)
         row = self._history.miner.measure(commit, digester.change(commit, files), parent)
         risk = self._risk(row)

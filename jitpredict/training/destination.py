@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from jitpredict.errors import JitError
 from jitpredict.files import read_bytes
-from jitpredict.model.file import MAX_MODEL_BYTES, load_model, local_model_path, shipped_model
+from jitpredict.model.file import FORMAT, MAX_MODEL_BYTES, load_model, local_model_path, shipped_model
 from jitpredict.model.model import Model
 from jitpredict.project import Project
 
@@ -25,8 +25,9 @@ def live_model_path(project: Project) -> str:
             f"the setting `model` names {named}, but there is no work tree to save it in; pass --model PATH"
         )
     path = os.path.realpath(os.path.join(work_tree, named))
-    parts = os.path.relpath(path, work_tree).lower().split(os.sep)
-    if ".." in parts or ".git" in parts or (os.path.lexists(path) and not _is_model(path)):
+    root = os.path.join(work_tree, "")
+    parts = path.removeprefix(root).lower().split(os.sep)
+    if not path.startswith(root) or ".git" in parts or (os.path.lexists(path) and not _is_model(path)):
         raise JitError(
             f"the setting `model` names {named}, which is not a model in the work tree;"
             " change the setting, or remove that file"
@@ -36,24 +37,28 @@ def live_model_path(project: Project) -> str:
 
 def _is_model(path: str) -> bool:
     """Of any format, and even if its content is damaged."""
+    return _fields(path).keys() >= {"format", "checksum", "parts", "quantiles"}
+
+
+def _fields(path: str) -> dict[str, object]:
     try:
         data = os.path.isfile(path) and json.loads(read_bytes(path, MAX_MODEL_BYTES) or b"")
     except (ValueError, RecursionError):
-        return False
-    return isinstance(data, dict) and data.keys() >= {"format", "checksum", "parts", "quantiles"}
+        return {}
+    return data if isinstance(data, dict) else {}
 
 
 def would_unlearn(model: Model, path: str) -> bool:
-    """Whether saving would put the shipped model's trees in the place of trained ones."""
+    """Whether saving would put the shipped model in the place of trained trees or of measured percentiles."""
     shipped = shipped_model().data["parts"]
-    try:
-        return (
-            model.data["parts"] == shipped
-            and os.path.isfile(path)
-            and load_model(path).data["parts"] != shipped
-        )
-    except JitError:  # A damaged model is not worth keeping.
+    if model.data["parts"] != shipped or not os.path.isfile(path):
         return False
+    try:
+        old = load_model(path)
+    except JitError:  # A damaged model is not worth keeping, but one of a newer release is.
+        version = _fields(path).get("format")
+        return isinstance(version, int) and version > FORMAT
+    return old.data["parts"] != shipped or bool(old.head and not model.head)
 
 
 def prepare(path: str) -> None:
