@@ -37,6 +37,8 @@ def read_issues(name: str, data: bytes) -> dict[str, Issue]:
     """Issues by key, "#123" or "PROJ-123", from GitHub's JSON or Jira's CSV. `name` is for messages."""
     try:
         text = _decode(data).lstrip()
+        if not text:
+            raise JitError("the file is empty; export the issues again")
         return _read_github(text) if re.match(r"\[\s*[{\[\]]|\{|\[\s*$", text) else _read_jira(text)
     except JitError as error:
         raise JitError(f"{name}: {error}") from None
@@ -163,4 +165,6 @@ def _jira_rows(text: str) -> list[list[str]]:
                     return [header, *csv.reader(stream, delimiter=separator, strict=True)]
     except csv.Error as error:
         raise JitError(f"not valid CSV: {error}; export the file again") from None
+    if re.search(r'"number"\s*:', text):
+        raise JitError("other text stands before the JSON; remove all that precedes its first [")
     raise JitError(f"no 'Issue key' column; give Jira's CSV export, or the output of: {_GITHUB_COMMAND}")

@@ -6,7 +6,7 @@ from hooked import attempt, harmless, pull_many, risky, verdicts, wait_for_updat
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import staged_commit
 from jitpredict.git.repository import Repository
-from jitpredict.hooking.assess import CATCH_UP_COMMITS, assess
+from jitpredict.hooking.assess import CATCH_UP_COMMITS, Change, assess
 from jitpredict.model.file import save_model, shipped_model
 from jitpredict.model.model import Model
 from jitpredict.project import Project
@@ -46,8 +46,8 @@ def test_the_store_of_other_settings_stands_in(hooked):
     hooked.run("score", "HEAD")
     hooked.stage({"src/counter.py": "count = 0\n", ".mailmap": "Cy <cy@example.com> <old@example.com>\n"})
     repository = Repository(str(hooked.path))
-    change = staged_commit(repository, None), staged_patches(repository)
-    found = assess(Project(repository), [change], [repository.head])
+    change = Change(staged_commit(repository, None), staged_patches(repository), Project(repository))
+    found = assess([change], [repository.head])
     assert BEHIND in found.caveat and found.verdicts[0].metrics["ndev"] == 1
     assert wait_for_update(hooked) == ""
 

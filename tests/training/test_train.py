@@ -82,7 +82,7 @@ def test_too_few_labels_save_the_shipped_model(repo, count, message, found):
     assert (after["model"], after["probability"]) == ("shipped", before["probability"])
 
 
-def test_a_filtered_run_that_learns_nothing_keeps_a_trained_model(work):
+def test_a_run_that_learns_nothing_keeps_a_trained_model(work):
     path = live_model(work)
     trained = path.read_bytes()
     out = call(work, "train", "--from-tag", "HEAD~10").out
@@ -92,7 +92,7 @@ def test_a_filtered_run_that_learns_nothing_keeps_a_trained_model(work):
         assert "Saved the model" in call(work, "train", "--from-tag", "HEAD~10").out
     path.write_bytes(trained)
     work.git("reset", "-q", "--hard", "HEAD~490")
-    assert "Saved the model" in call(work, "train").out and path.read_bytes() != trained
+    assert "Kept the trained model" in call(work, "train").out and path.read_bytes() == trained
 
 
 def test_a_repository_named_twice_counts_once(repo):
