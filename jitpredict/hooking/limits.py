@@ -61,14 +61,15 @@ def _ticks_from_thread(check: Callable[[int, object], None]) -> Iterator[None]:
 
 @contextmanager
 def _ticks_from_timer(check: Callable[[int, object], None]) -> Iterator[None]:
-    if sys.platform != "win32":
-        outer = signal.signal(signal.SIGALRM, check)
-        outer_timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, *outer_timer)
-            signal.signal(signal.SIGALRM, outer if callable(outer) else signal.SIG_IGN)
+    if sys.platform == "win32":
+        raise AssertionError
+    outer = signal.signal(signal.SIGALRM, check)
+    outer_timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *outer_timer)
+        signal.signal(signal.SIGALRM, outer if callable(outer) else signal.SIG_IGN)
 
 
 def within_size(patches: list[Patch], kinds: FileKinds) -> list[Patch]:

@@ -68,7 +68,7 @@ def test_dates(dates):
         (jira("2021-03-12")[:-3], "not valid CSV"),
         (jira("2021-03-12").decode().encode("utf-16"), "UTF-8"),
         (b"Issue key,Created\nA-1,", "Issue Type"),
-        (b"", "Issue key"),
+        (b"", "empty"),
         (b'[{"number": 1}]', "no 'labels'"),
         (b'[{"labels": []}]', "no 'number'"),
         (b'{"message": "Not Found"}', "not a list"),
