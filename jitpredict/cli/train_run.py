@@ -5,7 +5,7 @@ from typing import Any
 
 from jitpredict.errors import JitError
 from jitpredict.files import shortest_name
-from jitpredict.model.file import save_model
+from jitpredict.model.file import save_model, trained_model_path
 from jitpredict.output.console import Console
 from jitpredict.output.training import kept_summary, summary
 from jitpredict.training.destination import live_model_path, prepare, would_unlearn
@@ -21,13 +21,17 @@ def run_train(
     path = live_model_path(job.project) if job.project and model is None else model or ""
     prepare(path)
     trained, unseen = job.run(scheduler)
-    shown = model or shortest_name(path)
-    if would_unlearn(trained.model, path):
-        return kept_summary(trained, shown)
+    in_use = trained_model_path(job.project) if job.project and not job.project.settings.model else None
+    kept = model or in_use or path
+    if would_unlearn(trained.model, kept):
+        return kept_summary(trained, model or shortest_name(kept))
     save_model(trained.model, path)
     if model is None:
         return summary(
-            trained, unseen, shown, "Next: `jitpredict install` scores each commit as you make it."
+            trained,
+            unseen,
+            shortest_name(path),
+            "Next: `jitpredict install` scores each commit as you make it.",
         )
     usable = trained.model.origin != "table"
     return summary(trained, unseen, path, "Next: pass it to `score` or `gate` with --model." * usable)

@@ -75,7 +75,15 @@ def shipped_model() -> Model:
 
 
 def local_model_path(project: Project) -> str:
+    """Where `train` saves."""
     return os.path.join(project.repository.state_dir, "model.json")
+
+
+def trained_model_path(project: Project) -> str | None:
+    """A read-only git directory may hold a model, and so may the user's cache. The newer one counts."""
+    own = os.path.join(project.repository.common_dir, "jitpredict", "model.json")
+    found = [path for path in (local_model_path(project), own) if os.path.exists(path)]
+    return max(found, key=os.path.getmtime, default=None)
 
 
 def find_model(project: Project, path: str | None = None) -> Model:
@@ -85,8 +93,8 @@ def find_model(project: Project, path: str | None = None) -> Model:
     elif project.settings.model:
         name = project.settings.model
         model = parse_model(project.read_named("model", name, MAX_MODEL_BYTES), name)
-    elif os.path.exists(local_model_path(project)):
-        model = load_model(local_model_path(project))
+    elif trained := trained_model_path(project):
+        model = load_model(trained)
     else:
         model = shipped_model()
     return for_commits(model)

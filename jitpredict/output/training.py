@@ -44,6 +44,6 @@ def summary(trained: Trained, unseen: str, path: str, next_step: str) -> str:
 def kept_summary(trained: Trained, path: str) -> str:
     kept = (
         f"Kept the trained model in {plain(path)}, because the chosen commits have too few labels"
-        " to learn from. Choose more commits to replace it."
+        " to learn from. To replace it, train on more commits or delete it."
     )
     return "\n".join([*(quality_lines(trained.quality) if trained.quality else []), kept])

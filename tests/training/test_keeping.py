@@ -1,9 +1,14 @@
 """What training and mining must keep, and what they must forget."""
 
+import os
+
 import pytest
 from repos import Repo, code
 
 from jitpredict.files import write_atomically
+from jitpredict.git.repository import Repository
+from jitpredict.model.file import find_model
+from jitpredict.project import Project
 
 
 def test_an_orphan_branch_leaves_the_trained_model(work, tmp_path):
@@ -44,3 +49,9 @@ def test_a_purged_commit_leaves_every_store(repo):
     repo.git("gc", "-q", "--prune=now")
     repo.run("train")
     assert traces() == []
+
+
+def test_a_read_only_git_directory_uses_its_trained_model(work, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # Root may write anywhere.
+    project = Project(Repository(str(work.path)))
+    assert ".cache" in project.repository.state_dir and find_model(project).origin == "local"
