@@ -24,12 +24,14 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
 
     # -I: the working directory holds the pull request's files, and Python must import none of them.
+    # A Python that setup-python has moved, as in a container, finds its library only through LD_LIBRARY_PATH.
+    # A launcher sets that for jitpredict alone, so the job's other steps keep their environment.
     - id: install
       name: Install jitpredict
       shell: bash
@@ -37,10 +39,37 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         venv="$RUNNER_TEMP/jitpredict-venv"
-        "$PYTHON" -I -m venv "$venv"
         if [ "$RUNNER_OS" = Windows ]; then bin="$venv/Scripts"; else bin="$venv/bin"; fi
+        launcher="$RUNNER_TEMP/jitpredict-launcher"
+        echo '#!/usr/bin/env bash' > "$launcher"
+        if [ "$RUNNER_OS" = Linux ]; then
+          export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+          printf 'export LD_LIBRARY_PATH=%q\n' "$LD_LIBRARY_PATH" >> "$launcher"
+        fi
+        printf 'exec %q "$@"\n' "$bin/jitpredict" >> "$launcher"
+        chmod +x "$launcher"
+        "$PYTHON" -I -m venv "$venv"
         "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "jitpredict=$bin/jitpredict" >> "$GITHUB_OUTPUT"
+        echo "jitpredict=$launcher" >> "$GITHUB_OUTPUT"
+
+    # No branch leads to these commits, so a checkout lacks them. If the gate needs one that is absent, it says so.
+    - id: fetch
+      name: Fetch the commits that the event names
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      env:
+        COMMIT: ${{ github.event.pull_request.head.sha || github.event.before }}
+      run: |
+        wanted=
+        if [[ "$GITHUB_EVENT_NAME" = merge_group && "$GITHUB_REF" =~ /pr-([0-9]+)-[0-9a-f]+$ ]]; then
+          wanted="+refs/pull/${BASH_REMATCH[1]}/head:refs/pull/${BASH_REMATCH[1]}/head"
+        elif [[ "$COMMIT" =~ ^0*[1-9a-f][0-9a-f]*$ ]] && ! git cat-file -e "$COMMIT" 2> /dev/null; then
+          wanted=$COMMIT
+        fi
+        if [ -n "$wanted" ]; then
+          GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags --no-recurse-submodules origin "$wanted" \
+            || echo "Could not fetch $wanted."
+        fi
 
     # Any job of a pull request or a branch can save a cache under any key, and GitHub then prefers it to the
     # default branch's. This action saves none there, so if one exists, or the list is unreadable, none is used.
@@ -78,7 +107,7 @@ runs:
 
     - id: restore
       if: steps.plan.outputs.restore == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         key: ${{ steps.plan.outputs.key }}${{ github.event.pull_request.base.sha || github.sha }}
         restore-keys: ${{ steps.plan.outputs.key }}
@@ -117,7 +146,7 @@ runs:
 
     - id: save
       if: ${{ !cancelled() && steps.gate.outputs.sarif-file && steps.plan.outputs.save == 'true' && steps.restore.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         key: ${{ steps.plan.outputs.key }}${{ github.sha }}
         path: |

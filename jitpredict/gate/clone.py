@@ -25,11 +25,19 @@ class Clone:
     def need(self, name: str) -> str:
         commit = self.find(name)
         if commit is None:
-            # The remote knows the branch by another name, and a single-branch clone would not keep it.
-            branch = re.match(r"(?:(?:refs/)?remotes/)?origin/([^~^]+)", name)
-            wanted = f"{branch[1]}:refs/remotes/origin/{branch[1]}" if branch else name
-            raise self.refusal(f"this clone has no commit {name!r}", self._remedies.absent.format(wanted))
+            raise self.absence(name)
         return commit
+
+    def absence(self, name: str) -> JitError:
+        # The remote knows the branch by another name, and a single-branch clone would not keep it.
+        branch = re.match(r"(?:(?:refs/)?remotes/)?origin/([^~^]+)", name)
+        wanted = f"{branch[1]}:refs/remotes/origin/{branch[1]}" if branch else name
+        return self.refusal(f"this clone has no commit {name!r}", self._remedies.absent.format(wanted))
+
+    def comes_from(self, project: str) -> bool:
+        """Whether `origin` is the service's repository of this `owner/name`."""
+        url = self.repository.run("config", "--default=", "--get", "remote.origin.url")
+        return url.removesuffix(".git").endswith((f"/{project}", f":{project}"))
 
     def refusal(self, cause: str, remedy: str) -> JitError:
         """In a shallow clone, the depth is the first thing to put right."""

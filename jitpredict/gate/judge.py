@@ -10,8 +10,10 @@ from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.placing import added_lines, place
 from jitpredict.gate.ranges import Span
 from jitpredict.git.diffs import commit_patches
+from jitpredict.git.landed import last_landed, unlanded
 from jitpredict.git.log import Commit, read_log
-from jitpredict.git.patches import MISSING, Patch
+from jitpredict.git.patches import MISSING, TEXT, Patch
+from jitpredict.git.view import View
 from jitpredict.history.kinds import PRODUCTION
 from jitpredict.mining.history import History
 from jitpredict.model.file import find_model
@@ -24,27 +26,36 @@ from jitpredict.settings import OWN_FILE, SHARED_FILE
 
 def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement:
     view = history.view
-    hashes = view.run("rev-list", "--topo-order", "--reverse", span.head, f"^{span.target}").decode().split()
+    if span.unknown:
+        if fail_on != "never":
+            raise JitError(span.unknown)
+        history.progress.notice(span.unknown)
+    span, commits = _unmerged(view, span)
+    hashes = list(commits)
     if not hashes:
         return Judgement(span, fail_on, [], None, {}, {})
     # Git takes the second as the parent.
     read_whole = ahead(lambda: list(commit_patches(view, [f"{span.head} {span.base}"])))
-    read_commits = ahead(lambda: {commit.hash: commit for commit in read_log(view, hashes, walk=False)})
     if view.sizes(history.database.missing_blobs()):
         history.verify()  # A store from the time when the clone was partial is rebuilt.
     history.update([span.head])
-    (patches,), commits = read_whole(), read_commits()
+    (whole,) = read_whole()
+    patches = whole if span.base == span.target else unlanded(view, whole, span.head, span.target)
     kind = history.digester.reader.kinds.kind
     if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     _check_new_settings(history, span.head, patches)
     scorer = Scorer(history, model)
     verdicts = list(scorer.commits([name for name in hashes if len(commits[name].parents) < 2]))
-    if commits[span.head].parents == (span.base,):
+
+    def score(start: str, part: list[Patch]) -> Verdict:
+        base = history.node(start)
+        return scorer.change(_squashed(commits, verdicts, span._replace(base=start), base.time), part, base)
+
+    if commits[span.head].parents == (span.base,) and len(patches) == len(whole):
         change = verdicts[0]._replace(commit=None)
     else:
-        base = history.node(span.base)
-        change = scorer.change(_squashed(commits, verdicts, span, base.time), patches, base)
+        change = score(span.base, patches)
     risky = [verdict for verdict in verdicts if verdict.band != "low"]
     places: dict[str | None, list[Line]] = {
         verdict.commit: lines
@@ -53,7 +64,41 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     if change.band != "low":
         places[None] = change.lines or list(islice(added_lines(patches), 1))
     accepted = {name: reason for name in hashes if (reason := accepted_reason(commits[name].message or ""))}
-    return Judgement(span, fail_on, verdicts, change, accepted, places)
+    judgement = Judgement(span, fail_on, verdicts, change, accepted, places)
+    if judgement.outcome == "accepted" and span.head not in accepted:
+        # Either diff of the files that grew may hold more than the new code, so both must reach the level.
+        bounds = _since_acceptance(view, span, list(accepted), patches)
+        outgrown = all(part and score(start, part).reaches(fail_on) for start, part in bounds)
+        judgement = judgement._replace(outgrown=outgrown)
+    if span.hint and judgement.outcome == "failed":
+        history.progress.notice(span.hint)
+    return judgement
+
+
+def _unmerged(view: View, span: Span) -> tuple[Span, dict[str, Commit]]:
+    """The commits whose work the target lacks, oldest first, and the span that starts before them."""
+    listing = ("rev-list", "--topo-order", "--reverse", span.head, f"^{span.target}")
+    commits = {c.hash: c for c in read_log(view, view.run(*listing).decode().split(), walk=False)}
+    if landed := last_landed(view, commits, span.target):
+        commits = {name: commits[name] for name in view.run(*listing, f"^{landed}").decode().split()}
+        if not view.run("rev-list", "-1", span.base, f"^{landed}"):
+            span = span._replace(base=landed)
+    return span, commits
+
+
+def _since_acceptance(
+    view: View, span: Span, accepted: list[str], final: list[Patch]
+) -> list[tuple[str, list[Patch]]]:
+    """The files with lines that no trailer's commit had, as diffs from the last one and from the base."""
+    unseen = set(added_lines(final))
+    unread = {patch.path for patch in final if patch.form != TEXT}
+    later: list[Patch] = []
+    for later in commit_patches(view, [f"{span.head} {commit}" for commit in accepted]):
+        unseen &= set(added_lines(later))
+        unread &= {patch.path for patch in later}
+    grown = unread | {line.path for line in unseen}
+    sides = ((accepted[-1], later), (span.base, final))
+    return [(start, [patch for patch in patches if patch.path in grown]) for start, patches in sides]
 
 
 def _check_new_settings(history: History, head: str, patches: list[Patch]) -> None:

@@ -12,11 +12,13 @@ class Judgement(NamedTuple):
     commits: list[Verdict]
     """Oldest first, without merges."""
     change: Verdict | None
-    """The diff from the merge base to the head. None for an empty range."""
+    """What merging the head would add. None for an empty range."""
     accepted: dict[str, str]
     """The reason of each commit, merges included, that has the trailer."""
     places: dict[str | None, list[Line]]
     """For each risky commit, and under None for a risky change: its lines that the change adds."""
+    outgrown: bool = False
+    """Whether the code added since the last trailer reaches the level by itself."""
 
     @property
     def unaccepted(self) -> list[Verdict]:
@@ -28,4 +30,4 @@ class Judgement(NamedTuple):
         """Only the change as a whole fails the gate. No trailer speaks for another commit that is flagged."""
         if self.change is None or not self.change.reaches(self.fail_on):
             return "passed"
-        return "accepted" if self.accepted and not self.unaccepted else "failed"
+        return "accepted" if self.accepted and not (self.unaccepted or self.outgrown) else "failed"

@@ -47,7 +47,9 @@ def _later_patches(view: View, verdicts: Sequence[Verdict], head: str) -> Iterat
     """From each commit to the head, but only in files with risky lines: that is several times quicker."""
     paths = sorted({f":(literal){line.path}" for verdict in verdicts for line in verdict.lines})
     requests = [f"{head} {verdict.commit}" for verdict in verdicts]
-    if not 0 < sum(map(len, paths)) < _MAX_PATHSPEC:
+    # On Windows git takes a backslash in a pathspec for a slash, and arguments cannot carry other bytes.
+    nameable = all(path.isprintable() and "\\" not in path for path in paths)
+    if not nameable or not 0 < sum(map(len, paths)) < _MAX_PATHSPEC:
         return commit_patches(view, requests)
     return map(parse_patches, diff_tree(view, requests, (*PATCHES, *RENAMES, "--", *paths)))
 

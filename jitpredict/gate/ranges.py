@@ -15,10 +15,14 @@ class Span(NamedTuple):
     target: str
     """The change's commits are the head's ancestors that are not this commit's."""
     base: str
-    """The merge base, from which the change as a whole is measured."""
+    """The commit from which the change as a whole is measured."""
     head: str
     rules: str
     """The commit that settings are read from: one that the change's author did not write."""
+    unknown: str = ""
+    """Why the change could not be found, if the span is empty in its stead."""
+    hint: str = ""
+    """What the user should know if the change fails."""
 
 
 def find_span(repository: Repository, given: str | None, env: Mapping[str, str]) -> Span:
@@ -51,14 +55,39 @@ def _given(clone: Clone, text: str) -> Span:
 def _proposed(clone: Clone, event: Proposal) -> Span:
     """Against a stale base, commits that the branch has merged from its target would count as its own."""
     head = clone.need(event.head)
+    if event.queued and clone.parents(head) == [event.base]:
+        return _queued(clone, event, head)
     merge = clone.find(event.merge)
     parents = clone.parents(merge) if merge else []
     if parents[1:] == [head]:
         return _between(clone, parents[0], head)
-    base, tip = clone.need(event.base), clone.find(event.tip)
+    trusted = not event.home or clone.comes_from(event.home)
+    base, tip = clone.need(event.base), clone.find(event.tip) if trusted else None
     # A tip that holds the head is a job run again after the merge.
     newer = tip if tip and clone.contains(tip, base) and not clone.contains(tip, head) else base
     return _between(clone, newer, head)
+
+
+def _queued(clone: Clone, event: Proposal, head: str) -> Span:
+    """A queue's squashed commit may have lost the messages, so the pull request's own commits are judged."""
+    if own := clone.find(f"refs/{event.queued}", f"refs/remotes/{event.queued}"):
+        return _between(clone, event.base, own)
+    return _between(clone, event.base, head)._replace(
+        hint="a merge queue may drop the trailers of a pull request; to have them read,"
+        f" add the step `- run: git fetch origin +refs/{event.queued}:refs/{event.queued}` before the gate"
+    )
+
+
+def _pushed_to_default(clone: Clone, event: Push, head: str) -> Span:
+    """After a force push, no branch leads to the old tip, and so a fresh clone lacks it."""
+    for start in (clone.find(event.before), clone.find(event.first and f"{event.first}^")):
+        if start and clone.merge_base(start, head):
+            return _between(clone, start, head)
+    if clone.find(event.before):
+        why = f"this push replaced the whole history, so it is not judged; {_GIVE_RANGE}"
+    else:
+        why = f"this push is not judged: {clone.absence(event.before)}"
+    return _between(clone, head, head)._replace(unknown=why)
 
 
 def _pushed(clone: Clone, event: Push) -> Span:
@@ -75,7 +104,7 @@ def _pushed(clone: Clone, event: Push) -> Span:
             raise clone.refusal(
                 "this job has no pull request, and no earlier commit to start from", _GIVE_RANGE
             )
-        return _between(clone, clone.need(event.before), head)
+        return _pushed_to_default(clone, event, head)
     branch, before = _between(clone, default, head), clone.find(event.before)
     if before and clone.contains(head, before) and clone.contains(before, branch.base):
         return Span(before, before, head, default)

@@ -1,6 +1,7 @@
 """What GitHub Actions and GitLab say about the change that a job runs for."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -17,7 +18,11 @@ class Proposal(NamedTuple):
     merge: str = ""
     """May be the service's trial merge of the head into the target branch."""
     tip: str = ""
-    """The target branch's name in this clone, if the change's author cannot have set it."""
+    """The target branch's name in this clone."""
+    home: str = ""
+    """If set, `tip` counts only in a clone of this repository: in a fork's, the change's author set it."""
+    queued: str = ""
+    """The ref of the pull request that a queue's entry stands for, without `refs/`."""
 
 
 class Push(NamedTuple):
@@ -27,6 +32,8 @@ class Push(NamedTuple):
     """Empty if the push deleted the branch."""
     branch: str
     default_branch: str
+    first: str = ""
+    """The oldest commit pushed, if the service says."""
 
 
 class Remedies(NamedTuple):
@@ -49,7 +56,7 @@ _GITLAB = Remedies(
 )
 _ELSEWHERE = Remedies(
     'run `git fetch --unshallow` (GitHub Actions: `fetch-depth: 0`; GitLab: `GIT_DEPTH: "0"`)',
-    "clone without `--filter`, or run `git fetch --refetch --no-filter`",
+    "clone again without `--filter`",
     "check the name, or run `git fetch origin {}`",
 )
 
@@ -81,6 +88,8 @@ def _github_event(env: Mapping[str, str]) -> Proposal | Push:
     def field(path: str, needed: bool = False) -> str:
         value: Any = event
         for key in path.split("."):
+            if isinstance(value, list):
+                value = {str(i): item for i, item in enumerate(value)}
             value = value.get(key) if isinstance(value, dict) else None
         if isinstance(value, str) and value:
             return value
@@ -90,22 +99,25 @@ def _github_event(env: Mapping[str, str]) -> Proposal | Push:
 
     running = env.get("GITHUB_SHA") or "HEAD"
     if "merge_group" in event:
-        return Proposal(field("merge_group.base_sha", True), field("merge_group.head_sha", True))
+        entry = re.search(r"/pr-(\d+)-\w+$", field("merge_group.head_ref") or env.get("GITHUB_REF", ""))
+        base, head = field("merge_group.base_sha", True), field("merge_group.head_sha", True)
+        return Proposal(base, head, queued=f"pull/{entry[1]}/head" if entry else "")
     if "pull_request" in event:
-        target = field("pull_request.base.ref")
-        tip = ""
-        if env.get("GITHUB_REF") == f"refs/heads/{target}":  # pull_request_target
-            tip = running
-        elif field("pull_request.head.repo.full_name") == field("pull_request.base.repo.full_name"):
-            tip = f"refs/remotes/origin/{target}"  # For a fork, `origin` may be the fork.
-        return Proposal(
-            field("pull_request.base.sha", True), field("pull_request.head.sha", True), running, tip
-        )
+        base, head = field("pull_request.base.sha", True), field("pull_request.head.sha", True)
+        target, home = field("pull_request.base.ref"), field("pull_request.base.repo.full_name")
+        ref = env.get("GITHUB_REF", "")
+        if ref == f"refs/heads/{target}":
+            return Proposal(base, head, running, tip=running)
+        # `pull_request_target` runs on the default branch, whatever the pull request's target is.
+        merge = "" if ref.startswith("refs/heads/") else running
+        fork = field("pull_request.head.repo.full_name") != home
+        return Proposal(base, head, merge, f"refs/remotes/origin/{target}", home if fork else "")
     return Push(
         _unless_zeros(field("before")),
         _unless_zeros(field("after") or running),
         (field("ref") or env.get("GITHUB_REF", "")).removeprefix("refs/heads/"),
         field("repository.default_branch"),
+        field("commits.0.id"),
     )
 
 

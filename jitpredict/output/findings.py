@@ -52,7 +52,7 @@ def findings(judgement: Judgement) -> list[Finding]:
             level = "note" if reason else "error" if verdict.commit in blocking else "warning"
             found.append(Finding(verdict, level, judgement.places[verdict.commit], reason))
     if change and change.band != "low" and not any(f.verdict._replace(commit=None) == change for f in found):
-        reason = next(iter(judgement.accepted.values())) if outcome == "accepted" else None
+        reason = next(reversed(judgement.accepted.values())) if outcome == "accepted" else None
         level = {"failed": "error", "accepted": "note", "passed": "warning"}[outcome]
         found.insert(0, Finding(change, level, judgement.places[None], reason))
     return found
@@ -90,16 +90,17 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
     """For a failed change: how to go ahead, and the command for it."""
     if judgement.outcome != "failed":
         return None
-    trailer = f'--trailer "{TRAILER}: <reason>"'
+    trailer = f'"{TRAILER}: <reason>"'
     names = [str(verdict.commit)[:10] for verdict in judgement.unaccepted]
     if not names:
+        why = "A trailer does not cover the code that was added after it. " * judgement.outgrown
         return (
-            "Split the change, or accept its risk with a trailer on any of its commits:",
-            f'git commit --allow-empty -m "Accept the risk" {trailer}',
+            f"{why}Split the change, or accept its risk with a trailer on a new commit:",
+            f'git commit --allow-empty -m "Accept the risk" -m {trailer}',
         )
     some = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
     how = "" if names == [judgement.span.head[:10]] else " (stop at each in `git rebase -i`)"
     return (
         f"Split the change, or accept its risk with a trailer on {some}{how}:",
-        f"git commit --amend --no-edit {trailer}",
+        f"git commit --amend --no-edit --trailer {trailer}",
     )

@@ -83,15 +83,16 @@ def test_a_summary_stays_within_the_limit():
 
 def test_sarif():
     (run,) = json.loads(written("sarif"))["runs"]
-    assert [(r["ruleId"], r["level"], "suppressions" in r) for r in run["results"]] == [
-        ("risky-change", "error", False),
-        ("risky-commit", "error", False),
-        ("risky-commit", "note", True),
+    assert [(r["ruleId"], r["level"]) for r in run["results"]] == [
+        ("risky-change", "error"),
+        ("risky-commit", "error"),
     ]
     where = run["results"][0]["locations"][0]["physicalLocation"]
     assert (unquote(where["artifactLocation"]["uri"]), where["region"]) == (PATH, {"startLine": 7})
     assert r"\[a\](http://b.c) `|` {{0}}" in run["results"][0]["message"]["text"]
-    assert len(run["invocations"][0]["toolExecutionNotifications"]) == 1
+    unplaced, accepted = run["invocations"][0]["toolExecutionNotifications"]
+    assert (unplaced["level"], accepted["level"]) == ("error", "note")
+    assert "Risk-Accepted: " in accepted["message"]["text"]
 
 
 @pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA names no copy of the 2.1.0 schema")

@@ -101,6 +101,28 @@ def test_a_trailer_excuses_no_other_flagged_commit(repo):
         ("Add\n\nRisk-Accepted: \u200b - ", None),
         ("Add\n\nRisk-Accepted: <reason>", None),
         ("Add\n\nWrite Risk-Accepted: why\n> Risk-Accepted: quoted", None),
+        ("Add (#7)\n\n* Add\n\n* Risk-Accepted: a flag\n\n* More", "a flag"),
+        ("Add\n\n<!-- For example:\nRisk-Accepted: behind a flag\n-->", None),
+        *(
+            (f"Add\n\nRisk-Accepted: {text}", None)
+            for text in ("no", "No.", "no, ask first", "N/A", "false", "not yet", "yes/no", "TODO", "no (#7)")
+        ),
+        ("Parse <!-- too\n\nRisk-Accepted: a flag", "a flag"),
+        *(
+            (f"Add\n\nRisk-Accepted: {text}", None)
+            for text in (
+                "<your reason here>",
+                "[why]",
+                "{{ reason }}",
+                "(explain)",
+                "YOUR_REASON_HERE",
+                "<!-- why -->",
+            )
+        ),
+        *(
+            (f"Add\n\nRisk-Accepted: {text}", text)
+            for text in ("no caller yet", "no-op by default", "[APP-12]", "<https://example.com/a>", "yes")
+        ),
     ],
 )
 def test_reasons(message, reason):

@@ -88,9 +88,32 @@ def test_pushes(repo, base, github):
     tip = on_main(repo, risky)
     repo.git("update-ref", "refs/remotes/origin/main", tip)
     assert pushed(second, merge := repo.merge("main")) == against(tip, merge)
-    for before, remedy in ((ZEROS, "give a range"), ("e" * 40, "git fetch origin eeee")):
-        with pytest.raises(JitError, match=remedy):
-            pushed(before, tip, "main")
+    with pytest.raises(JitError, match="give a range"):
+        pushed(ZEROS, tip, "main")
+
+
+def test_a_force_push_to_the_default_branch(repo, base, github):
+    first, head = risky(repo), harmless(repo)
+    push = {"before": "e" * 40, "after": head, "forced": True}
+    env = github("push", "refs/heads/main", head, **push, commits=[{"id": first}, {"id": head}])
+    assert span(repo, env) == against(base, head)
+    env = github("push", "refs/heads/main", head, **push, commits=[])
+    assert "git fetch origin eeee" in repo.run("gate", env=env, expect=2).stderr
+    assert "not judged" in repo.run("gate", "--fail-on=never", env=env).stderr
+
+
+def test_pull_request_target_takes_another_target_from_the_event(repo, base, github):
+    head = harmless(repo)
+    tip = on_main(repo, harmless)
+    on_main(repo, harmless)
+    default = trial_merge(repo)
+    repo.git("update-ref", "refs/remotes/origin/release", tip)
+    event = pull_request(base, head, fork=True)
+    event["base"]["ref"] = "release"
+    env = github("pull_request_target", "refs/heads/main", default, pull_request=event)
+    for owner, target in (("guest", base), ("team", tip)):
+        repo.git("config", "remote.origin.url", f"https://example.com/{owner}/app")
+        assert span(repo, env) == Span(target, base, head, target)
 
 
 def test_events_that_name_no_change(repo, base, github):

@@ -51,6 +51,8 @@ def step(repo, tools, tmp_path):
             "steps.install.outputs.jitpredict": "jitpredict",
             "github.event.repository.default_branch": "main",
             "github.token": "",
+            "github.event.pull_request.head.sha || github.event.before": inputs.get("commit", ""),
+            "steps.python.outputs.python-path": inputs.get("python", ""),
         }
         own = {key: context[value.strip("${ }")] for key, value in STEPS[name]["env"].items()}
         output = tmp_path / "output"
@@ -111,6 +113,49 @@ def test_the_gitlab_job(repo, tools):
     assert done.returncode == 1 and "FAILED" in done.stderr
     (item,) = json.loads((repo.path / job["artifacts"]["reports"]["codequality"]).read_text())
     assert item["location"]["path"] == "engine.py"
+
+
+def test_the_gitlab_job_gives_the_target_branch_a_report(repo):
+    job = yaml.safe_load(TEMPLATE)["jitpredict"]
+    assert {"if": "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"} in job["rules"]
+    assert bash("\n".join(job["script"]), repo.path, {"GITLAB_CI": "true"}).returncode == 0
+    assert json.loads((repo.path / job["artifacts"]["reports"]["codequality"]).read_text()) == []
+
+
+@pytest.mark.parametrize("messages", ["", "\n\n* Add the engine\n\n* Risk-Accepted: reviewed"])
+def test_an_accepted_pull_request_passes_a_squash_queue(repo, step, github, tmp_path, messages):
+    base, head = repo.git("rev-parse", "main"), risky(repo, message="Add\n\nRisk-Accepted: reviewed")
+    origin = repo.clone(tmp_path / "origin")
+    origin.git("update-ref", "refs/pull/7/head", head)
+    repo.git("remote", "add", "origin", str(origin.path))
+    entry = repo.git("commit-tree", "-p", base, "-m", f"Add the engine (#7){messages}", "topic^{tree}")
+    ref = f"refs/heads/gh-readonly-queue/main/pr-7-{base}"
+    env = github(
+        "merge_group", ref, entry, merge_group={"base_sha": base, "head_sha": entry, "head_ref": ref}
+    )
+    done = step("gate", env)[0]
+    assert (done.returncode, "+refs/pull/7/head" in done.stderr) == ((0, False) if messages else (1, True))
+    step("fetch", env)
+    assert "Risk accepted in " + head[:10] in step("gate", env)[0].stdout
+
+
+def test_the_action_fetches_a_commit_that_the_clone_lacks(repo, step, github, tmp_path):
+    origin = repo.clone(tmp_path / "origin")
+    repo.git("remote", "add", "origin", str(origin.path))
+    old, env = harmless(origin), github("push", "refs/heads/main", "")
+    assert [step("fetch", env, commit=name)[0].returncode for name in (old, "e" * 40, "0" * 40)] == [0] * 3
+    assert repo.git("cat-file", "-t", old) == "commit"
+
+
+def test_python_finds_its_library(step, tools, tmp_path):
+    """The stand-in starts only with its library in sight, and installs copies of itself."""
+    tools(
+        "python",
+        f'[ "${{LD_LIBRARY_PATH%%:*}}" = "{tmp_path}/lib" ] || exit 127\n'
+        'if [ "$3" = venv ]; then mkdir -p "$4/bin"; cp "$0" "$4/bin"; cp "$0" "$4/bin/jitpredict"; fi',
+    )
+    done, outputs = step("install", {}, python=str(tmp_path / "bin/python"))
+    assert done.returncode == subprocess.run([outputs["jitpredict"]]).returncode == 0
 
 
 def test_the_manual_prints_the_templates():

@@ -34,26 +34,24 @@ def _result(finding: Finding) -> dict[str, Any]:
         "artifactLocation": {"uri": quote(path, errors="surrogateescape")},
         "region": {"startLine": line},
     }
-    result = {
+    return {
         "ruleId": finding.rule,
         **_note(finding),
         "locations": [{"physicalLocation": where}],
         "properties": {"commit": verdict.commit, "band": verdict.band, "probability": verdict.probability},
     }
-    if finding.accepted:
-        result["suppressions"] = [{"kind": "external", "justification": finding.accepted}]
-    return result
 
 
 def write(judgement: Judgement, stream: TextIO) -> None:
     found = findings(judgement)
     rules = [_rule(*rule) for rule in RULES.items()]
-    # GitHub rejects a whole file for one result without a location.
-    unplaced = [_note(finding) for finding in found if not finding.lines]
+    # GitHub rejects a whole file for one result without a location, and opens an alert for a suppressed one.
+    alerts = [finding for finding in found if finding.lines and not finding.accepted]
+    notes = [_note(finding) for finding in found if finding not in alerts]
     run = {
         "tool": {"driver": {"name": "jitpredict", "version": __version__, "rules": rules}},
-        "results": [_result(finding) for finding in found if finding.lines],
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": unplaced}],
+        "results": [_result(finding) for finding in alerts],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "properties": {"outcome": judgement.outcome, "conclusion": conclusion(judgement)},
     }
     stream.write(json_line({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}))
