@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
+from jitpredict.evaluation.backtest import USUAL, Figures, run_backtest
 from jitpredict.features.lines import LINE_NAMES
 from jitpredict.git.repository import Repository
+from jitpredict.history.history import History, with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.classifiers import Recipe
 from jitpredict.learning.rankings import calibration_error
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import History, with_history
-from jitpredict.mining.walk import Selection
-from jitpredict.model.file import shipped_model
 from jitpredict.output.evaluation import aligned
 from jitpredict.project import Project
-from jitpredict.training.backtest import USUAL, Figures, run_backtest
+from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.line_ranker import BlamedCommit, blamed_commits
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples

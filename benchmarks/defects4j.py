@@ -15,13 +15,13 @@ from joblib import Parallel, delayed
 from benchmarks.label_agreement import TUNING
 from jitpredict.features.names import NAMES
 from jitpredict.git.repository import Repository
+from jitpredict.history.history import History, with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.measures import auc
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import History, with_history
-from jitpredict.mining.walk import Selection
-from jitpredict.model.file import shipped_model
 from jitpredict.output.evaluation import aligned
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.local import Options, fit_default
 from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples

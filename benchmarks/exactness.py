@@ -18,16 +18,16 @@ from tempfile import TemporaryDirectory
 from git import Repo
 
 from benchmarks.timing import throwaway_clone
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.edits import parse_edits
+from jitpredict.diff.kinds import VENDORED
+from jitpredict.diff.reader import MiningRules, Reader
 from jitpredict.features.names import NAMES
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch, blob_or_empty
 from jitpredict.git.repository import Repository
-from jitpredict.history.change import FileChange
-from jitpredict.history.edits import parse_edits
-from jitpredict.history.kinds import VENDORED
+from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT
-from jitpredict.history.reader import Lens, Reader
-from jitpredict.mining.history import History
 from jitpredict.project import Project
 
 METRICS = ("la", "ld", "nf", "lt")
@@ -78,8 +78,8 @@ def compare_metrics(clone: Path, history: History) -> None:
 class BlameDiffs(Reader):
     """Takes the edits from the whitespace-blind diff that `git blame -w` makes, and carries no line over."""
 
-    def __init__(self, lens: Lens, clone: Path) -> None:
-        super().__init__(lens)
+    def __init__(self, mining_rules: MiningRules, clone: Path) -> None:
+        super().__init__(mining_rules)
         self._clone = clone
         self._hunks = self._ask("log", "--no-merges", "-M", "-p", "--format=")
 
@@ -146,7 +146,7 @@ def main() -> None:
             (clone / ".git" / "info").mkdir(exist_ok=True)
             (clone / ".git" / "info" / "attributes").write_text("* !diff\n")
             project = Project(Repository(str(clone)))
-            project.lens = project.lens._replace(plain=True)
+            project.mining_rules = project.mining_rules._replace(plain=True)
             head = project.repository.require_head()
             print(clone.name)
             blamed = blame_files(clone, head, args.files)
@@ -155,7 +155,7 @@ def main() -> None:
                 compare_owners("from the miner's diffs", history, head, blamed)
                 compare_metrics(clone, history)
             with closing(History(project, path=f"{directory}/second.sqlite")) as history:
-                history.digester.reader = BlameDiffs(project.lens, clone)
+                history.digester.reader = BlameDiffs(project.mining_rules, clone)
                 history.update([head], jobs=1)
                 compare_owners("from blame's diffs", history, head, blamed)
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import JITPREDICT, Timing, mine, throwaway_clone, timed
+from jitpredict.files.snapshots import production_files
 from jitpredict.git.repository import Repository
-from jitpredict.hotspots.snapshots import production_files
-from jitpredict.mining.history import History, with_history
-from jitpredict.mining.workers import cores
+from jitpredict.history.history import History, with_history
+from jitpredict.parallel.workers import cores
 from jitpredict.project import Project
 
 

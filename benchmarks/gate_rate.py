@@ -20,12 +20,12 @@ import pandas as pd
 from jitpredict.gate.judge import judge
 from jitpredict.gate.ranges import Span, find_span
 from jitpredict.git.repository import Repository
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import History
-from jitpredict.mining.walk import Selection
-from jitpredict.model.file import load_model, shipped_model
-from jitpredict.model.model import Model
+from jitpredict.history.history import History
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import load_model, shipped_model
+from jitpredict.scoring.model.model import Model
 
 YEAR = 365 * 86_400
 LATER = 0.4

@@ -29,7 +29,7 @@ from benchmarks.timing import (
     timed,
     typical,
 )
-from jitpredict.hooking import STAGES
+from jitpredict.hook import STAGES
 
 BARE, PEER = "python -c pass", "impact-gate score"
 _SOURCES = ("*.py", "*.c", "*.go", "*.js", "*.ts", "*.java", "*.rs", "*.cpp", "*.rb")

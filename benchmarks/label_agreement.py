@@ -10,10 +10,10 @@ import pandas as pd
 
 from benchmarks.labelling import opened, parser, scores
 from jitpredict.git.log import read_log
-from jitpredict.labels.suspects import Suspect
-from jitpredict.mining.dataset import Dataset, load_dataset
-from jitpredict.mining.history import History
-from jitpredict.mining.walk import Selection
+from jitpredict.history.history import History
+from jitpredict.history.selection import Selection
+from jitpredict.labels.blamed_lines import Suspect
+from jitpredict.labels.dataset import Dataset, load_dataset
 
 TUNING = (
     "ant-ivy",

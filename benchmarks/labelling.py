@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jitpredict.git.repository import Repository
-from jitpredict.mining.history import History, store_path
+from jitpredict.history.history import History, store_path
 from jitpredict.project import Project
 
 

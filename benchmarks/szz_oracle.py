@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.labelling import opened, parser, scores
 from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
-from jitpredict.labels.inquiry import inquire
+from jitpredict.labels.szz import inquire
 
 
 def is_tuning(repository: str) -> bool:

@@ -13,9 +13,9 @@ from scipy.optimize import minimize
 
 from benchmarks.labelling import opened
 from jitpredict.history.graph import landing_order
-from jitpredict.labels.evidence import Examiner
 from jitpredict.labels.finder import changes_code
 from jitpredict.labels.labeller import Labeller
+from jitpredict.labels.likeliest_cause import Examiner
 
 _PENALTY = 7.0
 _FULL_WEIGHT = 125

@@ -26,7 +26,7 @@ def main() -> None:
     repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
     try:
         if rest[:1] == ["hook"] and rest[1:2] not in (["-h"], ["--help"]):
-            from jitpredict.hooking.entry import run_and_exit
+            from jitpredict.hook.entry import run_and_exit
 
             run_and_exit(repository, rest[1:])
         status = _run_command(args, repository, rest)

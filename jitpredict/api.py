@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
 from jitpredict.git.remote import open_repository
-from jitpredict.mining.chosen import DrilledCommit, chosen_examples, locate
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import with_history
-from jitpredict.mining.walk import Selection
-from jitpredict.model import file as model_file
-from jitpredict.model.model import Model
+from jitpredict.history.history import with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
+from jitpredict.mining.pydriller_commits import DrilledCommit, chosen_examples, locate
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project
+from jitpredict.scoring.model import file as model_file
+from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.request import score_named
 from jitpredict.scoring.verdict import Verdict
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from jitpredict.labels.evidence import Finding
+    from jitpredict.labels.likeliest_cause import Finding
     from jitpredict.training.repository import Trained
 
 Path = str | os.PathLike[str]
@@ -89,7 +89,7 @@ def szz(
     progress: Progress = SILENT,
 ) -> "list[Finding]":
     """What each fix blames. A named commit counts as a fix; by default, every fix up to HEAD."""
-    from jitpredict.labels.inquiry import inquire
+    from jitpredict.labels.szz import inquire
 
     project, named = _project(repo), [] if revisions is None else _listed(revisions)
     if revisions is not None and not named:
@@ -144,12 +144,12 @@ def evaluate(
     progress: Progress = SILENT,
 ) -> "DataFrame":
     """A row of figures for each classifier; by default those that suit the data, with baselines."""
+    from jitpredict.evaluation.backtest import run_backtest
+    from jitpredict.evaluation.sources import cross_validate, load_source
     from jitpredict.learning.classifiers import Recipe
     from jitpredict.learning.cluster import back_end
     from jitpredict.output import backtest, evaluation
     from jitpredict.output.frames import evaluation_frame
-    from jitpredict.training.backtest import run_backtest
-    from jitpredict.training.evaluating import cross_validate, load_source
     from jitpredict.training.local import Options
     from jitpredict.training.samples import Samples
 

@@ -4,13 +4,13 @@ import os
 from functools import cached_property
 from typing import NamedTuple
 
+from jitpredict.diff.reader import MiningRules
 from jitpredict.errors import JitError
-from jitpredict.files import read_bytes
+from jitpredict.filesystem import read_bytes
 from jitpredict.git import process
 from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import MAX_FILE_BYTES, as_lines
-from jitpredict.history.reader import Lens
 from jitpredict.settings import load_settings
 
 MAX_EXPORT_BYTES = 256 << 20
@@ -98,13 +98,13 @@ class Project:
         undone = (path for path in self._undone.paths if path.endswith("/.gitattributes"))
         return [".gitattributes", *sorted({*nested, *undone})]
 
-    def with_lens(self) -> "Project":
-        """Works the lens out now, for a thread that asks git while another imports."""
-        _ = self.lens
+    def with_mining_rules(self) -> "Project":
+        """Works the mining rules out now, for a thread that asks git while another imports."""
+        _ = self.mining_rules
         return self
 
     @cached_property
-    def lens(self) -> Lens:
+    def mining_rules(self) -> MiningRules:
         marks = {
             path.rpartition("/")[0]: "\n".join(
                 line for line in self._text(path).splitlines() if "linguist-" in line
@@ -116,7 +116,7 @@ class Project:
             line.partition("#")[0].strip().lower()
             for line in self._text(".git-blame-ignore-revs").splitlines()
         )
-        return Lens(
+        return MiningRules(
             {directory: text for directory, text in marks.items() if text},
             settings.include,
             settings.exclude,

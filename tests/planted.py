@@ -14,8 +14,8 @@ from mined import on_history
 from repos import DAY, START, Repo
 
 from jitpredict.__main__ import _run_command
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.walk import Selection
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.training.samples import Samples
 
 FRAGILE = "src/parser.py"

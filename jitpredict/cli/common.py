@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from jitpredict.mining.walk import Selection
+    from jitpredict.history.selection import Selection
     from jitpredict.project import Project
 
 Rev = Annotated[
@@ -43,6 +43,6 @@ def open_project(ctx: typer.Context) -> "Project":
 
 
 def selection(rev: str | None, after: str | None, since: str | None, until: str | None) -> "Selection":
-    from jitpredict.mining.walk import Selection
+    from jitpredict.history.selection import Selection
 
     return Selection.parse(rev, after, since, until)

@@ -1,9 +1,9 @@
 """What `doctor` does, and a way to it past Typer."""
 
-from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
-from jitpredict.hooking.hook_checks import check_hooks
+from jitpredict.hook.hook_checks import check_hooks
+from jitpredict.in_thread import start_in_thread
 from jitpredict.output.safe import plain
 
 
@@ -13,8 +13,8 @@ def plain_options(args: list[str]) -> dict[str, str] | None:
 
 def run_doctor(location: str) -> int:
     repository = Repository(location)
-    hooks = ahead(lambda: check_hooks(repository))
-    from jitpredict.hooking.data_checks import check_data
+    hooks = start_in_thread(lambda: check_hooks(repository))
+    from jitpredict.hook.data_checks import check_data
 
     data = list(check_data(repository, hooks))
     findings = [*hooks(), *data]

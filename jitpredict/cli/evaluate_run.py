@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
+from jitpredict.evaluation.backtest import run_backtest
+from jitpredict.evaluation.sources import cross_validate, load_source
 from jitpredict.learning import classifiers
 from jitpredict.learning.cluster import back_end
-from jitpredict.model.file import shipped_model
 from jitpredict.output import backtest, evaluation
 from jitpredict.output.console import Console
+from jitpredict.scoring.model.file import shipped_model
 from jitpredict.tables import Table
-from jitpredict.training.backtest import run_backtest
-from jitpredict.training.evaluating import cross_validate, load_source
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples
 

@@ -45,14 +45,14 @@ def files(
 
     Example: jitpredict files --snapshot v2.0 --top 10
     """
-    from jitpredict.output import hotspots
+    from jitpredict.output import files as hotspots
     from jitpredict.output.console import Console
 
     console = Console()
     if data is None:
         if label is not None:
             raise JitError("--label names a column of a table; add --data TABLE")
-        from jitpredict.hotspots.remembered import remembered_survey
+        from jitpredict.files.saved_survey import remembered_survey
 
         project = common.open_project(ctx)
         start = None if snapshot is None else _snapshot(project.repository, snapshot)
@@ -62,7 +62,7 @@ def files(
     else:
         if snapshot is not None or rev is not None:
             raise JitError("--snapshot and --rev choose commits, which a table lacks; drop them or --data")
-        from jitpredict.hotspots.table import survey_table
+        from jitpredict.files.table import survey_table
         from jitpredict.tables import read_table
 
         table = read_table(data, label)

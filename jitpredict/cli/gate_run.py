@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 
-from jitpredict.ahead import ahead
 from jitpredict.cli.plain import split_options
 from jitpredict.errors import JitError
 from jitpredict.gate.ranges import Span, find_span
 from jitpredict.gate.services import on_github
 from jitpredict.git.remote import open_repository
 from jitpredict.git.repository import Repository
+from jitpredict.in_thread import start_in_thread
 from jitpredict.output.console import Console
 from jitpredict.output.gate import FORMATS
 from jitpredict.project import Project
@@ -38,10 +38,10 @@ def run_gate(
     if format not in FORMATS:
         raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
     repository = open_repository(location)
-    found = ahead(lambda: _find_change(repository, revisions))
+    found = start_in_thread(lambda: _find_change(repository, revisions))
     from jitpredict.gate.judge import judge
-    from jitpredict.mining.history import with_history
-    from jitpredict.model.file import find_model
+    from jitpredict.history.history import with_history
+    from jitpredict.scoring.model.file import find_model
 
     span, project = found()
     with _from_base(span) if model is None and project.settings.model else nullcontext():
@@ -56,7 +56,7 @@ def _find_change(repository: Repository, revisions: str | None) -> tuple[Span, P
     span = find_span(repository, revisions, os.environ)
     with _from_base(span):
         project = Project(repository, base=span.rules)
-    return span, project.with_lens()
+    return span, project.with_mining_rules()
 
 
 @contextmanager

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from jitpredict.hooking import STAGES
+from jitpredict.hook import STAGES
 
 
 def hook(
@@ -14,6 +14,6 @@ def hook(
 
     Example: jitpredict hook commit-msg .git/COMMIT_EDITMSG
     """
-    from jitpredict.hooking.entry import run_and_exit
+    from jitpredict.hook.entry import run_and_exit
 
     run_and_exit(ctx.obj, [stage, *(args or [])])

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from jitpredict.errors import JitError
-from jitpredict.hooking import STAGES
+from jitpredict.hook import STAGES
 
 Stage = StrEnum("Stage", [(stage, stage) for stage in STAGES])  # type: ignore[misc]
 
@@ -20,10 +20,10 @@ def install(
     Example: jitpredict install --hook commit-msg --hook pre-push
     """
     from jitpredict.git.repository import Repository
-    from jitpredict.hooking.folder import HookFolder
-    from jitpredict.hooking.installer import SlotTaken, install_stage
-    from jitpredict.hooking.managers import JJ_WARNING, uses_jj
-    from jitpredict.hooking.transaction import all_or_nothing
+    from jitpredict.hook.folder import HookFolder
+    from jitpredict.hook.installer import SlotTaken, install_stage
+    from jitpredict.hook.managers import JJ_WARNING, uses_jj
+    from jitpredict.hook.transaction import all_or_nothing
     from jitpredict.output.console import notice
     from jitpredict.output.safe import plain
 

@@ -4,11 +4,11 @@ import sys
 from typing import Any
 
 from jitpredict.cli.plain import split_options
-from jitpredict.files import replacing
+from jitpredict.filesystem import replacing
 from jitpredict.git.remote import open_repository
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import with_history
-from jitpredict.mining.walk import Selection
+from jitpredict.history.history import with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.output.console import Console, notice
 from jitpredict.output.rows import write_csv
 from jitpredict.project import Project

@@ -23,10 +23,10 @@ def report(
     """
     import sys
 
-    from jitpredict.files import replacing
+    from jitpredict.filesystem import replacing
     from jitpredict.output.console import Console, notice
-    from jitpredict.report.gather import gather
-    from jitpredict.report.page import render
+    from jitpredict.output.report.gather import gather
+    from jitpredict.output.report.page import render
     from jitpredict.training.local import Options
 
     def page() -> bytes:

@@ -6,12 +6,12 @@ from typing import Any
 
 from jitpredict.cli.plain import split_options
 from jitpredict.git.remote import open_repository
-from jitpredict.model.file import find_model
 from jitpredict.output.console import Console, wants_colour
 from jitpredict.output.data import as_data
 from jitpredict.output.safe import json_line
 from jitpredict.output.text import label, render
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.request import score_named
 
 

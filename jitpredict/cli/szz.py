@@ -19,8 +19,8 @@ def szz(
     """
     import sys
 
-    from jitpredict.labels.inquiry import inquire
-    from jitpredict.mining.history import with_history
+    from jitpredict.history.history import with_history
+    from jitpredict.labels.szz import inquire
     from jitpredict.output.console import Console, notice
     from jitpredict.output.safe import json_line
     from jitpredict.output.szz import as_data, render

@@ -4,10 +4,10 @@ import os
 from typing import Any
 
 from jitpredict.errors import JitError
-from jitpredict.files import shortest_name
-from jitpredict.model.file import save_model, trained_model_path
+from jitpredict.filesystem import shortest_name
 from jitpredict.output.console import Console
 from jitpredict.output.training import kept_summary, summary
+from jitpredict.scoring.model.file import save_model, trained_model_path
 from jitpredict.training.destination import live_model_path, prepare, would_unlearn
 from jitpredict.training.local import Options
 from jitpredict.training.request import Job, Request

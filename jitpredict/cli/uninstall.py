@@ -7,10 +7,10 @@ def uninstall(ctx: typer.Context) -> None:
     Example: jitpredict uninstall
     """
     from jitpredict.git.repository import Repository
-    from jitpredict.hooking import STAGES
-    from jitpredict.hooking.folder import HookFolder
-    from jitpredict.hooking.installer import tidy_up, uninstall_stage
-    from jitpredict.hooking.transaction import all_or_nothing
+    from jitpredict.hook import STAGES
+    from jitpredict.hook.folder import HookFolder
+    from jitpredict.hook.installer import tidy_up, uninstall_stage
+    from jitpredict.hook.transaction import all_or_nothing
     from jitpredict.output.safe import plain
 
     current = HookFolder(Repository(ctx.obj))

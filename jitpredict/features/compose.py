@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from jitpredict.diff.change import FileChange
 from jitpredict.features.content import content_features
 from jitpredict.features.kamei import diff_metrics, history_metrics
 from jitpredict.features.names import NAMES
 from jitpredict.features.past import file_features
-from jitpredict.history.change import FileChange
 from jitpredict.history.lineage import Lineage
-from jitpredict.store.records import Node
+from jitpredict.history.store.records import Node
 
 _in_order = itemgetter(*NAMES)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import repeat
 from math import sqrt
 
-from jitpredict.history.change import FileChange
-from jitpredict.history.kinds import PRODUCTION
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.kinds import PRODUCTION
 
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _WORDS_ONLY = bytes(byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in range(256))

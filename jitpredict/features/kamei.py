@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import log2
 
-from jitpredict.history.change import FileChange
+from jitpredict.diff.change import FileChange
 from jitpredict.history.lineage import Lineage
 
 DAY = 86_400

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log1p
 
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.diff.languages import DEFINING
 from jitpredict.features.content import BRANCHING, code_words
-from jitpredict.history.change import FileChange
-from jitpredict.history.kinds import PRODUCTION
-from jitpredict.history.languages import DEFINING
 
 LINE_NAMES = (
     *("length", "words", "calls", "members", "indent", "branches", "assigns", "defines", "repeated"),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import log1p, sqrt
 
 from jitpredict.history.lineage import HALF_LIFE, Lineage, decay
-from jitpredict.store.records import Node
+from jitpredict.history.store.records import Node
 
 
 def recent_fixes(file: Lineage, now: int) -> float:

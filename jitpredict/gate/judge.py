@@ -3,22 +3,22 @@
 from itertools import islice
 from posixpath import normpath
 
-from jitpredict.ahead import ahead
+from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.errors import JitError
 from jitpredict.gate.acceptance import accepted_reason
+from jitpredict.gate.head_lines import added_lines, place
 from jitpredict.gate.judgement import Judgement
-from jitpredict.gate.placing import added_lines, place
 from jitpredict.gate.ranges import Span
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.landed import last_landed, unlanded
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING, TEXT, Patch
 from jitpredict.git.view import View
-from jitpredict.history.kinds import PRODUCTION
-from jitpredict.mining.history import History
-from jitpredict.model.file import find_model
-from jitpredict.model.model import Model
+from jitpredict.history.history import History
+from jitpredict.in_thread import start_in_thread
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import find_model
+from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.settings import OWN_FILE, SHARED_FILE
@@ -35,7 +35,7 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     if not hashes:
         return Judgement(span, fail_on, [], None, {}, {})
     # Git takes the second as the parent.
-    read_whole = ahead(lambda: list(commit_patches(view, [f"{span.head} {span.base}"])))
+    read_whole = start_in_thread(lambda: list(commit_patches(view, [f"{span.head} {span.base}"])))
     if view.sizes(history.database.missing_blobs()):
         history.verify()  # A store from the time when the clone was partial is rebuilt.
     history.update([span.head])

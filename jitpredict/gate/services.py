@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
-from jitpredict.files import read_bytes
+from jitpredict.filesystem import read_bytes
 
 
 class Proposal(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
-from jitpredict.ahead import ahead
 from jitpredict.errors import JitError
 from jitpredict.git.child import Child
+from jitpredict.in_thread import start_in_thread
 
 _BLOCK = 1 << 18
 _SURE_ROOM = 512
@@ -78,10 +78,10 @@ def stream(
 def _talk(git: Child, feed: bytes) -> Callable[[], bytes]:
     """Feeds git and reads its errors aside, so that no full pipe stops it. Returns a way to the errors."""
     if len(feed) > _SURE_ROOM:
-        ahead(lambda: _feed(git.stdin, feed))
+        start_in_thread(lambda: _feed(git.stdin, feed))
     else:
         _feed(git.stdin, feed)
-    return ahead(lambda: _drain(git.stderr))
+    return start_in_thread(lambda: _drain(git.stderr))
 
 
 def _feed(pipe: IO[bytes], feed: bytes) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from jitpredict.errors import JitError
-from jitpredict.files import read_bytes
+from jitpredict.filesystem import read_bytes
 from jitpredict.git import process
 from jitpredict.git.process import GitError
 from jitpredict.git.version import run_checked

@@ -8,7 +8,7 @@ import os
 from collections.abc import Generator, Iterable, Sequence
 from typing import NamedTuple
 
-from jitpredict.files import read_bytes, write_atomically
+from jitpredict.filesystem import read_bytes, write_atomically
 from jitpredict.git import process
 
 MAX_FILE_BYTES = 16 << 20

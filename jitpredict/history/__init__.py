@@ -1,1 +1,1 @@
-"""The commit graph, what each change does, and who owns each line."""
+"""The commit graph, the owner of each line, and the store that keeps them."""

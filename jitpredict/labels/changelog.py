@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from jitpredict.history.change import FileChange
-from jitpredict.history.edits import Edit
-from jitpredict.history.kinds import CONFIG, DOCS
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.kinds import CONFIG, DOCS
 from jitpredict.labels.citations import issue_keys
 from jitpredict.labels.subjects import CHORE, FIX, read_subject
 from jitpredict.labels.words import regex, rule, words_of

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from jitpredict.history import graph
-from jitpredict.labels.signs import Signs
+from jitpredict.history.store.database import Database
+from jitpredict.history.store.records import Row
+from jitpredict.labels.blamed_lines import Suspect
+from jitpredict.labels.fix_signs import Signs
 from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
-from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, cited
 from jitpredict.labels.words import regex
-from jitpredict.store.database import Database
-from jitpredict.store.records import Row
 
 _LONGEST_FIX_BRANCH = 10
 _SMALL_CHANGE, _MOST_COMMITS_A_FIX = 200, 5

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from jitpredict.history import graph
 from jitpredict.history.experience import YEAR
+from jitpredict.history.history import History
+from jitpredict.history.store.records import Node, Row
+from jitpredict.labels.blamed_lines import Suspect
 from jitpredict.labels.finder import Finder, Found, changes_code, tracker_keys
-from jitpredict.labels.signs import Signs
+from jitpredict.labels.fix_signs import Signs
 from jitpredict.labels.subjects import NEW_WORK
-from jitpredict.labels.suspects import Suspect
 from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
-from jitpredict.mining.history import History
-from jitpredict.store.records import Node, Row
 
 MOST_BLAMED = 20
 _HUGE_FIX, _MOST_BLAMED_BY_HUGE = 300, 3

@@ -7,7 +7,7 @@ from jitpredict.features.kamei import DAY
 from jitpredict.labels.finder import changes_code
 
 if TYPE_CHECKING:
-    from jitpredict.mining.dataset import Dataset
+    from jitpredict.labels.dataset import Dataset
 
 MORE_FIXES = (
     "if its fixes are worded otherwise, name them with the setting fix-patterns, issues or fix-commits"

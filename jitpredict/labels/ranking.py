@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from jitpredict.features.kamei import DAY
 from jitpredict.git.patches import Patch
+from jitpredict.history.store.records import Node
+from jitpredict.labels.candidates import Tally
+from jitpredict.labels.changed_names import WORD, Trace, joined, read_trace
 from jitpredict.labels.labeller import recency
-from jitpredict.labels.tallies import Tally
-from jitpredict.labels.traces import WORD, Trace, joined, read_trace
-from jitpredict.store.records import Node
 
 WEIGHTS = {
     "candidate": -1.77,

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 from joblib import ParallelBackendBase, parallel_config
 
 from jitpredict.errors import JitError
-from jitpredict.mining.workers import WorkerLost, Workers, cores
+from jitpredict.parallel.workers import WorkerLost, Workers, cores
 
 _LOCAL_TRIES = 3
 _MOST_IN_FLIGHT = 1024
@@ -99,7 +99,7 @@ def back_end(scheduler: str | None, jobs: int | None = None) -> Iterator[None]:
         pool: Pool = _Processes(jobs or cores())
     else:
         try:
-            from jitpredict.learning.dask_pool import DaskPool
+            from jitpredict.parallel.dask_pool import DaskPool
         except ImportError:
             raise JitError(
                 "--scheduler needs Dask; install jitpredict with its extra, as `jitpredict[dask]`"

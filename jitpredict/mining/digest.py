@@ -5,6 +5,8 @@ from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from jitpredict.diff.change import FileChange, read_merged
+from jitpredict.diff.reader import MiningRules, Reader
 from jitpredict.features.compose import OwnFeatures, own_features
 from jitpredict.features.names import FIX_UNKNOWN
 from jitpredict.git.blobs import Blobs
@@ -12,10 +14,8 @@ from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.git.view import View
-from jitpredict.history.change import FileChange, read_merged
-from jitpredict.history.reader import Lens, Reader
-from jitpredict.labels.suspects import NO_CLUES, Clues, find_clues
-from jitpredict.store.records import Row
+from jitpredict.history.store.records import Row
+from jitpredict.labels.blamed_lines import NO_CLUES, Clues, find_clues
 
 if TYPE_CHECKING:
     from jitpredict.labels.messages import FixRules
@@ -50,16 +50,16 @@ class Digest(NamedTuple):
 
 
 class Digester:
-    def __init__(self, lens: Lens) -> None:
-        self.reader = Reader(lens)
-        self._lens = lens
+    def __init__(self, mining_rules: MiningRules) -> None:
+        self.reader = Reader(mining_rules)
+        self._mining_rules = mining_rules
         self._recent: dict[str, list[FileChange]] = {}
 
     @cached_property
     def _rules(self) -> "FixRules":
         from jitpredict.labels.messages import FixRules  # Before a commit there is no message to read.
 
-        return FixRules(self._lens.fix_patterns, self._lens.not_fix_patterns)
+        return FixRules(self._mining_rules.fix_patterns, self._mining_rules.not_fix_patterns)
 
     def files(self, view: View, hashes: Sequence[str]) -> Iterator[list[FileChange]]:
         """What each of these non-merge commits changed. Those that were just mined are not read again."""
@@ -74,8 +74,8 @@ class Digester:
                 yield files
 
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
+        from jitpredict.labels.fix_signs import read_signs
         from jitpredict.labels.messages import issue_keys, references
-        from jitpredict.labels.signs import read_signs
         from jitpredict.labels.subjects import is_revert
 
         plain = self.files(view, [commit.hash for commit in commits if len(commit.parents) < 2])
@@ -93,7 +93,7 @@ class Digester:
             row = digest.row._replace(
                 references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
             )
-            restores = is_revert(message) and not self._lens.plain
+            restores = is_revert(message) and not self._mining_rules.plain
             yield Digest(row, digest.features, digest.files, restores)
 
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:
@@ -112,7 +112,9 @@ class Digester:
 
     def _merge(self, message: str, merged: list[list[Patch]]) -> Digest:
         files = [
-            _file(side, 0, NO_CLUES) for sides in merged for side in read_merged(sides, self._lens.plain)
+            _file(side, 0, NO_CLUES)
+            for sides in merged
+            for side in read_merged(sides, self._mining_rules.plain)
         ]
         return Digest(_row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
 
@@ -120,10 +122,10 @@ class Digester:
 _digesters: dict[str, Digester] = {}
 
 
-def run_batch(job: Callable[..., Iterable[Any]], lens: Lens, *args: object) -> list[Any]:
+def run_batch(job: Callable[..., Iterable[Any]], mining_rules: MiningRules, *args: object) -> list[Any]:
     """A worker's task. The digester, with its caches, serves the next batch too."""
-    if (key := lens.key()) not in _digesters:
-        _digesters[key] = Digester(lens)
+    if (key := mining_rules.key()) not in _digesters:
+        _digesters[key] = Digester(mining_rules)
     return list(job(_digesters[key], *args))
 
 

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from jitpredict.evaluation.backtest import Backtest
 from jitpredict.output.evaluation import aligned, number, without_nan
 from jitpredict.output.rows import iso_date
-from jitpredict.training.backtest import Backtest
 
 MEASURES = {
     "auc": "AUC",

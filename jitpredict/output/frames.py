@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from jitpredict.features.names import NAMES
-from jitpredict.mining.dataset import Example
+from jitpredict.labels.dataset import Example
 from jitpredict.output.rows import write_csv
 from jitpredict.output.safe import plain
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from jitpredict.features.names import NAMES
-from jitpredict.mining.dataset import Example
+from jitpredict.labels.dataset import Example
 from jitpredict.output.safe import cell
 
 COLUMNS = ("commit", "date", "author", *NAMES, "buggy", "found_at")

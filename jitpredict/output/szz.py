@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from jitpredict.labels.evidence import Cause, Finding
+from jitpredict.labels.likeliest_cause import Cause, Finding
 from jitpredict.output.safe import plain
 from jitpredict.output.text import percent
 

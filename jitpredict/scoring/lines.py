@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from operator import mul
 
+from jitpredict.diff.change import FileChange
 from jitpredict.features.lines import line_features
-from jitpredict.history.change import FileChange
 from jitpredict.scoring.verdict import Line
 
 _SHOWN = 10

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.kinds import PRODUCTION, TEST
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
-from jitpredict.history.change import FileChange
-from jitpredict.history.kinds import PRODUCTION, TEST
 from jitpredict.mining.digest import Digester
 from jitpredict.scoring.lines import riskiest_lines
 from jitpredict.scoring.verdict import Line

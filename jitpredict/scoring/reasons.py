@@ -10,10 +10,10 @@ from jitpredict.features.kamei import DAY
 from jitpredict.features.past import file_age, recent_changes, recent_fixes
 from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, Patch
 from jitpredict.history.experience import YEAR
+from jitpredict.history.history import History
 from jitpredict.history.lineage import HALF_LIFE, Lineage
-from jitpredict.mining.history import History
+from jitpredict.history.store.records import Node
 from jitpredict.scoring.outline import Outline
-from jitpredict.store.records import Node
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05

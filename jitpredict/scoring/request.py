@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from jitpredict.mining.history import History, with_history
-from jitpredict.model.model import Model
+from jitpredict.history.history import History, with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
+from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 

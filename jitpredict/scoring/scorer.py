@@ -10,13 +10,13 @@ from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, staged_commit
 from jitpredict.git.patches import Patch
+from jitpredict.history.history import History
+from jitpredict.history.store.records import Node, Row
 from jitpredict.mining.digest import Digester
-from jitpredict.mining.history import History
-from jitpredict.model.model import Model
+from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, outline, outlines
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
 from jitpredict.scoring.verdict import Verdict
-from jitpredict.store.records import Node, Row
 
 _CODE_LA = NAMES.index("code_la")
 

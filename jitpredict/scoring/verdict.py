@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jitpredict.model.model import Record
+from jitpredict.scoring.model.model import Record
 
 
 class Line(NamedTuple):

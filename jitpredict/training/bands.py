@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jitpredict.model.model import BANDS, Model
+from jitpredict.scoring.model.model import BANDS, Model
 
 HIGH_SHARE = 0.1
 LEAST_BUGGY, LEAST_HIGH = 0.05, 0.4

@@ -10,13 +10,13 @@ from joblib import Parallel, delayed
 from jitpredict.errors import JitError, describe_failure
 from jitpredict.features.lines import LINE_NAMES
 from jitpredict.git.remote import open_repository
+from jitpredict.history.history import History, with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.cluster import Expendable
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import History, with_history
-from jitpredict.mining.walk import Selection
-from jitpredict.model.model import Model
 from jitpredict.progress import Progress
 from jitpredict.project import Project
+from jitpredict.scoring.model.model import Model
 from jitpredict.training.line_ranker import BlamedCommit, blamed_commits, fit_line_weights
 from jitpredict.training.local import Options
 from jitpredict.training.pooled import fit_pooled

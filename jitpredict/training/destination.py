@@ -7,10 +7,10 @@ import time
 from contextlib import suppress
 
 from jitpredict.errors import JitError
-from jitpredict.files import read_bytes
-from jitpredict.model.file import FORMAT, MAX_MODEL_BYTES, load_model, local_model_path, shipped_model
-from jitpredict.model.model import Model
+from jitpredict.filesystem import read_bytes
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import FORMAT, MAX_MODEL_BYTES, load_model, local_model_path, shipped_model
+from jitpredict.scoring.model.model import Model
 
 _ABANDONED_SECONDS = 60
 

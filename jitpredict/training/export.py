@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.tree import BaseDecisionTree
 
 from jitpredict.learning.bagging import BaggedTrees
-from jitpredict.model.plain import encode
+from jitpredict.scoring.model.checked_data import encode
 
 
 def trees_data(

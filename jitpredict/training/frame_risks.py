@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
-from jitpredict.model.model import Model
+from jitpredict.scoring.model.model import Model
 from jitpredict.tables.cells import trimmed
 from jitpredict.tables.names import listed, metric_names, printable
 from jitpredict.tables.numbers import Numbers

@@ -9,10 +9,10 @@ from scipy.optimize import minimize
 
 from jitpredict.features.lines import LINE_NAMES, line_features
 from jitpredict.features.names import NAMES
+from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT
-from jitpredict.labels.sites import blamed_lines
-from jitpredict.mining.dataset import Dataset
-from jitpredict.mining.history import History
+from jitpredict.labels.dataset import Dataset
+from jitpredict.labels.fixed_files import blamed_lines
 
 FEWEST_LINES = 20
 _RIDGE = 10.0

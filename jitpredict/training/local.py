@@ -13,8 +13,8 @@ from jitpredict.learning.harmony import HarmonySearchCV
 from jitpredict.learning.logistic import fit_logistic, log_loss, with_intercept
 from jitpredict.learning.race import Fold
 from jitpredict.learning.space import Choice, Dimension, Harmony, Interval, TreeSpace, steps
-from jitpredict.model.model import Formula, Model
 from jitpredict.progress import SILENT, Progress
+from jitpredict.scoring.model.model import Formula, Model
 from jitpredict.training import bands
 from jitpredict.training.export import bagged_data
 from jitpredict.training.inputs import DEFAULT_FEATURES, IDLE, constraints

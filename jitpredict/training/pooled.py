@@ -8,7 +8,7 @@ import numpy as np
 from jitpredict.errors import JitError
 from jitpredict.learning import boosting
 from jitpredict.learning.logistic import fit_logistic, with_intercept
-from jitpredict.model.model import Formula, Model
+from jitpredict.scoring.model.model import Formula, Model
 from jitpredict.training import bands
 from jitpredict.training.export import trees_data
 from jitpredict.training.inputs import DEFAULT_FEATURES, IDLE, constraints

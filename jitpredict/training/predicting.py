@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from jitpredict.model.model import Formula
-from jitpredict.model.parts import FLOOR
+from jitpredict.scoring.model.model import Formula
+from jitpredict.scoring.model.parts import FLOOR
 
 
 def probabilities(formula: Formula, features: np.ndarray) -> np.ndarray:

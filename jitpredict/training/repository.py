@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from jitpredict.errors import JitError
-from jitpredict.hotspots.survey import survey_files
+from jitpredict.files.survey import survey_files
+from jitpredict.history.history import History
+from jitpredict.labels.dataset import Dataset
 from jitpredict.labels.quality import Quality, label_quality
-from jitpredict.mining.dataset import Dataset
-from jitpredict.mining.history import History
-from jitpredict.model.model import Model
-from jitpredict.model.plain import LARGEST_INT
+from jitpredict.scoring.model.checked_data import LARGEST_INT
+from jitpredict.scoring.model.model import Model
 from jitpredict.training import bands
 from jitpredict.training.local import (
     FEWEST_BUGGY,

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from jitpredict.errors import JitError
 from jitpredict.git.remote import open_repository
 from jitpredict.git.repository import Repository
+from jitpredict.history.history import History, with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.cluster import back_end
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.history import History, with_history
-from jitpredict.mining.walk import Selection
-from jitpredict.model.file import shipped_model
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.corpus import train_corpus
 from jitpredict.training.local import Options
 from jitpredict.training.repository import Trained, train_history, train_samples

@@ -8,7 +8,7 @@ import numpy as np
 
 from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.history.experience import YEAR
-from jitpredict.mining.dataset import Dataset, steady_clock
+from jitpredict.labels.dataset import Dataset, steady_clock
 
 if TYPE_CHECKING:
     from jitpredict.tables import Table

@@ -12,7 +12,7 @@ from jitpredict.learning.classifiers import Recipe, build_classifier
 from jitpredict.learning.logistic import fit_logistic, with_intercept
 from jitpredict.learning.protocols import inner_folds
 from jitpredict.learning.space import steps
-from jitpredict.model.model import Model
+from jitpredict.scoring.model.model import Model
 from jitpredict.tables import Table
 from jitpredict.training import bands
 from jitpredict.training.export import bagged_data

@@ -3,8 +3,8 @@ from changes import branchy, harmless, on_main, risky
 from repos import code
 
 from jitpredict.gate.acceptance import accepted_reason
-from jitpredict.model.file import save_model, shipped_model
-from jitpredict.model.model import Model
+from jitpredict.scoring.model.file import save_model, shipped_model
+from jitpredict.scoring.model.model import Model
 
 RANGE = "main..topic"
 ACCEPT = "\n\nRisk-Accepted: reviewed in a pair"

@@ -5,12 +5,12 @@ import pytest
 from generated import Made, import_commits, numstat
 from repos import START
 
+from jitpredict.diff.edits import parse_edits
 from jitpredict.git import patches as patches_module
 from jitpredict.git import process
 from jitpredict.git.diffs import PATCHES, RENAMES, commit_patches, diff_tree
 from jitpredict.git.patches import OVERSIZED, TEXT, parse_patches
 from jitpredict.git.repository import Repository
-from jitpredict.history.edits import parse_edits
 
 PIECES = [
     *("a\n", "b\n", "c\n", "\n", "\n", " ", "+", "-", "\\", "\r", "\t", "--- a/x\n", "+++ b/x\n", "=00\n"),

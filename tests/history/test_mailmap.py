@@ -26,5 +26,5 @@ def test_identities_are_those_of_git(repo):
     expected = [line.rpartition("<")[2].rstrip(">").lower() for line in mapped]
     for saved in (TEXT, "\ufeff" + TEXT.replace("\n", "\r\n")):
         repo.write({".mailmap": saved})
-        mailmap = Mailmap(Project(Repository(str(repo.path))).lens.mailmap)
+        mailmap = Mailmap(Project(Repository(str(repo.path))).mining_rules.mailmap)
         assert [mailmap.author(*person) for person in people] == expected

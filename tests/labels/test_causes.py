@@ -4,8 +4,8 @@ import pytest
 from repos import code
 
 from jitpredict.git.repository import Repository
-from jitpredict.labels.inquiry import inquire
-from jitpredict.mining.history import with_history
+from jitpredict.history.history import with_history
+from jitpredict.labels.szz import inquire
 from jitpredict.project import Project
 
 BODY = """int parse(char *text, int *p)

@@ -13,14 +13,14 @@ from generated import generate
 from mined import forget, mined, on_history
 
 from jitpredict.errors import JitError
-from jitpredict.mining.workers import Workers
-from jitpredict.store.lock import writer_lock
+from jitpredict.history.store.lock import writer_lock
+from jitpredict.parallel.workers import Workers
 
 MINE = """
 import os, resource, signal
 from jitpredict.__main__ import main
-from jitpredict.mining import history
-from jitpredict.store import database
+from jitpredict.history import history
+from jitpredict.history.store import database
 
 def on_call(owner, name, count, sent):
     function, calls = getattr(owner, name), iter(range(1, 10**9))

@@ -4,9 +4,9 @@ from mined import forget, fresh, mined, on_history, pick
 from repos import code
 
 from jitpredict.features.names import KAMEI
+from jitpredict.history import history as history_module
 from jitpredict.history.ownership import SHIFT
-from jitpredict.mining import history as history_module
-from jitpredict.store import revisions
+from jitpredict.history.store import revisions
 
 
 @pytest.mark.parametrize("seed", range(4))

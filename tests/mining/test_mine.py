@@ -112,7 +112,7 @@ def test_the_repository_is_neither_run_nor_written_to(repo, commits, tmp_path):
     before = snapshot()
     # As the installed command starts, but from a caller that has the current directory on its path by now.
     start = (
-        "import sys, jitpredict.__main__ as m, jitpredict.mining.dataset; sys.path.insert(0, ''); m.main()"
+        "import sys, jitpredict.__main__ as m, jitpredict.labels.dataset; sys.path.insert(0, ''); m.main()"
     )
     command = [sys.executable, "-P", "-c", start, "mine", "--out", "-"]
     assert len(subprocess.run(command, cwd=repo.path, capture_output=True).stdout.splitlines()) == 6

@@ -8,8 +8,8 @@ from generated import Made, import_commits, numstat
 from mined import fresh, mined, on_history, pick
 from repos import DAY, START, Repo, code
 
-from jitpredict.mining.dataset import load_dataset
-from jitpredict.mining.walk import Selection
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 
 
 def three_commits(repo):

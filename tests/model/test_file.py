@@ -9,8 +9,8 @@ from repos import code
 
 from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
-from jitpredict.model.file import MAX_MODEL_BYTES, _checksum, load_model, parse_model, save_model
-from jitpredict.model.plain import decode, encode
+from jitpredict.scoring.model.checked_data import decode, encode
+from jitpredict.scoring.model.file import MAX_MODEL_BYTES, _checksum, load_model, parse_model, save_model
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/format1/model.json"
 CONTENT = FIXTURE.read_bytes()

@@ -10,8 +10,8 @@ from scipy.special import expit, logit
 from jitpredict.features.names import NAMES
 from jitpredict.learning import boosting
 from jitpredict.learning.bagging import BaggedTrees
-from jitpredict.model.file import load_model
-from jitpredict.model.model import Formula
+from jitpredict.scoring.model.file import load_model
+from jitpredict.scoring.model.model import Formula
 from jitpredict.training.export import bagged_data, trees_data
 from jitpredict.training.predicting import probabilities, vote_log_odds
 

@@ -7,12 +7,12 @@ import pytest
 from planted import FRAGILE, call, plant, refusal
 from repos import Repo, code
 
+from jitpredict.evaluation.backtest import Backtest, Prediction
 from jitpredict.features.names import NAMES
 from jitpredict.labels.quality import Quality
-from jitpredict.report.gather import Report
-from jitpredict.report.page import render
-from jitpredict.report.record import TrackRecord
-from jitpredict.training.backtest import Backtest, Prediction
+from jitpredict.output.report.gather import Report
+from jitpredict.output.report.page import render
+from jitpredict.output.report.record import TrackRecord
 from jitpredict.training.samples import NEVER, Samples
 
 SECTIONS = ["answer", "caught", "calibration", "time", "recent", "files", "labels", "search"]

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from planted import call, refusal, samples_of
 
+from jitpredict.evaluation.backtest import run_backtest
 from jitpredict.learning.classifiers import NAMES, Recipe
-from jitpredict.model.file import shipped_model
-from jitpredict.training.backtest import run_backtest
+from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.local import Options
 from jitpredict.training.samples import NEVER
 
@@ -36,7 +36,7 @@ def test_the_past_of_a_history_is_the_history_as_it_stood(planted, work):
 
 
 def test_later_commits_and_fixes_leave_earlier_predictions_alone(planted, monkeypatch):
-    monkeypatch.setattr("jitpredict.training.backtest.PERIODS", 2)
+    monkeypatch.setattr("jitpredict.evaluation.backtest.PERIODS", 2)
     samples, names = samples_of(planted.repo), ("default", "code-la", "dt-bg", "tnb")
     real = backtest(samples, *names)
     start, end = real.bounds[:2]
@@ -57,7 +57,7 @@ def test_later_commits_and_fixes_leave_earlier_predictions_alone(planted, monkey
 
 def test_a_fault_prone_file_is_learned_and_beats_counting_lines(planted, monkeypatch):
     """The shipped model is said to know this history, so only what is learned here counts."""
-    monkeypatch.setattr("jitpredict.training.backtest.PERIODS", 2)
+    monkeypatch.setattr("jitpredict.evaluation.backtest.PERIODS", 2)
     samples = samples_of(planted.repo)
     result = backtest(replace(samples, roots=tuple(shipped_model().roots)), "default", "code-la")
     model, counting = result.figures("default"), result.figures("code-la")
@@ -67,8 +67,8 @@ def test_a_fault_prone_file_is_learned_and_beats_counting_lines(planted, monkeyp
 
 @pytest.mark.parametrize("protocol", ["time", "paper", "nested"])
 def test_every_classifier_gives_the_contracts_json(work, protocol, monkeypatch):
-    monkeypatch.setattr("jitpredict.training.backtest._RESAMPLES", 10)
-    monkeypatch.setattr("jitpredict.training.backtest.PERIODS", 1)
+    monkeypatch.setattr("jitpredict.evaluation.backtest._RESAMPLES", 10)
+    monkeypatch.setattr("jitpredict.evaluation.backtest.PERIODS", 1)
     asked = [word for name in NAMES for word in ("--classifier", name)]
     out = call(
         work, "evaluate", *asked, *QUICK, "--rev", "HEAD~200", "--protocol", protocol, "--format", "json"

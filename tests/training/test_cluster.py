@@ -96,9 +96,9 @@ def test_a_cluster_gives_the_local_result_and_outlives_faults(planted, work, tmp
         assert live_model(work).read_bytes() == live_model(planted.repo).read_bytes()
 
         with monkeypatch.context() as patch:
-            patch.setattr("jitpredict.learning.dask_pool._RELEASES", "jitpredict 0.0")
+            patch.setattr("jitpredict.parallel.dask_pool._RELEASES", "jitpredict 0.0")
             assert "install" in call(work, *many, *there, expect=2).err.splitlines()[-1]
-        monkeypatch.setattr("jitpredict.learning.dask_pool.WORKER_SECONDS", 1)
+        monkeypatch.setattr("jitpredict.parallel.dask_pool.WORKER_SECONDS", 1)
         logged = []
         monkeypatch.setattr("logging.StreamHandler.emit", lambda _, record: logged.append(record))
         with back_end(cluster.address):
@@ -123,8 +123,8 @@ def test_a_failure_ends_the_other_tasks_without_a_trace(tmp_path, caplog):
 
 def test_a_scheduler_that_stops_answering_is_one_line(tmp_path, monkeypatch):
     with dask_cluster(tmp_path, 1) as cluster, back_end(cluster.address):
-        monkeypatch.setattr("jitpredict.learning.dask_pool.WORKER_SECONDS", 1)
-        monkeypatch.setattr("jitpredict.learning.dask_pool.CONNECT_SECONDS", 1)
+        monkeypatch.setattr("jitpredict.parallel.dask_pool.WORKER_SECONDS", 1)
+        monkeypatch.setattr("jitpredict.parallel.dask_pool.CONNECT_SECONDS", 1)
         cluster.scheduler.send_signal(signal.SIGSTOP)
         with pytest.raises(JitError, match="lost the Dask scheduler"):
             Parallel()([delayed(die_if)(False)])
@@ -149,7 +149,7 @@ def test_workers_import_nothing_from_the_repository(repo, monkeypatch):
 
 def test_an_unreachable_scheduler_is_one_line(work, closed_port, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("jitpredict.learning.dask_pool.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("jitpredict.parallel.dask_pool.CONNECT_SECONDS", 0.2)
     before = live_model(work).read_bytes()
     for address in (f"tcp://{closed_port}", f"nonsense://{closed_port}", ""):
         assert "cannot reach a Dask scheduler" in refusal(work, "train", "--scheduler", address)
@@ -158,7 +158,7 @@ def test_an_unreachable_scheduler_is_one_line(work, closed_port, monkeypatch):
 
 def test_without_dask_the_extra_is_named(work, closed_port, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "jitpredict.learning.dask_pool", raising=False)
+    monkeypatch.delitem(sys.modules, "jitpredict.parallel.dask_pool", raising=False)
     assert "jitpredict[dask]" in refusal(work, "train", "--scheduler", closed_port)
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
 
-from jitpredict.learning.event_loop import EventLoop
+from jitpredict.parallel.event_loop import EventLoop
 
 
 def test_a_call_gives_its_result_or_its_error():

@@ -30,7 +30,7 @@ setattr(resolve_name(owner), name, pause)
 main()
 """
 MINING, TUNING, SAVING = (
-    "jitpredict.store.database:Database.save",
+    "jitpredict.history.store.database:Database.save",
     "jitpredict.learning.race._record",
     "os.fsync",
 )

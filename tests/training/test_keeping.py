@@ -5,10 +5,10 @@ import os
 import pytest
 from repos import Repo, code
 
-from jitpredict.files import write_atomically
+from jitpredict.filesystem import write_atomically
 from jitpredict.git.repository import Repository
-from jitpredict.model.file import find_model
 from jitpredict.project import Project
+from jitpredict.scoring.model.file import find_model
 
 
 def test_an_orphan_branch_leaves_the_trained_model(work, tmp_path):

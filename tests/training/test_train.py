@@ -8,7 +8,7 @@ from hooked import attempt, harmless, verdicts
 from planted import FRAGILE, call, import_changes, live_model, plant, refusal, scored, statements
 from repos import Repo
 
-from jitpredict.mining.walk import Selection
+from jitpredict.history.selection import Selection
 from jitpredict.tables import read_table
 from jitpredict.training.local import _mix
 from jitpredict.training.request import Request, _locations

@@ -1,0 +1,99 @@
+"""The code in an edit's lines, and the keys by which lines are compared."""
+
+import re
+
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.languages import JAVASCRIPT, OPTIONAL_SEMICOLONS, extension
+from jitpredict.diff.syntax import Syntax, strip_comments, syntax_of
+from jitpredict.diff.version import ReadBlob, Version
+from jitpredict.git.patches import Patch
+
+_WHITESPACE = b" \t\r\f\v"
+_ONE_QUOTE = bytes.maketrans(b"'", b'"')
+
+
+def read_text(edits: list[Edit], one_quote: bool) -> None:
+    """For a file that is not production code: all of it counts."""
+    table = _ONE_QUOTE if one_quote else None
+    for edit in edits:
+        if edit.old_count:
+            edit.old_code = edit.deleted.replace(b"\n-", b"\n")[1:]
+            edit.old_keys = edit.old_code.translate(table, _WHITESPACE).split(b"\n")
+        if edit.new_count:
+            added = edit.added.replace(b"\n+", b"\n")[1:]
+            edit.new_code = edit.new_keys = added.translate(table, _WHITESPACE).split(b"\n")
+
+
+class SourceFile:
+    """A changed file of production code. Comments, docstrings and Rust's inline tests are left out."""
+
+    def __init__(self, patch: Patch, edits: list[Edit], read: ReadBlob) -> None:
+        self._edits, self._syntax, self._language = edits, syntax_of(patch.path), extension(patch.path)
+        self._old, self._new = Version(read, patch.old_blob), Version(read, patch.blob)
+        self._alike_until: int | None = None
+
+    def read_edits(self) -> None:
+        is_rust = self._language == "rs" and self._edits
+        old_tests, new_tests = (self._old.rust_tests(), self._new.rust_tests()) if is_rust else ([], [])
+        for edit in self._edits:
+            if edit.old_count:
+                code = self._without_comments(edit, edit.deleted.replace(b"\n-", b"\n "), new=False)
+                edit.old_code = _without_lines(code, edit.old, old_tests) if old_tests else code
+                edit.old_keys = _keys(edit.old_code, self._language)
+            if edit.new_count:
+                code = self._without_comments(edit, edit.added.replace(b"\n+", b"\n "), new=True)
+                if new_tests:
+                    with_tests, code = code, _without_lines(code, edit.new, new_tests)
+                    edit.tests = code != with_tests
+                edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, self._language)
+
+    def _without_comments(self, edit: Edit, lines: bytes, new: bool) -> bytes:
+        if syntax := self._syntax:
+            text = _in_context(edit, lines)
+            lead = self._lead(syntax, edit, new) if syntax.is_unclear(text) else b""
+            code = syntax.strip(text, lead)
+            if code != text:
+                start = edit.before.count(b"\n")
+                return b"\n".join(code.split(b"\n")[start : start + lines.count(b"\n")])
+        return lines.replace(b"\n ", b"\n")[1:]
+
+    def _lead(self, syntax: Syntax, edit: Edit, new: bool) -> bytes:
+        """Up to the first edit that opens or closes something, the old side answers for both."""
+        if self._alike_until is None:
+            spanning = (each for each in self._edits if syntax.may_span(each.deleted + each.added))
+            self._alike_until = next(spanning, self._edits[-1]).old
+        side, line = (self._new, edit.new) if new and edit.old > self._alike_until else (self._old, edit.old)
+        edit.lead = side.lead(syntax, line - edit.before.count(b"\n"))
+        return edit.lead
+
+
+def _in_context(edit: Edit, lines: bytes) -> bytes:
+    """One side of an edit, marked as unchanged lines, as it stands in the file with the lines around it."""
+    return (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
+
+
+def _keys(code: bytes, language: str) -> list[bytes]:
+    """The same for lines that a formatter turns into each other."""
+    code = code.translate(_ONE_QUOTE, _WHITESPACE)
+    if language in OPTIONAL_SEMICOLONS:
+        code = code.replace(b";\n", b"\n").removesuffix(b";")
+        if language in JAVASCRIPT and code.find(b")=>") >= 0:
+            code = re.sub(rb"\(([\w$]++)\)=>", rb"\1=>", code)
+    return code.split(b"\n")
+
+
+def _without_lines(code: bytes, first: int, hidden: list[range]) -> bytes:
+    lines = code.split(b"\n")
+    for span in hidden:
+        start, stop = max(0, span.start - first), min(len(lines), span.stop - first)
+        if start < stop:
+            lines[start:stop] = [b""] * (stop - start)
+    return b"\n".join(lines)
+
+
+def context_code(edit: Edit, path: str) -> tuple[list[bytes], list[bytes]]:
+    """The unchanged lines before and after an edit, without comments and whitespace."""
+    text = _in_context(edit, edit.deleted.replace(b"\n-", b"\n "))
+    keys = strip_comments(path, text, edit.lead).translate(None, _WHITESPACE).split(b"\n") if text else []
+    start = edit.before.count(b"\n")
+    return keys[:start], keys[start + edit.old_count :]

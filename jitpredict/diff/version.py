@@ -1,0 +1,47 @@
+"""One side of a changed file, read whole only for what its hunks cannot tell."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable
+from functools import cached_property
+
+from jitpredict.diff.syntax import Syntax
+
+ReadBlob = Callable[[str], bytes]
+
+# An item at the margin, up to its brace. A brace that a quote or a comma follows is in a raw string.
+_RUST_TESTS = (
+    rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\]\r?)\n(?:#\[.*\n){0,9}(?:pub\S* )?(?:mod|fn|impl)\b.*\{\r?(?=\n)"
+    rb'(?:\n(?!\}(?!\s{0,20}[",])).*+)*(?:\n\})?'
+)
+
+
+class Version:
+    def __init__(self, read: ReadBlob, blob: str) -> None:
+        self._read, self._blob = read, blob
+        self._line, self._lead = 0, b""
+
+    @cached_property
+    def _content(self) -> bytes:
+        return self._read(self._blob).removeprefix(BOM_UTF8) if self._blob else b""
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self._content.split(b"\n")
+
+    def lead(self, syntax: Syntax, line: int) -> bytes:
+        """See `Syntax.lead`. Lines must be asked for in order, so that the file is scanned once."""
+        if line > self._line:
+            self._lead = syntax.lead(self._lead + b"\n".join(self._lines[self._line : line]) + b"\n")
+            self._line = line
+        return self._lead
+
+    def rust_tests(self) -> list[range]:
+        """The lines of the tests that stand among the code."""
+        content, line, done = b"\n" + self._content, 0, 0
+        found = []
+        for item in re.finditer(_RUST_TESTS, content):
+            first = line + content.count(b"\n", done, item.start())
+            line, done = first + item[0].count(b"\n"), item.end()
+            found.append(range(first, line))
+        return found

@@ -1,0 +1,84 @@
+"""Fitting a classifier to files, explaining it by thresholds, and trying it beside baselines."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from jitpredict.files.results import Exceeded, Hotspot, Score, Trial
+from jitpredict.learning import measures
+from jitpredict.learning.file_model import FileClassifier, file_classifier
+from jitpredict.learning.thresholds import FaultClassifier, ThresholdNaiveBayes, ThresholdVoting
+
+_ROWS_PER_STEP, _MOST_SMOOTHING, _SMOOTH_TREES = 20, 8, 60
+
+
+class Verdicts(NamedTuple):
+    risks: np.ndarray
+    flagged: np.ndarray
+
+
+def fitted(
+    classifier: str, seed: int, metrics: np.ndarray, faulty: np.ndarray, snapshots: bool = False
+) -> FaultClassifier:
+    """`snapshots` repeat the same files with labels that are part luck, which small leaves would memorise."""
+    smoothing = min(1 + len(faulty) // _ROWS_PER_STEP, _MOST_SMOOTHING)
+    models = {
+        "default": FileClassifier(_SMOOTH_TREES, seed, smoothing) if snapshots else file_classifier(seed),
+        "tnb": ThresholdNaiveBayes(random_state=seed),
+        "tv": ThresholdVoting(),
+    }
+    return models[classifier].fit(metrics, faulty)
+
+
+def verdicts(model: FaultClassifier, metrics: np.ndarray) -> Verdicts:
+    if isinstance(model, FileClassifier):
+        risks = model.risk(metrics)
+        return Verdicts(risks, risks > model.base_rate_)
+    return Verdicts(model.predict_proba(metrics)[:, 1], model.predict(metrics).astype(bool))
+
+
+class Thresholds:
+    """The model's own thresholds if it has any, or else those of the rows that it learnt from."""
+
+    def __init__(
+        self, names: Sequence[str], metrics: np.ndarray, faulty: np.ndarray, model: object = None
+    ) -> None:
+        source = model if hasattr(model, "thresholds_") else ThresholdVoting().fit(metrics, faulty)
+        # A count is above 17.6 exactly when it is above 17.
+        whole = (metrics == metrics.round()).all(axis=0)
+        self._limits = np.where(whole, np.floor(source.thresholds_), source.thresholds_)
+        self._strengths = np.array([measures.auc(faulty, values) - 0.5 for values in metrics.T])
+        self._names = names
+
+    def by_name(self) -> dict[str, float]:
+        pairs = zip(self._names, self._limits.tolist(), strict=True)
+        return {name: limit for name, limit in pairs if not np.isnan(limit)}
+
+    def _exceeded(self, row: np.ndarray) -> list[Exceeded]:
+        """Most telling: far above the threshold, on a metric that separates the classes well."""
+        telling = self._strengths * (np.arcsinh(row) - np.arcsinh(self._limits))
+        above = sorted(np.flatnonzero(row > self._limits).tolist(), key=lambda column: -telling[column])
+        return [Exceeded(self._names[c], float(row[c]), float(self._limits[c])) for c in above]
+
+    def hotspots(self, paths: Sequence[str], metrics: np.ndarray, judged: Verdicts) -> list[Hotspot]:
+        files = [
+            Hotspot(paths[row], float(judged.risks[row]), self._exceeded(metrics[row]))
+            for row in np.flatnonzero(judged.flagged).tolist()
+        ]
+        return sorted(files, key=lambda file: (-file.risk, -len(file.exceeded)))
+
+
+def trial(name: str, judged: Verdicts, faulty: np.ndarray, baselines: Mapping[str, np.ndarray]) -> Trial:
+    def score(title: str, risks: np.ndarray, flagged: np.ndarray) -> Score:
+        return Score(
+            title, int(faulty[flagged].sum()), measures.auc(faulty, risks), measures.gm(faulty, flagged)
+        )
+
+    count = int(judged.flagged.sum())
+    simple = [score(title, values, _highest(values, count)) for title, values in baselines.items()]
+    return Trial(len(faulty), int(faulty.sum()), count, score(name, *judged), simple)
+
+
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    return np.argsort(-values, kind="stable").argsort() < count

@@ -1,0 +1,112 @@
+"""The product metrics of one file. Runs in a worker, whose main thread can be interrupted."""
+
+import faulthandler
+import gc
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stderr
+from io import StringIO
+from typing import NamedTuple
+
+from jitpredict.diff.banners import has_banner
+from jitpredict.git.blobs import Blobs
+from jitpredict.git.view import View
+
+MOST_BYTES = 2 << 20
+LONGEST_LINE = 10_000
+MOST_SECONDS = 20
+"""Of processor time, so that a busy machine gives the same result."""
+
+TOO_LARGE = f"over {MOST_BYTES >> 20} MiB"
+LONG_LINE = f"with a line of over {LONGEST_LINE:,} characters"
+STOPPED = f"on which lizard was stopped after {MOST_SECONDS} s"
+FAILED = "that lizard cannot parse"
+
+
+class Source(NamedTuple):
+    blob: str
+    extension: str
+    """Tells lizard the language. Empty if it is not one that lizard reads."""
+
+
+class Product(NamedTuple):
+    lines: int
+    complexity: int = 0
+    """Of the most complex function."""
+    total_complexity: int = 0
+    functions: int = 0
+    longest_function: int = 0
+    most_parameters: int = 0
+    problem: str = ""
+    """Why only the lines were counted."""
+    generated: bool = False
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, which lizard might catch."""
+
+
+def measure_batch(view: View, sources: Sequence[Source]) -> list[Product | None]:
+    """None for a file that is missing, oversized or binary."""
+    with closing(Blobs(view)) as blobs:
+        products: list[Product | None] = []
+        for blob, extension in sources:
+            product = measure(content := blobs.read(blob), extension)
+            products.append(product and product._replace(generated=has_banner(content or b"")))
+    gc.collect(0)  # Workers do not collect by themselves, and lizard leaves cycles.
+    return products
+
+
+def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS) -> Product | None:
+    if content is None or b"\0" in content[:8000]:
+        return None
+    lines = content.splitlines()
+    counted = Product(sum(not line.isspace() for line in lines if line))
+    if not extension:
+        return counted
+    if len(content) > MOST_BYTES:
+        return counted._replace(problem=TOO_LARGE)
+    if max(map(len, lines), default=0) > LONGEST_LINE:
+        return counted._replace(problem=LONG_LINE)
+    from lizard import analyze_file
+
+    text = b"\n".join([*lines, b""]).decode("utf-8-sig", errors="replace")
+    try:
+        with redirect_stderr(StringIO()) as complaints, _time_limit(seconds):
+            file = analyze_file.analyze_source_code(f"file.{extension}", text)
+    except _OutOfTime:
+        return counted._replace(problem=STOPPED)
+    except Exception:  # Its parsers raise all sorts on code that they do not expect.
+        return counted._replace(problem=FAILED)
+    if "RecursionError" in complaints.getvalue():  # It gave up, and returned what it had so far.
+        return counted._replace(problem=FAILED)
+    functions = file.function_list
+    return Product(
+        file.nloc,
+        max((function.cyclomatic_complexity for function in functions), default=0),
+        file.CCN,
+        len(functions),
+        max((function.nloc for function in functions), default=0),
+        max((function.parameter_count for function in functions), default=0),
+    )
+
+
+def _stop(*_: object) -> None:
+    raise _OutOfTime
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, _stop)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    else:  # Without that timer a regular expression cannot be interrupted, so the worker ends instead.
+        faulthandler.dump_traceback_later(10 * seconds, exit=True)
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        else:
+            faulthandler.cancel_dump_traceback_later()

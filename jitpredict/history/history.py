@@ -1,0 +1,233 @@
+"""A project's mined history: opening its store, and bringing that up to date."""
+
+import gc
+import marshal
+import os
+import sqlite3
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import TypeVar
+
+from jitpredict.errors import JitError
+from jitpredict.git.blobs import Blobs
+from jitpredict.git.log import Commit, read_log
+from jitpredict.git.patches import MISSING
+from jitpredict.git.version import fetch_all
+from jitpredict.history.graph import landing_order
+from jitpredict.history.miner import Miner
+from jitpredict.history.store.database import Database, remove_store
+from jitpredict.history.store.lock import writer_lock
+from jitpredict.history.store.purging import holds_purged
+from jitpredict.history.store.records import Node
+from jitpredict.mining.digest import Digester, run_batch
+from jitpredict.progress import SILENT, Progress
+from jitpredict.project import Project
+
+ROW_VERSION = 9
+"""Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
+_SAVE_EVERY = 4000
+_PARALLEL_FROM = 600
+_SMALLEST_BATCH, _LARGEST_BATCH = 200, 1000
+_MOST_WORKERS = 6
+"""More would only wait for the one process that keeps the history."""
+_STORES_KEPT = 3
+
+Result = TypeVar("Result")
+
+
+def store_path(project: Project) -> str:
+    name = f"store-{ROW_VERSION}.{marshal.version}-{project.mining_rules.key()}.sqlite"
+    return os.path.join(project.repository.state_dir, name)
+
+
+def stores(state_dir: str) -> list[str]:
+    """The store files there, the last written first. Each set of settings has its own."""
+    found = [e for e in os.scandir(state_dir) if e.name.startswith("store-") and e.name.endswith(".sqlite")]
+    return [entry.path for entry in sorted(found, key=lambda entry: -entry.stat().st_mtime)]
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """For work that makes millions of objects and no cycles, where collecting garbage only costs time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+class History:
+    def __init__(self, project: Project, progress: Progress = SILENT, path: str | None = None) -> None:
+        self.project, self.progress = project, progress
+        self.view = project.repository.view
+        self.path = path or store_path(project)
+        self.database = Database(self.path)
+        self.blobs = Blobs(self.view)
+        self.digester = Digester(project.mining_rules)
+        self.miner = Miner(self.database, self.blobs, project.mining_rules.mailmap)
+
+    def close(self) -> None:
+        self.blobs.close()
+        self.database.close()
+
+    def node(self, commit: str) -> Node:
+        number = self.database.number(commit)
+        if number is None:
+            raise sqlite3.DatabaseError(f"commit {commit} was mined but is not in the store")
+        return self.database.node(number)
+
+    def update(self, heads: Sequence[str], jobs: int | None = None, limit: int | None = None) -> bool:
+        """Mine what is new up to these commits, and return whether they are now known.
+
+        With a `limit`, never wait: give up if there are more new commits than that, and keep them in memory
+        if another process is writing.
+        """
+        if all(self.database.number(head) is not None for head in heads):
+            return True
+        waiting = (
+            None if limit else lambda: self.progress.notice("waiting for another jitpredict to finish mining")
+        )
+        with writer_lock(self.path + ".lock", waiting) as writing:
+            self.database.refresh()
+            self.miner = Miner(self.database, self.blobs, self.project.mining_rules.mailmap)
+            commits = self._new_commits(heads, limit)
+            if commits is None:
+                return False
+            if writing and not self.database.count:
+                self._drop_old_stores()
+            with no_collection():
+                self._mine(commits, jobs, writing)
+        return True
+
+    def _new_commits(self, heads: Iterable[str], limit: int | None) -> list[Commit] | None:
+        """The store holds every ancestor of what it holds, so the walk ends once all parents are known."""
+        unknown = [head for head in heads if self.database.number(head) is None]
+        wanted = set(unknown)
+        new: dict[str, Commit] = {}
+        with closing(read_log(self.view, unknown)) as log:
+            for commit in log:
+                if commit.hash in wanted:
+                    new[commit.hash] = commit
+                    wanted.remove(commit.hash)
+                    wanted.update(
+                        p for p in commit.parents if p not in new and self.database.number(p) is None
+                    )
+                if limit and len(new) > limit:
+                    return None
+                if not wanted:
+                    break
+        return [
+            new[name]
+            for name in landing_order(unknown, lambda name: new[name].parents if name in new else None)
+        ]
+
+    def in_batches(
+        self,
+        job: Callable[..., Iterable[Result]],
+        commits: Sequence[object],
+        *args: object,
+        jobs: int | None = None,
+    ) -> Generator[Result, None, None]:
+        """The results of `job(digester, view, some commits, *args)` in order; for many, from every core."""
+        if len(commits) < _PARALLEL_FROM or jobs == 1:
+            for batch in _batches(commits, _LARGEST_BATCH):
+                yield from job(self.digester, self.view, batch, *args)
+            return
+        from jitpredict.parallel.workers import Workers, cores  # Too slow an import for the hook.
+
+        count = min(jobs or cores(), _MOST_WORKERS)
+        size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
+        calls = (
+            (job, self.project.mining_rules, self.view, batch, *args) for batch in _batches(commits, size)
+        )
+        with closing(Workers(count)) as workers:
+            for results in workers.map(run_batch, calls):
+                yield from results
+
+    def _mine(self, commits: list[Commit], jobs: int | None, writing: bool) -> None:
+        boundary = self.project.repository.boundary
+        readable = [commit for commit in commits if commit.hash not in boundary]
+        incomplete = 0
+        with closing(self.in_batches(Digester.commits, readable, jobs=jobs)) as digests:
+            for done, commit in enumerate(commits, 1):
+                digest = None if commit.hash in boundary else next(digests)
+                self.miner.add(commit, digest)
+                if digest and self.database.new_missing:
+                    incomplete += any(file.form == MISSING for file in digest.files)
+                if done % 200 == 0 or done == len(commits):
+                    self._refuse_if_blobless(incomplete)
+                    self.progress.step("Mining commits", done, len(commits))
+                if writing and (done % _SAVE_EVERY == 0 or done == len(commits)):
+                    self.database.save()
+
+    def _refuse_if_blobless(self, incomplete: int) -> None:
+        """A few missing files are skipped and counted, but rows of zeros would pass for harmless commits."""
+        if 4 * incomplete > self.database.count and self.project.repository.is_blobless():
+            raise JitError(
+                f"this partial clone lacks the content of its old files; run {fetch_all()} to get it,"
+                " or clone without --filter"
+            )
+
+    def _drop_old_stores(self) -> None:
+        for path in stores(self.project.repository.state_dir)[_STORES_KEPT:]:
+            if path != self.path:
+                with suppress(OSError):
+                    _drop(path, None)
+
+    def verify(self) -> None:
+        """Raise if the store is damaged, or lacks files that the clone has fetched since."""
+        self.database.verify()
+        if self.view.sizes(self.database.missing_blobs()):
+            raise sqlite3.DatabaseError("files that were missing are now present")
+
+    def forget_purged(self) -> None:
+        """Delete the other stores that hold commits which git has deleted, and raise if this one does."""
+        purged = [p for p in stores(self.project.repository.state_dir) if holds_purged(p, self.view)]
+        for path in purged:
+            if path != self.path:
+                _drop(path, lambda: None)
+        if self.path in purged:
+            raise sqlite3.DatabaseError("it holds commits that git has deleted")
+
+
+def _drop(path: str, waiting: Callable[[], None] | None) -> None:
+    with writer_lock(path + ".lock", waiting) as idle:
+        if not idle:
+            return
+        remove_store(path)
+    with suppress(OSError):  # Only now, since Windows cannot delete an open file.
+        os.unlink(path + ".lock")
+
+
+def _batches(commits: Sequence[object], size: int) -> Iterator[Sequence[object]]:
+    return (commits[start : start + size] for start in range(0, len(commits), size))
+
+
+def with_history(project: Project, job: Callable[[History], Result], progress: Progress = SILENT) -> Result:
+    """Do a job on the project's history. The store is a cache: if damaged, rebuild it and start again."""
+    for last_try in (False, True):
+        try:
+            with closing(History(project, progress)) as history:
+                return job(history)
+        except sqlite3.DatabaseError as error:
+            if last_try or not is_damage(error):
+                raise JitError(
+                    f"cannot use the store in {project.repository.state_dir} ({error});"
+                    " check the free space and the permissions there"
+                ) from None
+            progress.notice(f"rebuilding the store: {error}")
+            try:
+                remove_store(store_path(project))
+            except PermissionError:  # Windows cannot delete an open file.
+                raise JitError(
+                    f"cannot delete {store_path(project)}; try again when no other program has it open"
+                ) from None
+    raise AssertionError
+
+
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    """Whether rebuilding the store would help. A damaged header can even make the file read-only."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY)

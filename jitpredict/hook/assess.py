@@ -1,0 +1,134 @@
+"""Scoring without waiting: from the store as it is, if it cannot be caught up in a moment."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from jitpredict.git.log import Commit
+from jitpredict.git.patches import Patch
+from jitpredict.git.view import as_lines
+from jitpredict.history.history import History, is_damage, store_path, stores
+from jitpredict.history.store.records import Node
+from jitpredict.hook.limits import OutOfTime, time_limit, within_size
+from jitpredict.hook.staleness import reminder
+from jitpredict.mining.digest import Digester
+from jitpredict.project import Project
+from jitpredict.scoring.model.file import find_model
+from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.verdict import Verdict
+
+CATCH_UP_COMMITS = 300
+_CATCH_UP_SECONDS, _CATCH_UP_CPU_SECONDS = 2, 0.35
+_NO_STORE = ":memory:"
+_SHALLOW = "shallow clone: run `git fetch --unshallow`"
+
+
+class Change(NamedTuple):
+    commit: Commit
+    patches: list[Patch]
+    rules: Project
+
+
+class Assessment(NamedTuple):
+    verdicts: list[Verdict]
+    caveat: str
+    """To go after a verdict that was given without all of its history; else empty."""
+    reminder: str | None
+    may_block: bool = True
+    """False without most of the history: a change then looks like one to a newborn project, and riskier."""
+
+
+def assess(changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
+    """`heads`: the commits that the store should hold; if it cannot now, it gets them in the background."""
+    project, own = changes[0].rules, store_path(changes[0].rules)
+    models = {rules: find_model(rules) for rules in {change.rules for change in changes}}
+    shallow, damaged = project.repository.is_cut_short(heads), False
+    try:
+        with closing(History(project, path=own)) as history:
+            if _catch_up(history, heads):
+                verdicts = _score(history, models, changes)
+                if shallow:
+                    return _advisory(changes, verdicts, _SHALLOW)
+                return Assessment(verdicts, "", reminder(history, models[project], heads))
+    except sqlite3.DatabaseError as error:
+        damaged = is_damage(error)
+    try:
+        verdicts, known = _score_from_fullest_store(project, models, changes)
+    finally:
+        from jitpredict.hook.background import last_failure, start_update
+
+        with suppress(OSError, sqlite3.DatabaseError):  # On a full disk the verdict still counts.
+            start_update(project.repository, heads, damaged)
+    failure = last_failure(project)
+    caveat = f"reading the history failed: {failure}" if failure else "still reading the history"
+    if shallow:
+        return _advisory(changes, verdicts, f"{caveat}; {_SHALLOW}")
+    if _would_block(changes, verdicts) and _has_more_commits(project, heads, 2 * known):
+        return _advisory(changes, verdicts, caveat)
+    return Assessment(verdicts, f" [{caveat}]", None)
+
+
+def _would_block(changes: Sequence[Change], verdicts: list[Verdict]) -> bool:
+    return any(v.reaches(change.rules.settings.block) for change, v in zip(changes, verdicts, strict=True))
+
+
+def _advisory(changes: Sequence[Change], verdicts: list[Verdict], caveat: str) -> Assessment:
+    waived = "; too little history to block" if _would_block(changes, verdicts) else ""
+    return Assessment(verdicts, f" [{caveat}{waived}]", None, may_block=False)
+
+
+def _has_more_commits(project: Project, heads: Sequence[str], than: int) -> bool:
+    args = ["rev-list", "--count", f"--max-count={than + 1}", "--stdin"]
+    return bool(heads) and int(project.repository.view.run(*args, feed=as_lines(heads))) > than
+
+
+def _catch_up(history: History, heads: Sequence[str]) -> bool:
+    try:
+        with time_limit(_CATCH_UP_SECONDS, _CATCH_UP_CPU_SECONDS):
+            return history.update(heads, jobs=1, limit=CATCH_UP_COMMITS)
+    except OutOfTime:  # Even one commit can be huge.
+        return False
+
+
+def _score_from_fullest_store(
+    project: Project, models: dict[Project, Model], changes: Sequence[Change]
+) -> tuple[list[Verdict], int]:
+    """With the number of commits in that store."""
+    for count, path in sorted(_readable_stores(project), reverse=True):
+        with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
+            return _score(history, models, changes), count
+    with closing(History(project, path=_NO_STORE)) as history:
+        return _score(history, models, changes), 0
+
+
+def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
+    """With their sizes in commits. A store for other settings will do, but not one of another row format."""
+    family = os.path.basename(store_path(project)).rpartition("-")[0] + "-"
+    for path in stores(project.repository.state_dir):
+        if os.path.basename(path).startswith(family):
+            with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
+                yield history.database.count, path
+
+
+def _score(history: History, models: dict[Project, Model], changes: Sequence[Change]) -> list[Verdict]:
+    digesters = {rules: Digester(rules.mining_rules) for rules in models}
+    return [
+        Scorer(history, models[rules], clean_lines=False, digester=digesters[rules]).change(
+            commit, within_size(patches, digesters[rules].reader.kinds), _parent(history, commit)
+        )
+        for commit, patches, rules in changes
+    ]
+
+
+def _parent(history: History, commit: Commit) -> Node | None:
+    """If the store lacks it: a stand-in that descends from everything there."""
+    database = history.database
+    if not commit.parents or not database.count:
+        return None
+    number = database.number(commit.parents[0])
+    if number is not None:
+        return database.node(number)
+    return database.node(database.count - 1)._replace(ancestry=(0, database.count))

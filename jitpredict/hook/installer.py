@@ -1,0 +1,121 @@
+"""Putting shims in place and taking them away. No file of a work tree is ever moved or changed."""
+
+import os
+from contextlib import suppress
+
+from jitpredict.errors import JitError
+from jitpredict.hook import shim
+from jitpredict.hook.folder import HookFolder, read_script
+from jitpredict.hook.handover import BLANK_HOOK, hands_over, with_handover, without_handover
+from jitpredict.hook.managers import configured_in, is_wired
+from jitpredict.hook.transaction import Transaction
+from jitpredict.hook.whole_shim import EditedShim, restore
+
+_LFS_STAGES = ("pre-push", "post-commit")
+
+
+class SlotTaken(JitError):
+    """Another hook is there, and it is not safe to change."""
+
+
+def install_stage(changes: Transaction, folder: HookFolder, stage: str) -> str:
+    """Returns what was done."""
+    if os.path.exists(folder.path) and not os.path.isdir(folder.path):
+        raise JitError(f"core.hooksPath is {folder.path}, which turns hooks off; unset it, or name a folder")
+    users, steps = _users(folder, stage), len(changes.undo)
+    try:
+        restore(changes, folder, stage)
+    except EditedShim as error:
+        raise SlotTaken(str(error)) from None
+    configured = configured_in(folder, stage)
+    if configured and is_wired(folder, stage, configured[1]):
+        _withdraw(changes, folder, stage, users)
+        return f"already called from {configured[0]}"
+    changes.make_folder(folder.path)
+    path = folder.slot(stage)
+    script = _joined(folder, stage, path)
+    ours = BLANK_HOOK in without_handover(script)
+    if folder.shared:
+        changes.write(folder.opt_in(stage), shim.installation().encode(errors="surrogateescape"))
+    _write_shim(changes, folder, stage, users | {folder.owner} if folder.shared else set(), script)
+    changes.write(path, script, None if os.access(path, os.X_OK) else 0o755)
+    for hidden in (path, folder.shim(stage)):
+        folder.hide(changes, hidden, True)
+    if len(changes.undo) == steps:
+        return f"already installed in {path}"
+    kept = "" if ours else "; the hook that was there runs first"
+    return f"installed in {path}" + (", for this repository only" if folder.shared else "") + kept
+
+
+def uninstall_stage(changes: Transaction, folder: HookFolder, stage: str) -> str | None:
+    """Returns what was done, if anything."""
+    users = _users(folder, stage) - {folder.owner}
+    if not users and restore(changes, folder, stage):
+        _withdraw(changes, folder, stage, users)
+        return f"removed from {folder.path}"
+    return _withdraw(changes, folder, stage, users)
+
+
+def tidy_up(folder: HookFolder) -> None:
+    """After an uninstall. Git LFS gets the slots in which the shim stood in for it."""
+    with suppress(OSError):
+        os.rmdir(os.path.dirname(folder.opt_in("any")))
+    if os.path.isdir(os.path.join(folder.owner, "lfs")) and not folder.checkout:
+        with suppress(JitError):
+            folder.repository.run("config", "filter.lfs.clean")
+            folder.repository.run("lfs", "update")
+
+
+def _withdraw(changes: Transaction, folder: HookFolder, stage: str, users: set[str]) -> str | None:
+    done = "turned off for this repository" if os.path.exists(folder.opt_in(stage)) else None
+    changes.remove(folder.opt_in(stage))
+    if others := users - {folder.owner}:
+        if os.path.exists(folder.shim(stage)):
+            _write_shim(changes, folder, stage, others, read_script(folder.slot(stage)))
+        return done
+    for path in folder.joined_hooks(stage):
+        rest = without_handover(read_script(path))
+        if rest == BLANK_HOOK:
+            changes.remove(path)
+            done = f"removed {path}"
+        else:
+            changes.write(path, rest)
+            done = f"took jitpredict's line out of {path}"
+        folder.hide(changes, path, False)
+    if os.path.exists(folder.shim(stage)):
+        changes.remove(folder.shim(stage))
+        folder.hide(changes, folder.shim(stage), False)
+        done = done or f"removed {folder.shim(stage)}"
+    return done
+
+
+def _users(folder: HookFolder, stage: str) -> set[str]:
+    scripts = map(read_script, [folder.shim(stage), *folder.whole_shims(stage)])
+    return {user for s in scripts for user in shim.users(s) if os.path.exists(folder.opt_in(stage, user))}
+
+
+def _joined(folder: HookFolder, stage: str, path: str) -> bytes:
+    """The hook with our line in it."""
+    script = read_script(path) if os.path.lexists(path) else BLANK_HOOK
+    why = None if hands_over(script) or not os.path.lexists(path) else _obstacle(folder, path, script)
+    if not why and (joined := with_handover(script, stage)):
+        return joined
+    raise SlotTaken(
+        f"{path} {why or 'is not a shell, Python or Perl script'}, so it was left alone;"
+        f" to score there, have it run: {shim.manual_line(stage)}"
+    )
+
+
+def _obstacle(folder: HookFolder, path: str, script: bytes) -> str | None:
+    if folder.checkout and not script.startswith(BLANK_HOOK):
+        return "belongs to a work tree"
+    if os.path.islink(path) or not os.path.isfile(path) or os.stat(path).st_nlink > 1:
+        return "is a link or a folder"
+    if not os.access(path, os.X_OK):
+        return "is not executable"
+    return "is too large" if os.path.getsize(path) != len(script) else None
+
+
+def _write_shim(changes: Transaction, folder: HookFolder, stage: str, users: set[str], hook: bytes) -> None:
+    for_lfs = stage in _LFS_STAGES and BLANK_HOOK in without_handover(hook)
+    changes.write(folder.shim(stage), shim.render(stage, for_lfs, users), 0o755)

@@ -1,0 +1,126 @@
+"""The commits that own lines at or around a fix's edits, and what each owns there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.kinds import GENERATED, PRODUCTION, VENDORED
+from jitpredict.diff.syntax import strip_comments
+from jitpredict.history.ownership import SHIFT
+from jitpredict.history.store.records import Node
+from jitpredict.labels.blamed_lines import file_clues
+from jitpredict.labels.changed_names import WORD
+from jitpredict.labels.fixed_files import Site
+from jitpredict.labels.labeller import recency
+
+_MOST_FILES, _MOST_EDITS = 30, 100
+_REACH, _REACH_CODE, _REACH_WORDS = 40, 20, 10
+"""How far from an edit to look: in lines, in lines of code, and for names that the edit uses."""
+_NEWEST_IN_FILE = 3
+
+Place = tuple[str, int, bytes]
+"""A path, a line's number from 1, and its text, before the fix."""
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.deleted: list[Place] = []
+        self.near: list[Place] = []
+        self.moved: list[Place] = []
+        self.closest: list[Place] = []
+        """Its line of code that is nearest to an edit, if any is in reach."""
+        self.closeness = 0.0
+        """One over that line's distance."""
+        self.beside_deletion = 0.0
+        self.above_insertion = False
+        self.shared_names = 0.0
+        """The share of an edit's names that one of its nearby lines has too."""
+        self.file_recency = 0.0
+        """One over its rank among a file's owners, newest first."""
+        self.file_share = 0.0
+        self.files = 0.0
+        """The share of the fix's files in which it owns a line."""
+
+
+def _changes_code(edit: Edit) -> bool:
+    return any(key and i not in edit.survivors for i, key in enumerate(edit.old_keys)) or any(
+        key and i not in edit.sources for i, key in enumerate(edit.new_keys)
+    )
+
+
+def take_tallies(
+    sites: Sequence[Site], read: Callable[[str], bytes | None], node: Callable[[int], Node]
+) -> dict[int, Tally]:
+    """By commit number, -1 for unknown owners. Other files count only if no production code changed."""
+    edited = [site for site in sites if site.owners and site.file.edits]
+    telling = [s for s in edited if any(map(_changes_code, s.file.edits)) or any(file_clues(s.file))]
+    chosen = [site for site in telling if site.file.kind == PRODUCTION] or telling or edited or sites
+    tallies: defaultdict[int, Tally] = defaultdict(Tally)
+    for site in chosen[:_MOST_FILES]:
+        if site.last >= 0:
+            tallies.setdefault(site.last, Tally())
+        if site.owners and (text := read(site.file.patch.old_blob)):
+            _Reading(site, text, tallies).take(node)
+    for site in edited[: _MOST_FILES * 10]:
+        for number in tallies.keys() & {owner >> SHIFT for owner in site.owners}:
+            tallies[number].files += 1 / len(edited)
+    return dict(tallies)
+
+
+class _Reading:
+    """One file before the fix."""
+
+    def __init__(self, site: Site, text: bytes, tallies: defaultdict[int, Tally]) -> None:
+        self._file, self._tallies = site.file, tallies
+        self._owners = [owner >> SHIFT for owner in site.owners]
+        self._text = text.split(b"\n")
+        self._code = strip_comments(site.file.patch.path, text).split(b"\n")
+
+    def _place(self, line: int) -> Place:
+        return self._file.patch.old_path, line + 1, self._text[line]
+
+    def _tally(self, line: int) -> Tally:
+        return self._tallies[self._owners[line]]
+
+    def take(self, node: Callable[[int], Node]) -> None:
+        edits = self._file.edits
+        deleted, near = map(set, file_clues(self._file))
+        touched = {line for edit in edits for line in range(edit.old, edit.old + edit.old_count)}
+        if self._file.kind in (GENERATED, VENDORED):  # These are not read as code, so they have no clues.
+            deleted = {line for line in touched if self._code[line].strip()}
+        for line in sorted(touched | near):
+            tally = self._tally(line)
+            if line in deleted:
+                tally.deleted.append(self._place(line))
+            elif line in near:
+                tally.near.append(self._place(line))
+            elif self._code[line].strip():
+                tally.moved.append(self._place(line))
+        for edit in (list(filter(_changes_code, edits)) or edits)[:_MOST_EDITS]:
+            self._look_around(edit, not deleted.isdisjoint(range(edit.old, edit.old + edit.old_count)))
+        sizes = Counter(self._owners)
+        known = sorted((node(number) for number in sizes if number >= 0), key=recency, reverse=True)
+        for rank, commit in enumerate(known, 1):
+            if rank <= _NEWEST_IN_FILE or commit.number in self._tallies:
+                tally = self._tallies[commit.number]
+                tally.file_recency = max(tally.file_recency, 1 / rank)
+                tally.file_share = max(tally.file_share, sizes[commit.number] / len(self._owners))
+
+    def _look_around(self, edit: Edit, deletes: bool) -> None:
+        names = set(WORD.findall(b" ".join(edit.new_code) or edit.added))
+        end = edit.old + edit.old_count
+        above = range(edit.old - 1, -1, -1)
+        for side in (above, range(end, len(self._owners))):
+            lines = (line for line in side[:_REACH] if self._code[line].strip())
+            for distance, line in enumerate(islice(lines, _REACH_CODE), 1):
+                tally = self._tally(line)
+                if 1 / distance > tally.closeness:
+                    tally.closeness, tally.closest = 1 / distance, [self._place(line)]
+                if deletes:
+                    tally.beside_deletion = max(tally.beside_deletion, 1 / distance)
+                elif distance == 1 and side is above:
+                    tally.above_insertion = True
+                if names and distance <= _REACH_WORDS:
+                    shared = len(names.intersection(WORD.findall(self._code[line]))) / len(names)
+                    tally.shared_names = max(tally.shared_names, shared)

@@ -1,0 +1,1 @@
+"""Running work on other cores, or on a Dask cluster."""

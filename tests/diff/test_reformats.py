@@ -1,0 +1,187 @@
+"""What a formatter does adds no code; a small change of meaning does, however much it looks the same."""
+
+import random
+
+import pytest
+
+from jitpredict.diff.change import read_change
+from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.git.patches import TEXT, Patch
+
+GUARDED = "def f(a):\n    if a.ok:\n        log(a)\n        wipe(a)\n"
+UNGUARDED = GUARDED.replace("        wipe", "    wipe")
+DOC = (
+    'defmodule A do\n  @moduledoc """\n' + "  Reads the body, if there is one.\n" * 9 + '  """\n  x()\nend\n'
+)
+PROSE = "Reads the body of it, if there is one.\n" * 11
+POD, JULIA, COMMENT = f"=head1 A\n{PROSE}=cut\n", f'"""\n{PROSE}"""\nf() = 1\n', f"/*\n{PROSE}*/\n"
+TEXT_DATA, HEREDOC = f'ASK = """\n{PROSE}"""\n', f"print <<END;\n{PROSE}END\n"
+PAIRS = "fun f() {\n" + "    register(key to value, true)\n" * 14 + "}\n"
+TYPED = 'def f():\n    """Does it.\n\n    Twice.\n    """\n    a: set[int] = {1}\n    b()\n    x()\n'
+CHECKS = "".join(f"    check({n});\n" for n in range(12))
+RUST = f"fn first() {{}}\n\n#[cfg(test)]\nmod tests {{\n{CHECKS}}}\n\nfn last() {{}}\n"
+FOR_TESTS = "#[cfg(test)]\nuse a::{\n    b,\n};\n\nfn f() {\n    x()\n}\n"
+CHECK = "    if not allowed(user):\n        raise Forbidden()\n"
+BARE_METHOD = "    int calc(int a) {\n        return a + offset;\n    }\n"
+CALLED = f'run(  # The query.\n    """\n{PROSE}"""\n)\n'
+METHOD = "    def check(self):\n        return allowed(self.user)\n"
+STEPS = "".join(f"    step_{n}(user)\n" for n in range(9))
+
+
+def reworded(text, after=150):
+    """Before and after a change of one word. By default it is too far down for the hunk to show an opener."""
+    return text, text[:after] + text[after:].replace("Reads", "Parses", 1)
+
+
+SAME = {
+    "indent.py": (GUARDED, GUARDED.replace("    ", "  ")),
+    "continued.py": ("x = f(a,\n      b)\ny = (c\n     and d)\n", "x = f(a,\n  b)\ny = (c\n  and d)\n"),
+    "quotes.py": ("x = 'it\\'s'\n", 'x = "it\'s"\n'),
+    "quotes.rb": ("x = 'plain'\n", 'x = "plain"\n'),
+    "joined.py": ('f(\n    "one "\n    "two"\n)\n', 'f("one two")\n'),
+    "two_edits.py": ("a = f(\n    1, 2\n)\nb = g(3)\n", "a = f(\n    1,\n    2,\n)\nb = g(\n    3\n)\n"),
+    "paired.py": ("a = f(\n    one, two\n)\nb = g(3)\n", "a = f(\n    one, two)\nb = g(\n    3\n)\n"),
+    "imports.py": (
+        "from a import y\nimport b\nfrom a import x\n",
+        "import b\nfrom a import (\n    x,\n    y,\n)\n",
+    ),
+    "semicolons.ts": ("a(b)\nc.map(x => x)\nd()\n", "a(b);\nc.map((x) => x);\nd();\n"),
+    "comma.js": ("f(\n  {\n    a\n  }\n)\n", "f(\n  {\n    a\n  },\n)\n"),
+    "method.py": (f"class A:\n{METHOD}{STEPS}", f"class A:\n{STEPS}{METHOD}"),
+    "template.js": ("f(`${a+b}`)\n", "f(`${a + b}`)\n"),
+    "redirect.sh": ("a>b|c\n", "a > b | c\n"),
+    "Method.java": (f"class A {{\n{BARE_METHOD}{STEPS}}}\n", f"class A {{\n{STEPS}{BARE_METHOD}}}\n"),
+    "bom.cs": ("using A;\n", "\ufeffusing A;\n"),
+    "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
+    "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
+    "new_inline.rs": ("fn first() {}\n", RUST[: RUST.rindex("\nfn ")]),
+    "pod.pm": reworded(POD),
+    "doc.jl": reworded(JULIA),
+    "doc.c": reworded(COMMENT),
+    "using.cs": ("using B;\nusing C;\nusing A;\n", "using A;\nusing B;\nusing C;\n"),
+    "call.lua": ("print('a b')\n", 'print "a b"\n'),
+    "call.ex": ("x = Map.get opts, Key.t\n", "x = Map.get(opts, Key.t())\n"),
+    "lifetime.rs": ("fn f<'a>(x:&'a str) {}\n", "fn f<'a>(x: &'a str) {}\n"),
+    "doc_start.ex": reworded(DOC, 0),
+    "doc_middle.ex": reworded(DOC, 200),
+    "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
+}
+DIFFERENT = {
+    "dedent.py": (GUARDED, UNGUARDED),
+    "pulled_in.py": (UNGUARDED, GUARDED),
+    "space.py": ('x = s.split(" ")\n', 'x = s.split("")\n'),
+    "wrapped_space.js": ('x = s.split(" ")\n', 'x = s.split(\n  ""\n)\n'),
+    "comma.py": ('x = "a,b"\n', 'x = (\n    "ab"\n)\n'),
+    "expansion.sh": ('rm "$dir/x"\n', "rm '$dir/x'\n"),
+    "unquoted.sh": ('rm "$dir"\n', "rm $dir\n"),
+    "continuation.sh": ("make \\\n  all\n", "make\n  all\n"),
+    "character.c": ("f('a');\n", 'f("a");\n'),
+    "grouping.rb": ("x = (a + b) * c\n", "x = a + b * c\n"),
+    "call.py": ("x = f\n", "x = f()\n"),
+    "braces.c": ("if (x)\n  a();\n  b();\n", "if (x)\n{\n  a();\n  b();\n}\n"),
+    "other_import.py": ("from a import x\n", "from a import x, y\n"),
+    "after_inline.rs": (RUST, RUST.replace("fn last() {}", "fn end() {}")),
+    "gated_import.rs": (FOR_TESTS, FOR_TESTS.replace("x()", "y()")),
+    "like_prose.kt": (PAIRS, PAIRS[:200] + PAIRS[200:].replace("true", "false", 1)),
+    "below_docstring.py": (TYPED, TYPED.replace("x()", "y()")),
+    "data.py": reworded(TEXT_DATA),
+    "heredoc.pl": reworded(HEREDOC),
+    "empty_statement.c": ("if (a);\n  b();\n", "if (a)\n  b();\n"),
+    "reordered.py": (f"def f():\n{CHECK}{STEPS}", f"def f():\n{STEPS}{CHECK}"),
+    "glob.go": ("a := `\nls logs/*\n`\nb()\n", "a := `\nls logs/*\n`\nc()\n"),
+    "tuple.py": ("x = 1,\ny()\n", "x = 1\ny()\n"),
+    "missing_comma.py": ("x = [\n  'a'\n  'b'\n]\n", "x = [\n  'a',\n  'b'\n]\n"),
+    "template.js": ("f(`${a}${b}`)\n", "f(`${a} ${b}`)\n"),
+    "word.sh": ("rm -r /usr/lib/x\n", "rm -r /usr /lib/x\n"),
+    "called.py": reworded(CALLED),
+    "guard.js": ("a = b\n;[c].map(f)\n", "a = b\n[c].map(f)\n"),
+    "assigned.pl": ("my $x\n=shift;\nf(1);\n", "my $x\n=shift;\nf(2);\n"),
+    "spaced.rs": (SPACED := RUST.replace("\n}\n", "\n} \n"), SPACED.replace("fn last", "fn end")),
+    "after_doc.ex": (DOC, DOC.replace("x()", "y()")),
+}
+
+
+def test_only_a_change_of_meaning_adds_code(repo):
+    cases = {f"same/{name}": pair for name, pair in SAME.items()}
+    cases |= {f"different/{name}": pair for name, pair in DIFFERENT.items()}
+    repo.commit("Start", {path: old for path, (old, _) in cases.items()})
+    commits = {path: repo.commit("Change", {path: new}) for path, (_, new) in cases.items()}
+    rows = repo.rows()
+    adds_code = {path: rows[commit]["code_la"] > 0 for path, commit in commits.items()}
+    assert adds_code == {path: path.startswith("different") for path in cases}
+
+
+@pytest.mark.parametrize("name", ["dedent.py", "space.py", "expansion.sh", "reordered.py", "tuple.py"])
+def test_the_change_of_meaning_is_blamed_and_not_the_first_author(repo, name):
+    good, bad = DIFFERENT[name]
+    repo.commit("Start", {name: good})
+    bug = repo.commit("Tweak", {name: bad})
+    repo.commit("Fix data loss", {name: good})
+    assert [commit for commit, row in repo.rows().items() if row["buggy"]] == [bug]
+
+
+@pytest.mark.parametrize("path", ["a.py", "a.ex", "a.sh", "a.c"])
+def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
+    rng = random.Random(0)
+    lines = ["", ")", "f(", "f(a)", "  f(a)", "a", "a,", '"""', "'a b'", '"ab"', "import a", "import b", "{"]
+    carried = 0
+    for _ in range(3000):
+        runs = ["-" * rng.randrange(3) + "+" * rng.randrange(3) + " " for _ in range(rng.randint(1, 3))]
+        marks = "".join(runs)
+        old, new = len(marks) - marks.count("+"), len(marks) - marks.count("-")
+        hunk = f"\n@@ -1,{old} +1,{new} @@" + "".join(f"\n{mark}{rng.choice(lines)}" for mark in marks)
+        (file,) = read_change([Patch(path, path, "1", "2", TEXT, hunk.encode())], [PRODUCTION], lambda _: b"")
+        for edit in file.edits:
+            carried += len(edit.sources)
+            assert all(0 <= at < edit.new_count and 0 <= line < old for at, (_, line) in edit.sources.items())
+    assert carried > 100
+
+
+@pytest.mark.parametrize("content", [b'SEP = "\0";\n', "x = 1;\n".encode("utf-16")], ids=["NUL", "UTF-16"])
+def test_source_that_git_calls_binary_is_not_clean(repo, content):
+    repo.commit("Start", {"a.js": "start();\n", "bin/tool": b"\0\1"})
+    assets = {"bin/tool": b"\0\2", "logo.png": b"\0", "clip.ts": b"G@\0\x10\1"}
+    for files in ({"a.js": content}, {"b.ts": content}, assets, {"a.js": None}):
+        repo.commit("Change", files)
+    found = repo.json("score", "HEAD~4..")["commits"]
+    assert [each["band"] for each in found] == ["high", "high", "low", "low"]
+    assert found[0]["reasons"][0].startswith("a.js could not be read: git calls it binary; save it as UTF-8")
+
+
+@pytest.mark.parametrize(
+    ("change", "code_added"),
+    [
+        (("(a or b)", "a or b"), 0),
+        (("(a or b)", "a and b"), 1),
+        (("(a or b)", "a or b  # Either."), 0),
+        (("(a or b)", "(a | or b)"), 1),
+        (('" "', '""'), 1),
+        (("        wipe", "    wipe"), 1),
+    ],
+)
+def test_a_formatter_run_may_drop_brackets_but_hides_no_other_change(repo, change, code_added):
+    calls = "".join(f"step_{i}(a,b)\n" for i in range(120))
+    other = f'x = (a or b)\npass\ny = " "\npass\n{GUARDED}'
+    repo.commit("Start", {"calls.py": calls, "other.py": other})
+    run = repo.commit("Format", {"calls.py": calls.replace(",", ", "), "other.py": other.replace(*change)})
+    assert repo.rows()[run]["code_la"] == code_added
+
+
+def test_a_name_that_begins_like_an_import_is_logic(repo):
+    code = "import os\nfrom a import b\nuser.save()\nfrom_date = 1\npackages.clear()\n"
+    commit = repo.commit("Start", {"a.py": code})
+    assert repo.rows()[commit]["logic_lines"] == 3
+
+
+def test_inline_tests_count_as_tests_in_a_verdict(repo):
+    body = "".join(f"    if a > {n} {{ step_{n}(a) }}\n" for n in range(60))
+    repo.commit("Start", {"src/a.rs": f"fn f() {{\n{body}}}\n\n{RUST}"})
+    (found,) = repo.json("score", "HEAD")["commits"]
+    assert found["reasons"][0].startswith("64 lines of code") and "no test" not in found["reasons"][0]
+
+
+def test_a_formatter_run_may_wrap_a_union_of_types(repo):
+    calls = "".join(f"step_{i}(a,b)\n" for i in range(120))
+    repo.commit("Start", {"a.ts": calls, "b.ts": "type T = A | B\n"})
+    run = repo.commit("Format", {"a.ts": calls.replace(",", ", "), "b.ts": "type T =\n  | A\n  | B\n"})
+    assert repo.rows()[run]["code_la"] == 0
