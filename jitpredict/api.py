@@ -4,10 +4,8 @@ Each imports what it needs when called, so that scoring a commit loads neither p
 """
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import date
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
@@ -125,9 +123,8 @@ def train(
         location = "."
     else:
         raise JitError("the list of repositories is empty; name at least one")
-    with _table_path(data) as table:
-        request = Request(location, _selection(rev, after, since, until), table, label, many, None)
-        return Job(request, Options(features == "kamei", seed, jobs, harmonies, progress)).run(scheduler)[0]
+    request = Request(location, _selection(rev, after, since, until), data, label, many, None)
+    return Job(request, Options(features == "kamei", seed, jobs, harmonies, progress)).run(scheduler)[0]
 
 
 def evaluate(
@@ -161,8 +158,7 @@ def evaluate(
         Recipe(seed),
         Options(seed=seed, jobs=jobs, progress=progress),
     )
-    with _table_path(data) as table:
-        source = load_source(os.fspath(repo), rev, table, label, protocol, options)
+    source = load_source(os.fspath(repo), rev, data, label, protocol, options)
     with back_end(scheduler, jobs):
         if isinstance(source, Samples):
             result = run_backtest(source, names, model_file.shipped_model(), options, recipe)
@@ -212,18 +208,3 @@ def _check_numbers(jobs: int | None, seed: int = 0, harmonies: int = 1) -> None:
 def _check_choice(name: str, value: str | None, *choices: str | None) -> None:
     if value not in choices:
         raise JitError(f"{name} is {value!r}; choose from {', '.join(map(repr, choices))}")
-
-
-@contextmanager
-def _table_path(data: "Path | DataFrame | None") -> Iterator[str | None]:
-    """A DataFrame goes through a file, so that its label and features are found as any table's are."""
-    if data is None or isinstance(data, str | os.PathLike):
-        yield None if data is None else os.fspath(data)
-        return
-    with TemporaryDirectory(prefix="jitpredict-") as folder:
-        path = os.path.join(folder, "data")
-        data.to_csv(path, index=any(data.index.names))
-        try:
-            yield path
-        except JitError as error:
-            raise JitError(str(error).replace(path, "data")) from None

@@ -11,7 +11,7 @@ from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning import classifiers, crossval
 from jitpredict.project import Project
-from jitpredict.tables import Table, read_table
+from jitpredict.tables import Source, Table, read_table
 from jitpredict.training.local import Options
 from jitpredict.training.request import check_source
 from jitpredict.training.samples import Samples
@@ -20,7 +20,7 @@ from jitpredict.training.samples import Samples
 def load_source(
     location: str,
     rev: str | None,
-    data: str | None,
+    data: Source | None,
     label: str | None,
     protocol: str | None,
     options: Options,

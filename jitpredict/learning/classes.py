@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jitpredict.tables.numbers import FLAGS
+from jitpredict.features.flags import FLAGS
 
 
 def clean_first(classes: np.ndarray) -> slice:

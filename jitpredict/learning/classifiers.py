@@ -12,13 +12,13 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from jitpredict.errors import JitError
+from jitpredict.features.names import KAMEI
 from jitpredict.learning import measures, preprocessing
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.file_model import file_classifier
 from jitpredict.learning.harmony import PAPER_SETTINGS, HarmonySearchCV
 from jitpredict.learning.space import BAGGING_PARAMETERS, default_space, forest_harmonies, table2
 from jitpredict.learning.thresholds import FaultClassifier, ThresholdNaiveBayes, ThresholdVoting
-from jitpredict.tables.names import METRIC_ALIASES
 
 NAMES = ("dt", "dt-bg", "dt-hs", "haspo", "tnb", "tv", "nb", "la", "code-la", "default")
 TUNED = ("dt-hs", "haspo")
@@ -77,7 +77,7 @@ class ColumnRanker(FaultClassifier):
 
 def describes_commits(columns: Collection[str]) -> bool:
     """Whether a table with these features has a row for each commit, rather than for each file."""
-    return sum(metric in columns for metric in METRIC_ALIASES) >= _FEWEST_CHANGE_METRICS
+    return sum(metric in columns for metric in KAMEI) >= _FEWEST_CHANGE_METRICS
 
 
 def usual_names(columns: Collection[str]) -> list[str]:

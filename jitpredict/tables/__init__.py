@@ -1,6 +1,6 @@
 """Defect data sets as people have them: CSV, TSV, ARFF and Parquet."""
 
-from jitpredict.tables.reading import read_table
+from jitpredict.tables.reading import Source, read_table
 from jitpredict.tables.table import Table
 
-__all__ = ["Table", "read_table"]
+__all__ = ["Source", "Table", "read_table"]

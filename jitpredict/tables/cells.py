@@ -34,10 +34,10 @@ _MISSING = [
 _SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!"]
 
 
-def read_cells(path: Path) -> pd.DataFrame:
+def read_cells(source: Path | pd.DataFrame) -> pd.DataFrame:
     """Columns get unique, printable names; rows and columns that hold no data are gone."""
     try:
-        cells = _read(path)
+        cells = _of_frame(source) if isinstance(source, pd.DataFrame) else _read(source)
     except (OSError, csv.Error, pa.ArrowException, UnicodeError) as error:
         # PyArrow reports some damage as an OSError, without an error number.
         if isinstance(error, OSError) and error.errno:
@@ -51,6 +51,13 @@ def read_cells(path: Path) -> pd.DataFrame:
     if cells.empty:
         raise JitError("the table has no rows; it needs a header and one row per commit or file")
     return cells
+
+
+def _of_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    check_size(frame.shape[1], "columns")
+    check_size(frame.size, "cells")
+    frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
+    return frame.astype("string").fillna("").set_axis(range(1, len(frame) + 1))
 
 
 def _read(path: Path) -> pd.DataFrame:

@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 
 from jitpredict.errors import JitError
+from jitpredict.features.flags import FLAGS
 from jitpredict.tables.names import shown
 
-_YES = "true t yes y wahr vrai verdadero buggy bug defective defect faulty fp"
-_NO = "false f no n falsch faux falso clean nonbuggy non-buggy nondefective non-defective non-faulty nfp"
-FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 _EITHER = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(G[0-9]{2,3})*G[0-9]{3}(D[0-9]*)?"

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,13 +21,16 @@ from jitpredict.tables.table import Table
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
 _MINED = {"commit", "date", "author", *KAMEI, "code_la", "buggy", "found_at"}
 
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
-def read_table(path: str | os.PathLike[str], label: str | None = None) -> Table:
-    """Reads a CSV, TSV, ARFF or Parquet file. `label` names the label column; by default it is found."""
+
+def read_table(path: Source, label: str | None = None) -> Table:
+    """Reads a CSV, TSV, ARFF or Parquet file, or a DataFrame. By default the `label` column is found."""
     try:
-        return _table(read_cells(Path(path)), label)
+        return _table(read_cells(path if isinstance(path, pd.DataFrame) else Path(path)), label)
     except JitError as error:
-        raise JitError(f"{names.printable(os.fspath(path))}: {error}") from error
+        name = "data" if isinstance(path, pd.DataFrame) else names.printable(os.fspath(path))
+        raise JitError(f"{name}: {error}") from error
 
 
 def _table(cells: pd.DataFrame, wanted: str | None) -> Table:

@@ -1,7 +1,7 @@
 """Training on each kind of source: a repository, a table, or many repositories."""
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.git.remote import open_repository
@@ -17,13 +17,16 @@ from jitpredict.training.local import Options
 from jitpredict.training.repository import Trained, train_history, train_samples
 from jitpredict.training.samples import Samples
 
+if TYPE_CHECKING:
+    from jitpredict.tables import Source
+
 _LATER = "later commits that it never saw"
 
 
 class Request(NamedTuple):
     location: str
     selection: Selection
-    data: str | None
+    data: "Source | None"
     label: str | None
     repositories: list[str]
     repository_list: str | None
@@ -57,7 +60,7 @@ def _check(request: Request, options: Options) -> None:
         raise JitError("--features kamei learns from one repository; leave it out, or leave out --repo")
 
 
-def check_source(data: str | None, label: str | None, chooses_commits: bool) -> None:
+def check_source(data: "Source | None", label: str | None, chooses_commits: bool) -> None:
     if data is not None and chooses_commits:
         raise JitError("--data takes the place of a repository; leave out the options that choose commits")
     if label is not None and data is None:
@@ -100,11 +103,11 @@ def _repository(project: Project, selection: Selection, options: Options) -> Tra
     return with_history(project, job, options.progress)
 
 
-def _table(path: str, label: str | None, options: Options) -> tuple[Trained, str]:
+def _table(data: "Source", label: str | None, options: Options) -> tuple[Trained, str]:
     from jitpredict.tables import read_table
     from jitpredict.training.table import train_table
 
-    table = read_table(path, label)
+    table = read_table(data, label)
     for line in table.describe().splitlines():
         options.progress.notice(line)
     if samples := Samples.of_table(table):
