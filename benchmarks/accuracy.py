@@ -13,11 +13,12 @@ from joblib import Parallel, delayed
 from jitpredict.evaluation.backtest import USUAL, Figures, run_backtest
 from jitpredict.features.lines import LINE_NAMES
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import History, with_history
+from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.classifiers import Recipe
 from jitpredict.learning.rankings import calibration_error
+from jitpredict.mining.open_history import with_history
 from jitpredict.output.evaluation import aligned
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model

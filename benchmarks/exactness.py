@@ -8,7 +8,6 @@ import random
 import subprocess
 from array import array
 from collections.abc import Iterator
-from contextlib import closing
 from functools import cache
 from math import isclose
 from pathlib import Path
@@ -28,6 +27,7 @@ from jitpredict.git.patches import Patch, blob_or_empty
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT
+from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 
 METRICS = ("la", "ld", "nf", "lt")
@@ -150,11 +150,11 @@ def main() -> None:
             head = project.repository.require_head()
             print(clone.name)
             blamed = blame_files(clone, head, args.files)
-            with closing(History(project)) as history:
+            with open_history(project) as history:
                 history.update([head])
                 compare_owners("from the miner's diffs", history, head, blamed)
                 compare_metrics(clone, history)
-            with closing(History(project, path=f"{directory}/second.sqlite")) as history:
+            with open_history(project, path=f"{directory}/second.sqlite") as history:
                 history.digester.reader = BlameDiffs(project.mining_rules, clone)
                 history.update([head], jobs=1)
                 compare_owners("from blame's diffs", history, head, blamed)

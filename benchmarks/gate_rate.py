@@ -11,7 +11,6 @@ import argparse
 import re
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +22,7 @@ from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
+from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import load_model, shipped_model
 from jitpredict.scoring.model.model import Model
@@ -95,7 +95,7 @@ def report(path: str, shipped_only: bool) -> None:
     models = {"shipped": shipped_model()}
     if not shipped_only:
         models["trained"] = trained_model(path, spans[0].target)
-    with closing(History(Project(repository))) as history:
+    with open_history(Project(repository)) as history:
         buggy = {
             example.node.hash for example in load_dataset(history, Selection()).examples if example.label
         }

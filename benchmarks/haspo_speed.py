@@ -23,8 +23,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.haspo_table9 import PAPER_BALANCE
 from jitpredict.learning.classifiers import Recipe, build_classifier
+from jitpredict.learning.folds import outer_folds
 from jitpredict.learning.harmony import PAPER_SETTINGS
-from jitpredict.learning.protocols import outer_folds
 from jitpredict.learning.race import balance_scorer
 from jitpredict.learning.space import BAGGING_PARAMETERS, Choice, table2
 from jitpredict.tables import Table, read_table

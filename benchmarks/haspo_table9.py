@@ -7,8 +7,8 @@ import argparse
 import time
 from pathlib import Path
 
+from jitpredict.evaluation.crossval import evaluate_table
 from jitpredict.learning.classifiers import Recipe
-from jitpredict.learning.crossval import evaluate_table
 from jitpredict.tables import read_table
 
 # Table 9's balance for DT+BG+HS.

@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History, store_path
+from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 
 
@@ -26,7 +27,7 @@ def opened(clone: Path, stores: Path | None) -> Iterator[History]:
     with TemporaryDirectory() as scratch:
         path = (stores or Path(scratch)) / f"{clone.name}-{Path(store_path(project)).name}"
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(History(project, path=str(path))) as history:
+        with open_history(project, path=str(path)) as history:
             yield history
 
 

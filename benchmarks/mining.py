@@ -20,7 +20,7 @@ PATCHES = "git diff-tree --stdin -r -M -p -U0 --root"
 FLOOR = f"git rev-list --no-merges HEAD | {PATCHES}"
 UPDATE = """
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import with_history
+from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 with_history(Project(Repository()), lambda history: history.update([history.project.repository.head]))
 """

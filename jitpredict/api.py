@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
 from jitpredict.git.remote import open_repository
-from jitpredict.history.history import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
+from jitpredict.mining.open_history import with_history
 from jitpredict.mining.pydriller_commits import DrilledCommit, chosen_examples, locate
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project

@@ -7,7 +7,7 @@ from jitpredict.features.names import NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import staged_commit
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import with_history
+from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 

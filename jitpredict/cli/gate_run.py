@@ -40,7 +40,7 @@ def run_gate(
     repository = open_repository(location)
     found = start_in_thread(lambda: _find_change(repository, revisions))
     from jitpredict.gate.judge import judge
-    from jitpredict.history.history import with_history
+    from jitpredict.mining.open_history import with_history
     from jitpredict.scoring.model.file import find_model
 
     span, project = found()

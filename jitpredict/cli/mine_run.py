@@ -6,9 +6,9 @@ from typing import Any
 from jitpredict.cli.plain import split_options
 from jitpredict.filesystem import replacing
 from jitpredict.git.remote import open_repository
-from jitpredict.history.history import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
+from jitpredict.mining.open_history import with_history
 from jitpredict.output.console import Console, notice
 from jitpredict.output.rows import write_csv
 from jitpredict.project import Project

@@ -19,8 +19,8 @@ def szz(
     """
     import sys
 
-    from jitpredict.history.history import with_history
     from jitpredict.labels.szz import inquire
+    from jitpredict.mining.open_history import with_history
     from jitpredict.output.console import Console, notice
     from jitpredict.output.safe import json_line
     from jitpredict.output.szz import as_data, render

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from jitpredict.evaluation import crossval
 from jitpredict.features.names import NAMES
 from jitpredict.git.remote import open_repository
-from jitpredict.history.history import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.learning import classifiers, crossval
+from jitpredict.learning import classifiers
+from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 from jitpredict.tables import Source, Table, read_table
 from jitpredict.training.local import Options

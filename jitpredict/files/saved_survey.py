@@ -6,7 +6,8 @@ from hashlib import sha256
 from jitpredict import __version__
 from jitpredict.files.cache import Cache
 from jitpredict.files.results import Survey, as_data, from_data
-from jitpredict.history.history import History, store_path, with_history
+from jitpredict.history.history import History, store_path
+from jitpredict.mining.open_history import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 

@@ -5,7 +5,7 @@ from joblib import Parallel, delayed
 
 from jitpredict.files import fitting as judging
 from jitpredict.files.results import Survey
-from jitpredict.learning.protocols import outer_folds
+from jitpredict.learning.folds import outer_folds
 from jitpredict.tables import Table
 
 

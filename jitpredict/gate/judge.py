@@ -5,7 +5,6 @@ from posixpath import normpath
 
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.errors import JitError
-from jitpredict.gate.acceptance import accepted_reason
 from jitpredict.gate.head_lines import added_lines, place
 from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span
@@ -17,6 +16,7 @@ from jitpredict.git.view import View
 from jitpredict.history.history import History
 from jitpredict.in_thread import start_in_thread
 from jitpredict.project import Project
+from jitpredict.scoring.acceptance import accepted_reason
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scorer import Scorer

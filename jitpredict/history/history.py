@@ -8,19 +8,21 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import TypeVar
 
+from jitpredict.diff.reader import MiningRules
 from jitpredict.errors import JitError
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING
 from jitpredict.git.version import fetch_all
+from jitpredict.git.view import View
+from jitpredict.history.digest import CommitReader, Digest
 from jitpredict.history.graph import landing_order
 from jitpredict.history.miner import Miner
 from jitpredict.history.store.database import Database, remove_store
 from jitpredict.history.store.lock import writer_lock
 from jitpredict.history.store.purging import holds_purged
 from jitpredict.history.store.records import Node
-from jitpredict.mining.digest import Digester, run_batch
-from jitpredict.progress import SILENT, Progress
+from jitpredict.progress import Progress
 from jitpredict.project import Project
 
 ROW_VERSION = 9
@@ -33,6 +35,7 @@ _MOST_WORKERS = 6
 _STORES_KEPT = 3
 
 Result = TypeVar("Result")
+MakeReader = Callable[[MiningRules], CommitReader]
 
 
 def store_path(project: Project) -> str:
@@ -59,14 +62,14 @@ def no_collection() -> Iterator[None]:
 
 
 class History:
-    def __init__(self, project: Project, progress: Progress = SILENT, path: str | None = None) -> None:
-        self.project, self.progress = project, progress
+    def __init__(self, project: Project, make: MakeReader, progress: Progress, path: str | None) -> None:
+        self.project, self.progress, self._make = project, progress, make
         self.view = project.repository.view
         self.path = path or store_path(project)
         self.database = Database(self.path)
         self.blobs = Blobs(self.view)
-        self.digester = Digester(project.mining_rules)
-        self.miner = Miner(self.database, self.blobs, project.mining_rules.mailmap)
+        self.digester = make(project.mining_rules)
+        self.miner = Miner(self.database, self.blobs, project.mining_rules.mailmap, self.digester)
 
     def close(self) -> None:
         self.blobs.close()
@@ -91,7 +94,7 @@ class History:
         )
         with writer_lock(self.path + ".lock", waiting) as writing:
             self.database.refresh()
-            self.miner = Miner(self.database, self.blobs, self.project.mining_rules.mailmap)
+            self.miner = Miner(self.database, self.blobs, self.project.mining_rules.mailmap, self.digester)
             commits = self._new_commits(heads, limit)
             if commits is None:
                 return False
@@ -140,17 +143,18 @@ class History:
         count = min(jobs or cores(), _MOST_WORKERS)
         size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
         calls = (
-            (job, self.project.mining_rules, self.view, batch, *args) for batch in _batches(commits, size)
+            (job, self._make, self.project.mining_rules, self.view, batch, *args)
+            for batch in _batches(commits, size)
         )
         with closing(Workers(count)) as workers:
-            for results in workers.map(run_batch, calls):
+            for results in workers.map(_run_batch, calls):
                 yield from results
 
     def _mine(self, commits: list[Commit], jobs: int | None, writing: bool) -> None:
         boundary = self.project.repository.boundary
         readable = [commit for commit in commits if commit.hash not in boundary]
         incomplete = 0
-        with closing(self.in_batches(Digester.commits, readable, jobs=jobs)) as digests:
+        with closing(self.in_batches(_digests, readable, jobs=jobs)) as digests:
             for done, commit in enumerate(commits, 1):
                 digest = None if commit.hash in boundary else next(digests)
                 self.miner.add(commit, digest)
@@ -205,26 +209,20 @@ def _batches(commits: Sequence[object], size: int) -> Iterator[Sequence[object]]
     return (commits[start : start + size] for start in range(0, len(commits), size))
 
 
-def with_history(project: Project, job: Callable[[History], Result], progress: Progress = SILENT) -> Result:
-    """Do a job on the project's history. The store is a cache: if damaged, rebuild it and start again."""
-    for last_try in (False, True):
-        try:
-            with closing(History(project, progress)) as history:
-                return job(history)
-        except sqlite3.DatabaseError as error:
-            if last_try or not is_damage(error):
-                raise JitError(
-                    f"cannot use the store in {project.repository.state_dir} ({error});"
-                    " check the free space and the permissions there"
-                ) from None
-            progress.notice(f"rebuilding the store: {error}")
-            try:
-                remove_store(store_path(project))
-            except PermissionError:  # Windows cannot delete an open file.
-                raise JitError(
-                    f"cannot delete {store_path(project)}; try again when no other program has it open"
-                ) from None
-    raise AssertionError
+def _digests(digester: CommitReader, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
+    return digester.commits(view, commits)
+
+
+_digesters: dict[str, CommitReader] = {}
+
+
+def _run_batch(
+    job: Callable[..., Iterable[Result]], make: MakeReader, rules: MiningRules, *args: object
+) -> list[Result]:
+    """A worker's task. The digester, with its caches, serves the next batch too."""
+    if (key := rules.key()) not in _digesters:
+        _digesters[key] = make(rules)
+    return list(job(_digesters[key], *args))
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:

@@ -3,25 +3,22 @@
 from array import array
 from collections.abc import Sequence
 
-from jitpredict.features.compose import Past, all_features
-from jitpredict.features.kamei import subsystem
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import BINARY, MISSING, TEXT
 from jitpredict.history import graph, ownership
+from jitpredict.history.digest import CommitReader, Digest, FileDigest
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Row
 from jitpredict.history.store.revisions import Revision, Revisions
-from jitpredict.labels.blamed_lines import find_suspects
-from jitpredict.mining.digest import Digest, FileDigest
 
 
 class Miner:
-    def __init__(self, database: Database, blobs: Blobs, mailmap: str) -> None:
-        self._database, self._blobs = database, blobs
+    def __init__(self, database: Database, blobs: Blobs, mailmap: str, digester: CommitReader) -> None:
+        self._database, self._blobs, self._digester = database, blobs, digester
         self._revisions = Revisions(database)
         self._mailmap = Mailmap(mailmap)
 
@@ -46,17 +43,14 @@ class Miner:
         )
 
     def _row(self, author: str, now: int, digest: Digest, parent: Node | None, before: list[Revision]) -> Row:
-        files, lineages = digest.files, [revision.lineage for revision in before]
-        pairs = list(zip(files, lineages, strict=True))
-        found = find_suspects((file.clues, past.owners) for file, past in pairs if past.owners)
-        suspects = [each for each in found if len(self._database.node(each.number).parents) < 2]
-        subsystems = {subsystem(file.path) for file in files}
+        lineages = [revision.lineage for revision in before]
+        found = self._digester.suspects(digest, lineages)
         experience = self._database.experience(author).among(
-            parent.ancestry if parent else (), now, subsystems
+            parent.ancestry if parent else (), now, digest.subsystems
         )
         return digest.row._replace(
-            features=all_features(digest.features, Past(now, parent, experience, lineages)),
-            suspects=tuple(map(tuple, suspects)),
+            features=self._digester.features(digest, now, parent, experience, lineages),
+            suspects=tuple(tuple(each) for each in found if len(self._database.node(each[0]).parents) < 2),
         )
 
     def add(self, commit: Commit, digest: Digest | None) -> None:
@@ -76,7 +70,7 @@ class Miner:
         parent = parents[0] if parents else None
         before = self._before(digest.files, parent.ancestry if parent else ())
         database.add_commit(node, self._row(node.author, node.time, digest, parent, before))
-        database.add_experience(node, {subsystem(file.path) for file in digest.files})
+        database.add_experience(node, digest.subsystems)
         self._add_files(node, digest, before)
 
     def _note_missing(self, files: Sequence[FileDigest]) -> None:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 from jitpredict.git.log import Commit
@@ -14,6 +14,7 @@ from jitpredict.history.store.records import Node
 from jitpredict.hook.limits import OutOfTime, time_limit, within_size
 from jitpredict.hook.staleness import reminder
 from jitpredict.mining.digest import Digester
+from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
@@ -47,7 +48,7 @@ def assess(changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
     models = {rules: find_model(rules) for rules in {change.rules for change in changes}}
     shallow, damaged = project.repository.is_cut_short(heads), False
     try:
-        with closing(History(project, path=own)) as history:
+        with open_history(project, path=own) as history:
             if _catch_up(history, heads):
                 verdicts = _score(history, models, changes)
                 if shallow:
@@ -98,9 +99,9 @@ def _score_from_fullest_store(
 ) -> tuple[list[Verdict], int]:
     """With the number of commits in that store."""
     for count, path in sorted(_readable_stores(project), reverse=True):
-        with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
+        with suppress(sqlite3.DatabaseError), open_history(project, path=path) as history:
             return _score(history, models, changes), count
-    with closing(History(project, path=_NO_STORE)) as history:
+    with open_history(project, path=_NO_STORE) as history:
         return _score(history, models, changes), 0
 
 
@@ -109,7 +110,7 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
     family = os.path.basename(store_path(project)).rpartition("-")[0] + "-"
     for path in stores(project.repository.state_dir):
         if os.path.basename(path).startswith(family):
-            with suppress(sqlite3.DatabaseError), closing(History(project, path=path)) as history:
+            with suppress(sqlite3.DatabaseError), open_history(project, path=path) as history:
                 yield history.database.count, path
 
 

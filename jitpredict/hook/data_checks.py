@@ -3,17 +3,18 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from jitpredict.diff.globs import GlobList
 from jitpredict.errors import JitError
 from jitpredict.git import process
 from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import History, store_path
+from jitpredict.history.history import store_path
 from jitpredict.hook.background import is_updating, last_failure
 from jitpredict.hook.hook_checks import Finding, local_date
 from jitpredict.hook.staleness import staleness
+from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
@@ -110,7 +111,7 @@ def _check_store(project: Project, model: Model | None) -> Iterator[Finding]:
         yield Finding("store", "none yet; the next commit or `jitpredict train` builds it")
         return
     try:
-        with closing(History(project)) as history:
+        with open_history(project) as history:
             size = f"{counted(history.database.count, 'commit')}, {os.path.getsize(path) / 1e6:.1f} MB"
             if head is None or history.database.number(head) is not None:
                 yield Finding("store", f"{size}, up to date")

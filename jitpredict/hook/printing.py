@@ -14,7 +14,7 @@ from jitpredict.scoring.verdict import Verdict
 def is_stopped(project: Project, verdict: Verdict, commit: Commit) -> bool:
     if not verdict.reaches(project.settings.block):
         return False
-    from jitpredict.gate.acceptance import accepted_reason
+    from jitpredict.scoring.acceptance import accepted_reason
 
     return not accepted_reason(commit.message or "")
 

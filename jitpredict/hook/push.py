@@ -10,11 +10,11 @@ from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
-from jitpredict.history.history import with_history
 from jitpredict.hook.assess import Change, assess
 from jitpredict.hook.limits import time_limit
 from jitpredict.hook.printing import is_stopped, say, tell, tell_blocked
 from jitpredict.hook.rules import SETTINGS_FILES, Rules
+from jitpredict.mining.open_history import with_history
 from jitpredict.output.console import notice
 from jitpredict.output.safe import plain
 from jitpredict.output.text import label

@@ -1,1 +1,1 @@
-"""Turning new commits into stored rows, and stored rows into a labelled data set."""
+"""Joining the history with the features and labels that it stores for each commit."""

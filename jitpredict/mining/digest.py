@@ -1,52 +1,30 @@
 """All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from jitpredict.diff.change import FileChange, read_merged
 from jitpredict.diff.reader import MiningRules, Reader
-from jitpredict.features.compose import OwnFeatures, own_features
+from jitpredict.features.compose import OwnFeatures, Past, all_features, own_features
+from jitpredict.features.kamei import subsystem
 from jitpredict.features.names import FIX_UNKNOWN
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.git.view import View
-from jitpredict.history.store.records import Row
-from jitpredict.labels.blamed_lines import NO_CLUES, Clues, find_clues
+from jitpredict.history.digest import Digest, FileDigest
+from jitpredict.history.lineage import Lineage
+from jitpredict.history.store.records import Node, Row
+from jitpredict.labels.blamed_lines import NO_CLUES, Clues, find_clues, find_suspects
 
 if TYPE_CHECKING:
     from jitpredict.labels.messages import FixRules
 
 _REMEMBERED_COMMITS, _REMEMBERED_BYTES = 100, 4 << 20
 """In a batch this small, the commits are likely to be scored next."""
-
-
-class FileDigest(NamedTuple):
-    path: str
-    old_path: str
-    blob: str
-    old_blob: str
-    form: int
-    spans: list[tuple[int, int, int]]
-    carried: list[tuple[int, int, int]]
-    """An added line, with the file and the old line that it comes from."""
-    extent: int
-    """One past the last added line."""
-    code_added: int
-    clues: Clues
-
-
-class Digest(NamedTuple):
-    row: Row
-    """With the parts that need no history."""
-    features: OwnFeatures
-    files: list[FileDigest]
-    """For a merge: each merged file once for each parent, in the parents' order."""
-    restores: bool = False
-    """It is a revert, so the lines that it brings back are not its own."""
 
 
 class Digester:
@@ -87,14 +65,16 @@ class Digester:
             message = commit.message or ""
             if len(commit.parents) < 2:
                 digest = self.change(commit, files := next(plain))
-                signs = read_signs(self._rules.verdict(message), files, sum(digest.features.code_added))
+                signs = read_signs(
+                    self._rules.verdict(message), files, sum(file.code_added for file in digest.files)
+                )
             else:
                 digest, signs = self._merge(message, next(merges)), ()
             row = digest.row._replace(
                 references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
             )
             restores = is_revert(message) and not self._mining_rules.plain
-            yield Digest(row, digest.features, digest.files, restores)
+            yield digest._replace(row=row, restores=restores)
 
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:
         """All that scoring needs; `commits` adds what labelling does."""
@@ -108,7 +88,24 @@ class Digester:
         row = _row(commit.message or "", fix)
         if skipped := [f for f in files if f.patch.form in (OVERSIZED, MISSING) or f.is_unread_code()]:
             row = row._replace(skipped=len(skipped), unread_code=sum(f.is_unread_code() for f in skipped))
-        return Digest(row, own, digests)
+        return Digest(row, own.values, {subsystem(file.path) for file in digests}, digests)
+
+    def features(
+        self,
+        digest: Digest,
+        now: int,
+        parent: Node | None,
+        experience: tuple[int, float, int],
+        before: Sequence[Lineage],
+    ) -> bytes:
+        """The change's own features, and those that the history before it gives."""
+        own = OwnFeatures(digest.features, [file.code_added for file in digest.files])
+        return all_features(own, Past(now, parent, experience, before))
+
+    def suspects(self, digest: Digest, before: Sequence[Lineage]) -> Sequence[tuple[int, ...]]:
+        """The commits that own the lines which the change points at. Each tuple starts with a number."""
+        pairs = zip(digest.files, before, strict=True)
+        return find_suspects((file.clues, past.owners) for file, past in pairs if past.owners)
 
     def _merge(self, message: str, merged: list[list[Patch]]) -> Digest:
         files = [
@@ -116,17 +113,7 @@ class Digester:
             for sides in merged
             for side in read_merged(sides, self._mining_rules.plain)
         ]
-        return Digest(_row(message, self._rules.marks_branch(message)), OwnFeatures({}, []), files)
-
-
-_digesters: dict[str, Digester] = {}
-
-
-def run_batch(job: Callable[..., Iterable[Any]], mining_rules: MiningRules, *args: object) -> list[Any]:
-    """A worker's task. The digester, with its caches, serves the next batch too."""
-    if (key := mining_rules.key()) not in _digesters:
-        _digesters[key] = Digester(mining_rules)
-    return list(job(_digesters[key], *args))
+        return Digest(_row(message, self._rules.marks_branch(message)), {}, set(), files)
 
 
 def _row(message: str, fix: bool) -> Row:

@@ -5,8 +5,8 @@ import math
 from itertools import combinations
 from typing import Any
 
+from jitpredict.evaluation.crossval import Evaluation, Result
 from jitpredict.learning import measures
-from jitpredict.learning.crossval import Evaluation, Result
 
 _PROTOCOLS = {
     "paper": "stratified {n}-fold cross-validation. Optimistic for tuned classifiers (*), which are chosen "

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from jitpredict.gate.acceptance import TRAILER
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.safe import plain
 from jitpredict.output.text import headline, label, percent
+from jitpredict.scoring.acceptance import TRAILER
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Line, Verdict
 

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from jitpredict.errors import JitError
+from jitpredict.evaluation.crossval import Evaluation, Result
 from jitpredict.learning import measures
-from jitpredict.learning.crossval import Evaluation, Result
 from jitpredict.output.evaluation import marked_title, measure_title, protocol_note
 
 _FORMATS = (".png", ".svg", ".pdf")

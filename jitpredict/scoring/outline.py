@@ -7,7 +7,7 @@ from jitpredict.diff.change import FileChange
 from jitpredict.diff.kinds import PRODUCTION, TEST
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
-from jitpredict.mining.digest import Digester
+from jitpredict.history.digest import CommitReader
 from jitpredict.scoring.lines import riskiest_lines
 from jitpredict.scoring.verdict import Line
 
@@ -34,6 +34,6 @@ def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outli
 
 
 def outlines(
-    digester: Digester, view: View, hashes: Sequence[str], line_weights: Sequence[float]
+    digester: CommitReader, view: View, hashes: Sequence[str], line_weights: Sequence[float]
 ) -> Iterator[Outline]:
     return (outline(files, line_weights) for files in digester.files(view, hashes))

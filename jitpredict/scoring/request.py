@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from jitpredict.history.history import History, with_history
+from jitpredict.history.history import History
+from jitpredict.mining.open_history import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model

@@ -10,9 +10,9 @@ from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, staged_commit
 from jitpredict.git.patches import Patch
+from jitpredict.history.digest import CommitReader
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.mining.digest import Digester
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, outline, outlines
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
@@ -23,7 +23,7 @@ _CODE_LA = NAMES.index("code_la")
 
 class Scorer:
     def __init__(
-        self, history: History, model: Model, clean_lines: bool = True, digester: Digester | None = None
+        self, history: History, model: Model, clean_lines: bool = True, digester: CommitReader | None = None
     ) -> None:
         """`clean_lines`: rank the lines of clean changes too, which takes reading each stored one again.
 

@@ -10,10 +10,11 @@ from joblib import Parallel, delayed
 from jitpredict.errors import JitError, describe_failure
 from jitpredict.features.lines import LINE_NAMES
 from jitpredict.git.remote import open_repository
-from jitpredict.history.history import History, with_history
+from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.learning.cluster import Expendable
+from jitpredict.mining.open_history import with_history
+from jitpredict.parallel.joblib_backend import Expendable
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model

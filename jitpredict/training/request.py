@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from jitpredict.errors import JitError
 from jitpredict.git.remote import open_repository
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import History, with_history
+from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.cluster import back_end
+from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.corpus import train_corpus

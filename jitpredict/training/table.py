@@ -9,8 +9,8 @@ from jitpredict.errors import JitError
 from jitpredict.features.names import KAMEI
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.classifiers import Recipe, build_classifier
+from jitpredict.learning.folds import inner_folds
 from jitpredict.learning.logistic import fit_logistic, with_intercept
-from jitpredict.learning.protocols import inner_folds
 from jitpredict.learning.space import steps
 from jitpredict.scoring.model.model import Model
 from jitpredict.tables import Table

@@ -4,8 +4,8 @@ import pytest
 from repos import code
 
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import with_history
 from jitpredict.labels.szz import inquire
+from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 BODY = """int parse(char *text, int *p)

@@ -8,12 +8,12 @@ from typer.testing import CliRunner
 
 from jitpredict.cli.app import build_app
 from jitpredict.errors import JitError
+from jitpredict.evaluation.crossval import evaluate_table
 from jitpredict.learning import preprocessing
 from jitpredict.learning.classifiers import NAMES, Recipe, build_classifier, usual_names
-from jitpredict.learning.crossval import evaluate_table
 from jitpredict.learning.file_model import FileClassifier
+from jitpredict.learning.folds import inner_folds, outer_folds
 from jitpredict.learning.harmony import HarmonySearchCV
-from jitpredict.learning.protocols import inner_folds, outer_folds
 from jitpredict.output import evaluation, plots
 from jitpredict.tables import Table
 

@@ -18,7 +18,8 @@ from repos import Repo
 from tasks import die_if, die_once, fail
 
 from jitpredict.errors import JitError
-from jitpredict.learning.cluster import Expendable, back_end
+from jitpredict.learning.cluster import back_end
+from jitpredict.parallel.joblib_backend import Expendable
 
 LOOPBACK = "127.0.0.1"
 

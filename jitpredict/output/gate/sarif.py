@@ -4,10 +4,10 @@ from typing import Any, TextIO
 from urllib.parse import quote
 
 from jitpredict import __version__
-from jitpredict.gate.acceptance import TRAILER
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.findings import RULES, Finding, conclusion, findings
 from jitpredict.output.safe import json_line
+from jitpredict.scoring.acceptance import TRAILER
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _HELP = f"Review the marked lines, or split the change. The trailer `{TRAILER}: <reason>` accepts the risk."

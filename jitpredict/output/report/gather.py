@@ -9,12 +9,13 @@ from jitpredict.evaluation.backtest import run_backtest
 from jitpredict.files.results import Survey
 from jitpredict.files.survey import survey_files
 from jitpredict.git.remote import open_repository
-from jitpredict.history.history import History, with_history
+from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import Dataset, load_dataset
 from jitpredict.labels.quality import Quality, label_quality
 from jitpredict.learning.classifiers import Recipe
 from jitpredict.learning.cluster import back_end
+from jitpredict.mining.open_history import with_history
 from jitpredict.output.report.catches import TITLES
 from jitpredict.output.report.record import TrackRecord
 from jitpredict.project import Project

@@ -16,8 +16,8 @@ from jitpredict.learning.classifiers import (
     describes_commits,
     resolve,
 )
+from jitpredict.learning.folds import inner_folds, outer_folds
 from jitpredict.learning.harmony import HarmonySearchCV
-from jitpredict.learning.protocols import inner_folds, outer_folds
 from jitpredict.learning.race import Fold
 from jitpredict.tables import Table
 

@@ -1,0 +1,90 @@
+"""Running joblib's tasks on local processes or a Dask cluster, so that a worker's death costs only its task.
+
+joblib's own back ends do not allow that. Loky fails every task when one process dies, and imports modules
+from the current directory, which may be an untrusted repository. The one for Dask leaves a task's data on a
+single worker, and never reports a task that the scheduler gave up on.
+"""
+
+import gc
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple, Protocol
+
+from joblib import ParallelBackendBase
+
+from jitpredict.errors import JitError
+from jitpredict.parallel.workers import WorkerLost, Workers
+
+_LOCAL_TRIES = 3
+
+
+class Expendable(NamedTuple):
+    """A function that the job can do without. If it keeps killing its workers, its result says so."""
+
+    function: Callable[..., Any]
+
+    def __call__(self, *args: Any) -> Any:
+        return self.function(*args)
+
+
+class Pool(Protocol):
+    def slots(self, n_jobs: int | None) -> int:
+        """How many tasks to run at once. With 1, joblib runs them in this process."""
+
+    def run(self, task: Callable[[], Any]) -> Any:
+        """Wait for the task's result. Raises `WorkerLost` once trying again has not helped."""
+
+    def close(self) -> None: ...
+
+
+class Processes:
+    def __init__(self, count: int) -> None:
+        self._count, self._workers = count, Workers(count)
+
+    def slots(self, n_jobs: int | None) -> int:
+        return 1 if n_jobs in (None, 1) else self._count
+
+    def run(self, task: Callable[[], Any]) -> Any:
+        for _ in range(_LOCAL_TRIES):
+            try:
+                return self._workers.submit(_collecting, task)()
+            except WorkerLost:
+                continue
+        raise WorkerLost("its process died at every try; check the memory, or lower --jobs")
+
+    def close(self) -> None:
+        self._workers.close()
+
+
+def _collecting(task: Callable[[], Any]) -> Any:
+    gc.enable()  # Unlike mining, learning leaves cycles.
+    return task()
+
+
+class Backend(ParallelBackendBase):
+    """A thread waits for each task."""
+
+    supports_retrieve_callback = True
+
+    def __init__(self, pool: Pool, threads: ThreadPoolExecutor) -> None:
+        super().__init__()
+        self._pool, self._threads = pool, threads
+
+    def effective_n_jobs(self, n_jobs: int | None) -> int:
+        return self._pool.slots(n_jobs)
+
+    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
+        future = self._threads.submit(self._run, func)
+        future.add_done_callback(callback)
+        return future
+
+    def _run(self, batch: Any) -> Any:
+        try:
+            return self._pool.run(batch)
+        except WorkerLost as error:
+            if all(isinstance(function, Expendable) for function, _, _ in batch.items):
+                return [str(error)] * len(batch)
+            raise JitError(f"a task failed: {error}") from None
+
+    def retrieve_result_callback(self, future: Future[Any]) -> Any:
+        return future.result()

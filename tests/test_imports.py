@@ -1,0 +1,42 @@
+"""Imports point one way: a package may use only what stands before it in the pipeline."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+import jitpredict
+
+ROOT = Path(jitpredict.__file__).parent
+ORDER = """
+    __version__ errors progress filesystem in_thread bundled safe_regex settings
+    git diff project parallel history features labels mining tables learning
+    scoring files training evaluation gate output hook api cli __init__ __main__
+""".split()  # noqa: SIM905
+
+
+def imported(source: str, package: tuple[str, ...]) -> Iterator[str]:
+    """The top-level parts of jitpredict that a module imports, wherever the statement stands."""
+    for node in ast.walk(ast.parse(source)):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) - node.level + 1] if node.level else ()
+            names = [".".join(filter(None, (*base, node.module, alias.name))) for alias in node.names]
+        yield from (name.split(".")[1] for name in names if name.startswith("jitpredict."))
+
+
+def test_imports_point_one_way():
+    wrong = []
+    for path in ROOT.rglob("*.py"):
+        parts = path.relative_to(ROOT.parent).with_suffix("").parts
+        assert parts[1] in ORDER, f"give {parts[1]} a place in ORDER"
+        allowed = ORDER[: ORDER.index(parts[1]) + 1]
+        used = imported(path.read_text(encoding="utf-8"), parts[:-1])
+        wrong += [f"{'.'.join(parts)} imports {name}" for name in used if name not in allowed]
+    assert not wrong
+
+
+def test_every_form_of_import_is_seen():
+    source = "import jitpredict.cli.app\nfrom jitpredict import api\ndef f():\n    from ..gate import judge"
+    assert list(imported(source, ("jitpredict", "git"))) == ["cli", "api", "gate"]
