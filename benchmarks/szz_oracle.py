@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.labelling import opened, parser, scores
 from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
-from jitpredict.labels.szz import inquire
+from jitpredict.labels.szz import find_causes
 
 
 def is_tuning(repository: str) -> bool:
@@ -49,7 +49,7 @@ def main() -> None:
     for clone, rows in fixes.items():
         with opened(clone, options.stores) as history:
             history.update(list(rows), jobs=1)
-            findings = inquire(history, list(rows), references=False)
+            findings = find_causes(history, list(rows), references=False)
         for finding in findings:
             row = rows[finding.commit]
             true = set(row["inducing"].split())

@@ -10,11 +10,11 @@ if __name__ == "__main__" and not sys.flags.safe_path and sys.path[0] != dirname
     del sys.path[0]
 
 from jitpredict import __version__
-from jitpredict.errors import describe_failure
+from jitpredict.errors import JitError, describe_failure
 
 FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
-_QUICK = ("score", "gate", "doctor", "mine")
-"""Commands that start without Typer unless it has to explain something. Each has a module `cli.NAME_run`."""
+_SHORT = ("score", "gate", "doctor", "mine", "-h", "--help")
+"""These run without the garbage collector, which mining pauses anyway."""
 
 
 def main() -> None:
@@ -38,7 +38,7 @@ def main() -> None:
 
 def _run_command(args: list[str], repository: str, rest: list[str]) -> int:
     try:
-        status = _run_quickly(repository, rest)
+        status = _run_plainly(repository, rest)
         if status is None:
             status = _run_with_typer(args, rest[0] if rest else None)
         if sys.stdout is not None:
@@ -53,25 +53,29 @@ def _run_command(args: list[str], repository: str, rest: list[str]) -> int:
         return FAILED
 
 
-def _run_quickly(repository: str, rest: list[str]) -> int | None:
-    name = rest[0] if rest else None
+def _run_plainly(repository: str, rest: list[str]) -> int | None:
+    """None if the command line needs Typer."""
     if rest == ["--version"]:
         print(f"jitpredict {__version__}")
         return 0
-    if name in (*_QUICK, "-h", "--help"):
-        gc.disable()  # The run is short, and mining pauses the collector anyway.
-    if name not in _QUICK:
-        return None
-    from importlib import import_module
+    if rest and rest[0] in _SHORT:
+        gc.disable()
+    from jitpredict.cli.commands import COMMANDS, load_command
+    from jitpredict.cli.plain_parser import parse
 
-    command = import_module(f"jitpredict.cli.{name}_run")
-    options = command.plain_options(rest[1:])
-    return None if options is None else getattr(command, f"run_{name}")(repository, **options)
+    if not rest or rest[0] not in COMMANDS:
+        return None
+    options = parse(command := load_command(rest[0]), rest[1:])
+    return None if options is None else command(repository, **options) or 0
 
 
 def _run_with_typer(args: list[str], name: str | None) -> int:
-    import typer
-
+    try:
+        import typer
+    except ModuleNotFoundError:
+        raise JitError(
+            "showing help or explaining a wrong option needs Typer; install it, or see docs/commands.md"
+        ) from None
     from jitpredict.cli.app import build_app
 
     try:

@@ -9,13 +9,12 @@ from datetime import date
 from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
-from jitpredict.git.remote import open_repository
 from jitpredict.history.selection import Selection
-from jitpredict.labels.dataset import load_dataset
+from jitpredict.mining.dataset import mine_dataset
 from jitpredict.mining.open_history import with_history
 from jitpredict.mining.pydriller_commits import DrilledCommit, chosen_examples, locate
 from jitpredict.progress import SILENT, Progress
-from jitpredict.project import Project
+from jitpredict.project import Project, open_project
 from jitpredict.scoring.model import file as model_file
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.request import score_named
@@ -47,8 +46,7 @@ def mine(
     _check_numbers(jobs)
     selection = _selection(rev, after, since, until)
     if isinstance(source, str | os.PathLike):
-        dataset = with_history(_project(source), lambda h: load_dataset(h, selection, jobs), progress)
-        return commit_frame(dataset.examples)
+        return commit_frame(mine_dataset(os.fspath(source), selection, jobs, progress).examples)
     if selection != Selection():
         raise JitError("PyDriller has chosen these commits; use its filters, not rev, after, since or until")
     repository, hashes = locate(source)
@@ -71,7 +69,7 @@ def score(
 
     With neither: the staged change if there is one, else HEAD or what it merged.
     """
-    project = _project(repo)
+    project = open_project(repo)
     if isinstance(model, Model):
         chosen = model_file.for_commits(model)
     else:
@@ -87,12 +85,12 @@ def szz(
     progress: Progress = SILENT,
 ) -> "list[Finding]":
     """What each fix blames. A named commit counts as a fix; by default, every fix up to HEAD."""
-    from jitpredict.labels.szz import inquire
+    from jitpredict.labels.szz import find_causes
 
-    project, named = _project(repo), [] if revisions is None else _listed(revisions)
+    project, named = open_project(repo), [] if revisions is None else _listed(revisions)
     if revisions is not None and not named:
         return []
-    return with_history(project, lambda history: inquire(history, named, references), progress)
+    return with_history(project, lambda history: find_causes(history, named, references), progress)
 
 
 def train(
@@ -113,7 +111,7 @@ def train(
 ) -> "Trained":
     """A model of a repository, of a list of them or of a table, and how it did on rows that it never saw."""
     from jitpredict.training.local import Options
-    from jitpredict.training.request import Job, Request
+    from jitpredict.training.run import TrainingRun
 
     _check_numbers(jobs, seed, harmonies)
     _check_choice("features", features, "all", "kamei")
@@ -123,8 +121,9 @@ def train(
         location = "."
     else:
         raise JitError("the list of repositories is empty; name at least one")
-    request = Request(location, _selection(rev, after, since, until), data, label, many, None)
-    return Job(request, Options(features == "kamei", seed, jobs, harmonies, progress)).run(scheduler)[0]
+    options = Options(features == "kamei", seed, jobs, harmonies, progress)
+    training = TrainingRun(location, _selection(rev, after, since, until), options, data, label, many)
+    return training.run(scheduler)[0]
 
 
 def evaluate(
@@ -141,29 +140,22 @@ def evaluate(
     progress: Progress = SILENT,
 ) -> "DataFrame":
     """A row of figures for each classifier; by default those that suit the data, with baselines."""
-    from jitpredict.evaluation.backtest import run_backtest
-    from jitpredict.evaluation.sources import cross_validate, load_source
+    from jitpredict.evaluation.backtest import Backtest
+    from jitpredict.evaluation.run import load_source, run_evaluation
     from jitpredict.learning.classifiers import Recipe
-    from jitpredict.learning.cluster import back_end
     from jitpredict.output import backtest, evaluation
     from jitpredict.output.frames import evaluation_frame
     from jitpredict.training.local import Options
-    from jitpredict.training.samples import Samples
 
     _check_numbers(jobs, seed)
     seed = int(seed)  # NumPy's integers cannot be written as JSON.
     _check_choice("protocol", protocol, None, "time", "paper", "nested")
-    names, recipe, options = (
-        _listed(classifiers),
-        Recipe(seed),
-        Options(seed=seed, jobs=jobs, progress=progress),
-    )
+    options = Options(seed=seed, jobs=jobs, progress=progress)
     source = load_source(os.fspath(repo), rev, data, label, protocol, options)
-    with back_end(scheduler, jobs):
-        if isinstance(source, Samples):
-            result = run_backtest(source, names, model_file.shipped_model(), options, recipe)
-            return evaluation_frame(backtest.as_json(result, seed))
-        return evaluation_frame(evaluation.as_json(cross_validate(source, names, protocol, recipe, options)))
+    result = run_evaluation(source, _listed(classifiers), protocol, Recipe(seed), options, scheduler)
+    return evaluation_frame(
+        backtest.as_json(result, seed) if isinstance(result, Backtest) else evaluation.as_json(result)
+    )
 
 
 def predict(model: Model | Path, frame: "DataFrame") -> "DataFrame":
@@ -181,10 +173,6 @@ def load_model(path: Path) -> Model:
 def save_model(model: Model, path: Path) -> None:
     """As a file that `--model` takes."""
     model_file.save_model(model, os.fspath(path))
-
-
-def _project(repo: Path) -> Project:
-    return Project(open_repository(os.fspath(repo)))
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:

@@ -126,3 +126,10 @@ class Project:
             tuple(sorted({name for name in ignored if len(name) >= 7})),
             self.repository.view.shallow,
         )
+
+
+def open_project(location: str | os.PathLike[str]) -> Project:
+    """From a path or a URL."""
+    from jitpredict.git.remote import open_repository  # The hook never needs it.
+
+    return Project(open_repository(os.fspath(location)))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from jitpredict.cli.app import COMMANDS
+from jitpredict.cli.commands import COMMANDS
 from jitpredict.cli.reference import reference
 from jitpredict.features.names import KAMEI, NAMES
 

@@ -1,26 +1,17 @@
-"""The Typer application. Each command lives in the module of its name."""
+"""The Typer application, which gives help and explains mistakes. It is built from `cli.commands`."""
 
-from importlib import import_module
-from typing import Annotated
+from enum import StrEnum
+from inspect import Parameter as Slot
+from inspect import Signature
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
 from jitpredict import __version__
+from jitpredict.cli.commands import COMMANDS, Command, load_command
+from jitpredict.cli.options import REQUIRED, Parameter, parameters
 
-COMMANDS = (
-    "train",
-    "install",
-    "uninstall",
-    "doctor",
-    "hook",
-    "score",
-    "gate",
-    "mine",
-    "szz",
-    "evaluate",
-    "files",
-    "report",
-)
+_enum: Any = StrEnum
 
 
 def _show_version(wanted: bool) -> None:
@@ -45,6 +36,33 @@ def _options(
     ctx.obj = repository
 
 
+def _slot(parameter: Parameter) -> Slot:
+    name, kind, repeats, default, option = parameter
+    if option.positional:
+        info = typer.Argument(metavar=option.metavar, help=option.help)
+    else:
+        # Typer gives an unnamed switch a --no- form, which only one that is on by default needs.
+        flags = () if default is True else parameter.flags
+        limits: dict[str, Any] = {"min": option.min, "max": option.max, "dir_okay": False}
+        info = typer.Option(*flags, metavar=option.metavar, help=option.help, **limits)
+    if repeats:
+        if get_origin(kind) is Literal:  # Typer takes a list of an enum, but not of a Literal.
+            kind = _enum(name, {choice: choice for choice in get_args(kind)})
+        kind = list[kind]  # type: ignore[valid-type]
+    default = Slot.empty if default is REQUIRED else default
+    return Slot(name, Slot.KEYWORD_ONLY, default=default, annotation=Annotated[kind, info])
+
+
+def _for_typer(command: Command) -> Command:
+    def run(ctx: typer.Context, **options: Any) -> None:
+        raise typer.Exit(command(ctx.obj, **options) or 0)
+
+    slots = [Slot("ctx", Slot.KEYWORD_ONLY, annotation=typer.Context), *map(_slot, parameters(command))]
+    run.__doc__, run.__annotations__ = command.__doc__, {slot.name: slot.annotation for slot in slots}
+    run.__signature__ = Signature(slots)  # type: ignore[attr-defined]
+    return run
+
+
 def build_app(only: str | None = None) -> typer.Typer:
     """Building a command costs start-up time, so a caller that knows which one runs asks for that alone."""
     app = typer.Typer(
@@ -56,5 +74,5 @@ def build_app(only: str | None = None) -> typer.Typer:
     )
     app.callback()(_options)
     for name in [only] if only in COMMANDS else COMMANDS:
-        app.command(name)(getattr(import_module(f"jitpredict.cli.{name}"), name))
+        app.command(name)(_for_typer(load_command(name)))
     return app

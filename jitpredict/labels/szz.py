@@ -9,7 +9,7 @@ from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import Examiner, Finding
 
 
-def inquire(history: History, specs: Sequence[str] = (), references: bool = True) -> list[Finding]:
+def find_causes(history: History, specs: Sequence[str] = (), references: bool = True) -> list[Finding]:
     """A named commit counts as a fix, a range stands for its fixes, and nothing for every fix up to HEAD."""
     repository, database = history.project.repository, history.database
     labeller = Labeller(history, references)
@@ -28,6 +28,14 @@ def inquire(history: History, specs: Sequence[str] = (), references: bool = True
     for finding in Examiner(history, labeller).findings(fixes):
         findings.append(finding if gives_labels[finding.commit] else _unlabelled(finding))
         history.progress.step("Finding causes", len(findings), len(fixes))
+    if repository.boundary:
+        history.progress.notice(
+            "this clone is shallow, so older causes cannot be found; run `git fetch --unshallow`"
+        )
+    elif not findings:
+        history.progress.notice(
+            "found no fixes; name a commit to treat it as one, or set `fix-patterns` or `issues`"
+        )
     return findings
 
 

@@ -10,12 +10,23 @@ from matplotlib.figure import Figure
 from jitpredict.errors import JitError
 from jitpredict.evaluation.crossval import Evaluation, Result
 from jitpredict.learning import measures
+from jitpredict.learning.classifiers import TUNED, resolve, usual_names
 from jitpredict.output.evaluation import marked_title, measure_title, protocol_note
 
 _FORMATS = (".png", ".svg", ".pdf")
 
 
-def check_destination(path: Path) -> None:
+def check_request(
+    columns: list[str], names: list[str], boxes: Path | None, correlations: Path | None
+) -> None:
+    """Fail before the long part if these plots of these classifiers could not be drawn."""
+    if correlations and not any(resolve(name, columns) in TUNED for name in names or usual_names(columns)):
+        raise JitError("--correlation-plot shows a harmony search; add --classifier haspo or dt-hs")
+    for path in filter(None, (boxes, correlations)):
+        _check_destination(path)
+
+
+def _check_destination(path: Path) -> None:
     """Refuse before a long evaluation what would fail after it."""
     if path.suffix.lower() not in _FORMATS:
         raise JitError(f"cannot draw {path}; end its name with one of {', '.join(_FORMATS)}")

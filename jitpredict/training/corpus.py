@@ -9,14 +9,13 @@ from joblib import Parallel, delayed
 
 from jitpredict.errors import JitError, describe_failure
 from jitpredict.features.lines import LINE_NAMES
-from jitpredict.git.remote import open_repository
 from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.mining.open_history import with_history
 from jitpredict.parallel.joblib_backend import Expendable
 from jitpredict.progress import Progress
-from jitpredict.project import Project
+from jitpredict.project import open_project
 from jitpredict.scoring.model.model import Model
 from jitpredict.training.line_ranker import BlamedCommit, blamed_commits, fit_line_weights
 from jitpredict.training.local import Options
@@ -58,7 +57,7 @@ def mine_repository(location: str, selection: Selection) -> Mined | str:
 
     os.environ.setdefault("GIT_TERMINAL_PROMPT", "0")  # Nobody would answer a worker's question.
     try:
-        return with_history(Project(open_repository(location)), job, recorder)
+        return with_history(open_project(location), job, recorder)
     except Exception as error:
         return describe_failure(error)
 

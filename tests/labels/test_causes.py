@@ -4,7 +4,7 @@ import pytest
 from repos import code
 
 from jitpredict.git.repository import Repository
-from jitpredict.labels.szz import inquire
+from jitpredict.labels.szz import find_causes
 from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
@@ -24,7 +24,7 @@ BAD = HEAD + BODY + OTHER
 
 
 def blamed(repo, fix):
-    (found,) = with_history(Project(Repository(str(repo.path))), lambda history: inquire(history, [fix]))
+    (found,) = with_history(Project(Repository(str(repo.path))), lambda history: find_causes(history, [fix]))
     assert found.labelled == found.inducing
     return found.inducing
 

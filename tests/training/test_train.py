@@ -11,7 +11,7 @@ from repos import Repo
 from jitpredict.history.selection import Selection
 from jitpredict.tables import read_table
 from jitpredict.training.local import _mix
-from jitpredict.training.request import Request, _locations
+from jitpredict.training.run import Request, _locations
 from jitpredict.training.samples import Samples
 
 

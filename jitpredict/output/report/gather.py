@@ -8,7 +8,6 @@ from jitpredict.errors import JitError
 from jitpredict.evaluation.backtest import run_backtest
 from jitpredict.files.results import Survey
 from jitpredict.files.survey import survey_files
-from jitpredict.git.remote import open_repository
 from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import Dataset, load_dataset
@@ -18,7 +17,7 @@ from jitpredict.learning.cluster import back_end
 from jitpredict.mining.open_history import with_history
 from jitpredict.output.report.catches import TITLES
 from jitpredict.output.report.record import TrackRecord
-from jitpredict.project import Project
+from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import find_model, shipped_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scorer import Scorer
@@ -52,7 +51,7 @@ class Report(NamedTuple):
 
 
 def gather(location: str, rev: str, model_path: str | None, options: Options) -> Report:
-    project = Project(open_repository(location))
+    project = open_project(location)
     model = find_model(project, model_path)
 
     def job(history: History) -> Report:

@@ -1,18 +1,16 @@
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
-import typer
-
+from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
 from jitpredict.hook import STAGES
 
-Stage = StrEnum("Stage", [(stage, stage) for stage in STAGES])  # type: ignore[misc]
+Stage = Literal[STAGES]  # type: ignore[valid-type]
 
 
 def install(
-    ctx: typer.Context,
+    location: str,
     hook: Annotated[
-        list[Stage] | None, typer.Option(help="A stage; repeatable. Default: pre-commit and post-commit.")
+        list[Stage] | None, Option("A stage; repeatable. Default: pre-commit and post-commit.")
     ] = None,
 ) -> None:
     """Install git hooks that score each commit. Hooks that are there keep running.
@@ -27,7 +25,7 @@ def install(
     from jitpredict.output.console import notice
     from jitpredict.output.safe import plain
 
-    folder = HookFolder(Repository(ctx.obj))
+    folder = HookFolder(Repository(location))
     stages = list(dict.fromkeys(map(str, hook or ("pre-commit", "post-commit"))))
     done, missing = {}, {}
     with all_or_nothing() as changes:

@@ -1,28 +1,25 @@
+import sys
 from typing import Annotated
 
-import typer
-
-from jitpredict.cli import common
+from jitpredict.cli import options
+from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
 
 
 def report(
-    ctx: typer.Context,
-    out: Annotated[str, typer.Option(metavar="FILE", help="The HTML file to write; - for stdout.")],
-    rev: common.Rev = None,
+    location: str,
+    out: Annotated[str, Option("The HTML file to write; - for stdout.", "FILE")],
+    rev: options.Rev = None,
     model: Annotated[
-        str | None,
-        typer.Option(metavar="PATH", help="The model that scores recent commits. The backtest fits its own."),
+        str | None, Option("The model that scores recent commits. The backtest fits its own.", "PATH")
     ] = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
 ) -> None:
     """Write one offline page that shows what the gate would have caught here.
 
     Example: jitpredict report --out risk.html
     """
-    import sys
-
     from jitpredict.filesystem import replacing
     from jitpredict.output.console import Console, notice
     from jitpredict.output.report.gather import gather
@@ -30,9 +27,9 @@ def report(
     from jitpredict.training.local import Options
 
     def page() -> bytes:
-        options = Options(seed=seed, jobs=jobs, progress=Console())
+        training = Options(seed=seed, jobs=jobs, progress=Console())
         try:
-            return render(gather(ctx.obj, rev or "HEAD", model, options)).encode()
+            return render(gather(location, rev or "HEAD", model, training)).encode()
         except OSError as error:  # Or it would pass for a failure to write the page.
             raise JitError(str(error)) from None
 

@@ -1,7 +1,4 @@
-import typer
-
-
-def uninstall(ctx: typer.Context) -> None:
+def uninstall(location: str) -> None:
     """Remove the hooks that `install` added, and put back those that were there before.
 
     Example: jitpredict uninstall
@@ -13,7 +10,7 @@ def uninstall(ctx: typer.Context) -> None:
     from jitpredict.hook.transaction import all_or_nothing
     from jitpredict.output.safe import plain
 
-    current = HookFolder(Repository(ctx.obj))
+    current = HookFolder(Repository(location))
     # The hooks may be older than core.hooksPath.
     folders = (current, HookFolder(current.repository, current.default))
     with all_or_nothing() as changes:

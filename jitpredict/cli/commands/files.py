@@ -2,59 +2,54 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import typer
-
-from jitpredict.cli import common
+from jitpredict.cli import options
+from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
 
 if TYPE_CHECKING:
     from jitpredict.git.repository import Repository
 
 _LISTED = 20
-_Data = Annotated[str | None, typer.Option(metavar="TABLE", help="Judge the rows of this table instead.")]
 
 
 def files(
-    ctx: typer.Context,
-    data: _Data = None,
-    label: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The table's label. Default: found by its name.")
-    ] = None,
-    format: Annotated[Literal["text", "json"], typer.Option(help="How to print the result.")] = "text",
+    location: str,
+    data: Annotated[str | None, Option("Judge the rows of this table instead.", "TABLE")] = None,
+    label: options.Label = None,
+    format: options.Format = "text",
     snapshot: Annotated[
         str | None,
-        typer.Option(
-            metavar="TAG|DATE",
-            help="Learn from the files at this tag, commit or ISO date, and the fixes that followed. "
+        Option(
+            "Learn from the files at this tag, commit or ISO date, and the fixes that followed. "
             "Default: chosen from the history.",
+            "TAG|DATE",
         ),
     ] = None,
     classifier: Annotated[
-        Literal["default", "tnb", "tv"],
-        typer.Option(help="An ensemble, Threshold Naive Bayes or Threshold Voting."),
+        Literal["default", "tnb", "tv"], Option("An ensemble, Threshold Naive Bayes or Threshold Voting.")
     ] = "default",
     top: Annotated[
-        int | None,
-        typer.Option(min=0, metavar="N", help=f"Files to list; 0 for all. Default: {_LISTED}, in JSON all."),
+        int | None, Option(f"Files to list; 0 for all. Default: {_LISTED}, in JSON all.", "N", min=0)
     ] = None,
-    rev: common.Rev = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = None,
+    rev: options.Rev = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
 ) -> None:
     """List the fault-prone files, with the thresholds that each exceeds.
 
     Example: jitpredict files --snapshot v2.0 --top 10
     """
-    from jitpredict.output import files as hotspots
     from jitpredict.output.console import Console
+    from jitpredict.output.files import as_json, as_text
 
     console = Console()
     if data is None:
         if label is not None:
             raise JitError("--label names a column of a table; add --data TABLE")
         from jitpredict.files.saved_survey import remembered_survey
+        from jitpredict.project import open_project
 
-        project = common.open_project(ctx)
+        project = open_project(location)
         start = None if snapshot is None else _snapshot(project.repository, snapshot)
         survey = remembered_survey(
             project, rev or "HEAD", console, seed=seed, jobs=jobs, classifier=classifier, snapshot=start
@@ -70,15 +65,17 @@ def files(
             console.notice(line)
         survey = survey_table(table, classifier, seed, jobs)
     if format == "json":
-        print(hotspots.as_json(survey, top or None), end="")
+        print(as_json(survey, top or None), end="")
     else:
-        print(hotspots.as_text(survey, _LISTED if top is None else top or None), end="")
+        print(as_text(survey, _LISTED if top is None else top or None), end="")
 
 
 def _snapshot(repository: "Repository", text: str) -> str | datetime | None:
     """A tag that looks like a date is the tag."""
+    from jitpredict.history.selection import Selection
+
     with suppress(JitError):
         return repository.resolve([text])[0]
     with suppress(JitError):
-        return common.selection(None, None, None, text).until
+        return Selection.parse(None, None, None, text).until
     raise JitError(f"--snapshot {text!r} is no tag, commit or date such as 2024-12-31; check it, or fetch it")

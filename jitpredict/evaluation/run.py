@@ -1,20 +1,20 @@
-"""What to evaluate on: a history for a backtest where labels have dates, else a table for folds."""
+"""`evaluate` from start to end: a backtest where labels have dates, else cross-validation on folds."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
 from jitpredict.evaluation import crossval
+from jitpredict.evaluation.backtest import Backtest, run_backtest
 from jitpredict.features.names import NAMES
-from jitpredict.git.remote import open_repository
 from jitpredict.history.selection import Selection
-from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning import classifiers
-from jitpredict.mining.open_history import with_history
-from jitpredict.project import Project
+from jitpredict.learning.cluster import back_end
+from jitpredict.mining.dataset import mine_dataset
+from jitpredict.scoring.model.file import shipped_model
 from jitpredict.tables import Source, Table, read_table
 from jitpredict.training.local import Options
-from jitpredict.training.request import check_source
+from jitpredict.training.run import check_source
 from jitpredict.training.samples import Samples
 
 
@@ -30,10 +30,7 @@ def load_source(
     check_source(data, label, selection != Selection())
     in_time = protocol in (None, "time")
     if data is None:
-        project = Project(open_repository(location))
-        samples = Samples.of(
-            with_history(project, lambda h: load_dataset(h, selection, options.jobs), options.progress)
-        )
+        samples = Samples.of(mine_dataset(location, selection, options.jobs, options.progress))
         return samples if in_time else _as_table(samples)
     table = read_table(data, label)
     for line in table.describe().splitlines():
@@ -48,21 +45,25 @@ def _as_table(samples: Samples) -> Table:
     return Table(features, samples.labels[: samples.mature], "buggy", effort=effort)
 
 
-def cross_validate(
-    table: Table,
+def run_evaluation(
+    source: Samples | Table,
     names: Sequence[str],
     protocol: str | None,
     recipe: classifiers.Recipe,
     options: Options,
+    scheduler: str | None,
     ratios: Sequence[int] = (),
-) -> crossval.Evaluation:
-    """With no `names`, the classifiers that suit the table."""
-    return crossval.evaluate_table(
-        table,
-        names or classifiers.usual_names(table.features.columns),
-        protocol or ("nested" if table.dates is None else "time"),
-        recipe,
-        ratios=ratios,
-        n_jobs=options.jobs or -1,
-        progress=lambda title, done, total, _best: options.progress.step(f"Tuning {title}", done, total),
-    )
+) -> Backtest | crossval.Evaluation:
+    """With no `names`, the classifiers that suit the source."""
+    with back_end(scheduler, options.jobs):
+        if isinstance(source, Samples):
+            return run_backtest(source, names, shipped_model(), options, recipe)
+        return crossval.evaluate_table(
+            source,
+            names or classifiers.usual_names(source.features.columns),
+            protocol or ("nested" if source.dates is None else "time"),
+            recipe,
+            ratios=ratios,
+            n_jobs=options.jobs or -1,
+            progress=lambda title, done, total, _best: options.progress.step(f"Tuning {title}", done, total),
+        )

@@ -1,17 +1,16 @@
 """Training on each kind of source: a repository, a table, or many repositories."""
 
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from jitpredict.errors import JitError
-from jitpredict.git.remote import open_repository
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.cluster import back_end
 from jitpredict.mining.open_history import with_history
-from jitpredict.project import Project
+from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.corpus import train_corpus
 from jitpredict.training.local import Options
@@ -24,41 +23,36 @@ if TYPE_CHECKING:
 _LATER = "later commits that it never saw"
 
 
-class Request(NamedTuple):
-    location: str
-    selection: Selection
-    data: "Source | None"
-    label: str | None
-    repositories: list[str]
-    repository_list: str | None
+class TrainingRun:
+    """Making one checks what is asked and opens the repository. Running it saves no model."""
 
-
-class Job:
-    """A request that has been checked, and whose repository is open. Running it saves no model."""
-
-    def __init__(self, request: Request, options: Options) -> None:
-        _check(request, options)
-        self._request, self._options, self._locations = request, options, _locations(request)
-        alone = not self._locations and request.data is None
-        self.project = Project(open_repository(request.location)) if alone else None
+    def __init__(
+        self,
+        location: str,
+        selection: Selection,
+        options: Options,
+        data: "Source | None",
+        label: str | None,
+        repositories: list[str],
+        repository_list: str | None = None,
+    ) -> None:
+        many = bool(repositories) or repository_list is not None
+        check_source(data, label, many or selection != Selection())
+        if many and options.kamei:
+            raise JitError("--features kamei learns from one repository; leave it out, or leave out --repo")
+        self._selection, self._options, self._data, self._label = selection, options, data, label
+        self._locations = _locations(repositories, repository_list)
+        self.project = None if many or data is not None else open_project(location)
 
     def run(self, scheduler: str | None) -> tuple[Trained, str]:
-        """Also says what the trial's rows were."""
-        request, options = self._request, self._options
-        with back_end(scheduler, options.jobs):
+        """Also says which rows the model was tested on."""
+        with back_end(scheduler, self._options.jobs):
             if self.project:
-                return _repository(self.project, request.selection, options), _LATER
-            if request.data is not None:
-                return _table(request.data, request.label, options)
-            trained = train_corpus(self._locations, request.selection, shipped_model(), options)
+                return _repository(self.project, self._selection, self._options), _LATER
+            if self._data is not None:
+                return _table(self._data, self._label, self._options)
+            trained = train_corpus(self._locations, self._selection, shipped_model(), self._options)
             return trained, "commits of repositories left out"
-
-
-def _check(request: Request, options: Options) -> None:
-    many = bool(request.repositories) or request.repository_list is not None
-    check_source(request.data, request.label, many or request.selection != Selection())
-    if many and options.kamei:
-        raise JitError("--features kamei learns from one repository; leave it out, or leave out --repo")
 
 
 def check_source(data: "Source | None", label: str | None, chooses_commits: bool) -> None:
@@ -68,10 +62,10 @@ def check_source(data: "Source | None", label: str | None, chooses_commits: bool
         raise JitError("--label names a column of a table; add --data TABLE, or leave it out")
 
 
-def _locations(request: Request) -> list[str]:
+def _locations(repositories: list[str], path: str | None) -> list[str]:
     """Each repository that --repo and --repos name, once."""
-    places = list(request.repositories)
-    if (path := request.repository_list) is not None:
+    places = list(repositories)
+    if path is not None:
         try:
             with open(path, encoding="utf-8-sig") as listing:
                 places += [line for line in map(str.strip, listing) if line and not line.startswith("#")]

@@ -1,0 +1,43 @@
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Literal
+
+from jitpredict.cli import options
+from jitpredict.cli.options import Option, argument
+from jitpredict.errors import JitError
+from jitpredict.output.gate import FORMATS
+
+
+def gate(
+    location: str,
+    revisions: Annotated[
+        str | None,
+        argument(
+            "Default: the pull request or push on GitHub and GitLab; elsewhere, what this branch adds.",
+            "[BASE..HEAD]",
+        ),
+    ] = None,
+    fail_on: Annotated[
+        Literal["high", "buggy", "never"] | None,
+        Option("The risk that fails the change. Default: the `fail-on` setting, else high."),
+    ] = None,
+    model: options.ModelPath = None,
+    format: Annotated[
+        str | None, Option("Default: github on GitHub Actions, else text.", "|".join(FORMATS))
+    ] = None,
+) -> int:
+    """Point out risky commits, and pass or fail a change as a whole.
+
+    Example: jitpredict gate origin/main..HEAD
+    """
+    from jitpredict.gate.run import run_gate
+    from jitpredict.gate.services import on_github
+    from jitpredict.output.console import Console
+
+    format = format or ("github" if on_github(os.environ) else "text")
+    if format not in FORMATS:
+        raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
+    judgement = run_gate(location, revisions, fail_on, model, Console())
+    import_module(f"jitpredict.output.gate.{format}").write(judgement, sys.stdout)
+    return int(judgement.outcome == "failed")

@@ -1,0 +1,18 @@
+from typing import Annotated
+
+from jitpredict.cli.options import argument
+from jitpredict.hook import STAGES
+
+
+def hook(
+    location: str,
+    stage: Annotated[str, argument(f"One of {', '.join(STAGES)}.", "STAGE")],
+    args: Annotated[list[str] | None, argument("Git's arguments.", "[ARGS]...")] = None,
+) -> None:
+    """What an installed hook runs. Exits 1 to block; else 0, even if it fails.
+
+    Example: jitpredict hook commit-msg .git/COMMIT_EDITMSG
+    """
+    from jitpredict.hook.entry import run_and_exit
+
+    run_and_exit(location, [stage, *(args or [])])

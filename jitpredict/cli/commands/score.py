@@ -1,0 +1,40 @@
+import sys
+from typing import Annotated
+
+from jitpredict.cli import options
+from jitpredict.cli.options import Option, argument
+
+
+def score(
+    location: str,
+    revisions: Annotated[
+        list[str] | None, argument("Default: what is staged, else HEAD or what it merged.", "[REV | A..B]...")
+    ] = None,
+    staged: Annotated[bool, Option("Score what is staged.")] = False,
+    stdin: Annotated[bool, Option("Read one revision a line.")] = False,
+    model: options.ModelPath = None,
+    format: options.Format = "text",
+) -> None:
+    """Score commits or staged changes, each from the history before it.
+
+    Example: jitpredict score main..HEAD
+    """
+    from jitpredict.output.console import Console, wants_colour
+    from jitpredict.output.data import as_data
+    from jitpredict.output.safe import json_line
+    from jitpredict.output.text import label, render
+    from jitpredict.project import open_project
+    from jitpredict.scoring.model.file import find_model
+    from jitpredict.scoring.request import score_named
+
+    project = open_project(location)
+    chosen = find_model(project, model)
+    named = [*(revisions or ()), *(sys.stdin.read().removeprefix("\ufeff").split() if stdin else [])]
+    verdicts = score_named(
+        project, chosen, named if named or stdin else None, staged, Console(), clean_lines=format == "json"
+    )
+    if format == "json":
+        sys.stdout.write(json_line({"commits": [as_data(verdict) for verdict in verdicts]}))
+    else:
+        colour = wants_colour(sys.stdout)
+        sys.stdout.writelines(render(verdict, label(verdict), colour) + "\n" for verdict in verdicts)

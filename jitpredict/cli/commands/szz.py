@@ -1,0 +1,29 @@
+import sys
+from typing import Annotated
+
+from jitpredict.cli import options
+from jitpredict.cli.options import Option, argument
+
+
+def szz(
+    location: str,
+    revisions: Annotated[
+        list[str] | None, argument("Default: every fix up to HEAD.", "[REV | A..B]...")
+    ] = None,
+    references: Annotated[bool, Option("Trust a message that names the commit at fault.")] = True,
+    format: options.Format = "text",
+) -> None:
+    """Show the commit that each fix blames, and why. A named commit counts as a fix whatever its message.
+
+    Example: jitpredict szz HEAD~3
+    """
+    from jitpredict import api
+    from jitpredict.output.console import Console
+    from jitpredict.output.safe import json_line
+    from jitpredict.output.szz import as_data, render
+
+    findings = api.szz(location, revisions or None, references=references, progress=Console())
+    if format == "json":
+        sys.stdout.write(json_line({"fixes": [as_data(finding) for finding in findings]}))
+    else:
+        sys.stdout.write("\n".join(map(render, findings)))

@@ -1,0 +1,66 @@
+import os
+from typing import Annotated, Literal
+
+from jitpredict.cli import options
+from jitpredict.cli.options import Option
+from jitpredict.errors import JitError
+
+
+def train(
+    location: str,
+    rev: options.Rev = None,
+    after: options.After = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    data: Annotated[str | None, Option("Learn from a table, not a repository.", "TABLE")] = None,
+    label: options.Label = None,
+    repo: Annotated[
+        list[str] | None, Option("Make one model of many repositories: a path or URL; repeatable.", "REPO")
+    ] = None,
+    repos: Annotated[str | None, Option("The same, listed one a line.", "FILE")] = None,
+    model: Annotated[str | None, Option("Save here, and leave the live model alone.", "PATH")] = None,
+    features: Annotated[
+        Literal["all", "kamei"], Option("kamei: the paper's model alone, on the 14 metrics.")
+    ] = "all",
+    harmonies: Annotated[int, Option("The search's budget.", "N", min=1)] = 12,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Mine what is new, learn from it, save the model and say how good it is.
+
+    Example: jitpredict train --rev v2.0 --model old.json
+    """
+    from jitpredict.filesystem import shortest_name
+    from jitpredict.history.selection import Selection
+    from jitpredict.output.console import Console
+    from jitpredict.output.training import kept_summary, summary
+    from jitpredict.scoring.model.file import save_model, trained_model_path
+    from jitpredict.training.destination import live_model_path, prepare, would_unlearn
+    from jitpredict.training.local import Options
+    from jitpredict.training.run import TrainingRun
+
+    selection = Selection.parse(rev, after, since, until)
+    if model is None and any(each is not None for each in (rev, until, data, repo or None, repos)):
+        raise JitError(
+            "--rev, --until, --data and --repo need --model PATH, so that the live model is not replaced"
+        )
+    if model and os.path.realpath(model) in {os.path.realpath(path) for path in (data, repos) if path}:
+        raise JitError(f"the model would overwrite {model}; give --model another path")
+    choices = Options(features == "kamei", seed, jobs, harmonies, Console())
+    training = TrainingRun(location, selection, choices, data, label, repo or [], repos)
+    project = training.project
+    path = live_model_path(project) if project and model is None else model or ""
+    prepare(path)
+    trained, unseen = training.run(scheduler)
+    in_use = trained_model_path(project) if project and not project.settings.model else None
+    kept = model or in_use or path
+    if would_unlearn(trained.model, kept):
+        print(kept_summary(trained, model or shortest_name(kept)))
+        return
+    save_model(trained.model, path)
+    if model is None:
+        path, next_step = shortest_name(path), "Next: `jitpredict install` scores each commit as you make it."
+    else:
+        next_step = "Next: pass it to `score` or `gate` with --model." * (trained.model.origin != "table")
+    print(summary(trained, unseen, path, next_step))
