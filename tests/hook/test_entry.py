@@ -8,7 +8,7 @@ from hooked import harmless, risky
 from repos import jitpredict
 
 from jitpredict import __main__ as entry
-from jitpredict.cli import uninstall
+from jitpredict.cli.commands import uninstall
 from jitpredict.hook import STAGES
 from jitpredict.hook.limits import OutOfTime, time_limit
 
@@ -74,12 +74,13 @@ def test_usage_errors_and_failures_exit_2(tmp_path, args):
 @pytest.mark.parametrize(
     ("error", "status"), [(KeyboardInterrupt, 130), (EOFError, 2), (ZeroDivisionError, 2), (SystemExit(1), 1)]
 )
-def test_only_a_deliberate_exit_reads_as_flagged(monkeypatch, error, status):
-    def fail():
+@pytest.mark.parametrize("through_typer", [[], ["--"]])
+def test_only_a_deliberate_exit_reads_as_flagged(monkeypatch, error, status, through_typer):
+    def fail(location):
         raise error
 
     monkeypatch.setattr(uninstall, "uninstall", fail)
-    monkeypatch.setattr(sys, "argv", ["jitpredict", "uninstall"])
+    monkeypatch.setattr(sys, "argv", ["jitpredict", "uninstall", *through_typer])
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     with pytest.raises(SystemExit) as done:
         entry.main()
