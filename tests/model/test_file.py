@@ -122,6 +122,9 @@ def test_the_commands_refuse_it_and_the_hook_lets_the_commit_through(repo):
     repo.stage({"a.py": "x = 2\n"})
     done = repo.try_git("commit", "-q", "-m", "More")
     assert done.returncode == 0 and done.stderr.count("\n") == 1 and "newer format" in done.stderr
+    call(repo, "train")  # It learns nothing here, so it keeps a later release's model but not a damaged one.
+    assert live_model(repo).read_bytes() == BAD["newer"][0]()
+    live_model(repo).write_bytes(BAD["truncated"][0]())
     call(repo, "train")
     assert scored(repo)[0]["model"] == "shipped"
 
