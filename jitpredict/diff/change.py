@@ -10,7 +10,7 @@ from jitpredict.diff.meaning import unlink_changed_meaning
 from jitpredict.diff.moves import carry_by_position, carry_matching_lines
 from jitpredict.diff.reflow import carry_reformatted, finish_formatter_run
 from jitpredict.diff.version import ReadBlob
-from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, Patch
+from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 
 
 class FileChange(NamedTuple):
@@ -23,11 +23,8 @@ class FileChange(NamedTuple):
         return self.edits[-1].new + self.edits[-1].new_count if self.edits else 0
 
     def is_unread_code(self) -> bool:
-        """Binary source is UTF-16, or holds a NUL."""
-        form = self.patch.form
-        return self.kind == PRODUCTION and (
-            form in (OVERSIZED, MISSING) or (form == BINARY and self.patch.blob != "")
-        )
+        """Source that the change leaves behind, and that is too large to read or not in this clone."""
+        return self.kind == PRODUCTION and self.patch.form in (OVERSIZED, MISSING) and self.patch.blob != ""
 
     def fresh_code(self) -> Iterator[tuple[Edit, list[int]]]:
         """Each edit that has any, with the offsets of added lines whose code is seen for the first time."""
