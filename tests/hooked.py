@@ -1,6 +1,7 @@
 """Changes that every model judges alike, and ways to watch the hooks at work."""
 
 import os
+import re
 import subprocess
 import time
 from itertools import count
@@ -43,7 +44,11 @@ def verdicts(done):
 def shown(done):
     text = done.stdout + done.stderr
     assert "Traceback" not in text and "internal error" not in text, text
-    lines = [line for line in text.splitlines() if "% risk" in line or " risk: " in line]
+    lines = [
+        line
+        for line in text.splitlines()
+        if re.search(r"% risk| risk: | clean(, no code|; not scored)", line)
+    ]
     return ["buggy" if "BUGGY" in line else "clean" for line in lines]
 
 

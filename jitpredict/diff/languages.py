@@ -14,8 +14,8 @@ LANGUAGES = _by_extension(
     c="""c h cc cpp cxx c++ cppm ixx hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino java cs kt kts scala sc
         swift rs zig d v sv svh vala glsl hlsl vert frag metal wgsl cl y yy l proto thrift aj xs move""",
     go="go",
-    javascript="js jsx mjs cjs ts tsx mts cts es6 dart groovy gvy gy gsh sol hx as qml cls trigger res gleam"
-    " bicep",
+    javascript="""js jsx mjs cjs ts tsx mts cts es6 dart groovy gvy gy gsh sol hx as qml cls trigger res gleam
+        bicep""",
     component="vue svelte astro",
     php="php phtml hack tf hcl",
     python="py pyi pyw pyx pxd vy",
@@ -37,7 +37,8 @@ LANGUAGES = _by_extension(
     ocaml="ml mli",
     fsharp="fs fsi fsx pas dpr",
     markup="erb ejs jsp aspx cshtml razor heex eex twig jinja hbs xsl xslt",
-    other="s f for f70 f77 ftn fpp cob cbl cobol ttcn st bat cmd vim haml slim pug inc j2 jinja2 liquid gotmpl",
+    other="""s f for f70 f77 ftn fpp cob cbl cobol ttcn st bat cmd vim haml slim pug inc j2 jinja2 liquid
+        gotmpl""",
 )
 
 # Data, style and build files whose comments are known too.

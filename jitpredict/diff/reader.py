@@ -1,15 +1,18 @@
 """Reading a commit's patches as a project's settings say."""
 
+import re
 import zlib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import NamedTuple
 
 from jitpredict.diff.banners import Banners
 from jitpredict.diff.change import FileChange, read_change
+from jitpredict.diff.conventions import Sign
 from jitpredict.diff.kinds import CONFIG, GENERATED, PRODUCTION, FileKinds
 from jitpredict.diff.languages import ALSO_BINARY, LANGUAGES, extension
 from jitpredict.git.blobs import Blobs
-from jitpredict.git.patches import BINARY, TEXT, Patch
+from jitpredict.git.patches import BINARY, ENCRYPTED, SUBMODULE, Patch
+from jitpredict.git.subtrees import subtree_folder
+from jitpredict.git.text import is_encrypted, is_text
 
 
 class MiningRules(NamedTuple):
@@ -39,23 +42,52 @@ class Reader:
         self._mining_rules, self._banners = mining_rules, Banners()
 
     def read(self, commit: str, patches: list[Patch], blobs: Blobs) -> list[FileChange]:
-        kinds = [self._kind(patch, blobs) for patch in patches]
+        folder = subtree_folder(commit, blobs) if commit else ""
+        kinds = [self.kind(folder + patch.path, patch, blobs) for patch in patches]
+        patches = [_readable(p, blobs) if k == PRODUCTION else p for p, k in zip(patches, kinds, strict=True)]
+        for at, patch in enumerate(patches):
+            announced = kinds[at] == PRODUCTION and self._banners.cover(patch, blobs)
+            if announced and not self.kinds.overrules_banner(folder + patch.path):
+                kinds[at] = GENERATED
         ignored = commit.startswith(self._mining_rules.ignored)
         return read_change(patches, kinds, blobs.read_text, ignored, self._mining_rules.plain)
 
-    def _kind(self, patch: Patch, blobs: Blobs) -> int:
-        kind = self.kinds.kind(patch.path)
-        if kind == PRODUCTION and patch.form == BINARY and _is_asset(patch, blobs):
-            return CONFIG
-        if kind == CONFIG and patch.form == TEXT and self.kinds.may_be_script(patch.path):
-            return PRODUCTION if blobs.read_text(patch.blob or patch.old_blob).startswith(b"#!") else kind
-        announced = kind == PRODUCTION and self._banners.cover(patch, blobs)
-        return GENERATED if announced and not self.kinds.overrules_banner(patch.path) else kind
+    def kind(self, path: str, patch: Patch, blobs: Blobs) -> int:
+        """By the path and, where that leaves doubt, the content. Banners apart."""
+
+        def shows(sign: Sign, kind: int) -> bool:
+            """Either side can make a file production code. It takes both to make it anything else."""
+            if patch.form == SUBMODULE or (patch.hunks and not any(h in patch.hunks for h in sign.hints)):
+                return False
+            read = blobs.read_text if patch.hunks else blobs.read
+            found = (re.search(sign.pattern, read(b) or b"") for b in (patch.old_blob, patch.blob) if b)
+            return any(found) if kind == PRODUCTION else all(found)
+
+        kind = self.kinds.kind(path, shows)
+        return CONFIG if kind == PRODUCTION and patch.form == BINARY and _is_asset(patch, blobs) else kind
 
 
 def _is_asset(patch: Patch, blobs: Blobs) -> bool:
-    """Whether a binary file with a name like source is a program or a video, and not UTF-16."""
+    """Whether a binary file with a name like source is a program or a video."""
     if (language := extension(patch.path)) in LANGUAGES and language not in ALSO_BINARY:
         return False
-    start = blobs.read_text(patch.blob or patch.old_blob)[:1024]
-    return not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and any(0 < byte < 9 for byte in start)
+    content = blobs.read_text(patch.blob or patch.old_blob)
+    return not is_text(content) and not is_encrypted(content)
+
+
+def _readable(patch: Patch, blobs: Blobs) -> Patch:
+    """A source file's patch, with hunks if it is text after all, and without if it is encrypted."""
+    # A change to an encrypted file reaches its top, since each version has its own salt.
+    if patch.form != BINARY and not re.match(rb"\n@@ -[01]\b", patch.hunks):
+        return patch
+    content = blobs.read_text(patch.blob or patch.old_blob)
+    if is_encrypted(content):
+        return patch._replace(form=ENCRYPTED, hunks=b"")
+    if patch.form != BINARY or not is_text(content):
+        return patch
+    from jitpredict.git.pairs import diff_texts  # Too slow an import for the hook's usual path.
+
+    old = blobs.read_text(patch.old_blob) if patch.old_blob else b""
+    if not is_text(old):
+        patch, old = patch._replace(old_blob=""), b""
+    return diff_texts(blobs.view, patch, old, content if patch.blob else b"")

@@ -4,7 +4,7 @@ from functools import cache
 
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.files.product import Product, Source
-from jitpredict.git.patches import decode_path
+from jitpredict.git.patches import TEXT, Patch, decode_path
 from jitpredict.history.history import History
 from jitpredict.history.lineage import decay
 from jitpredict.history.store.records import Node
@@ -23,14 +23,17 @@ def _lizard_extensions() -> frozenset[str]:
 
 
 def production_files(history: History, node: Node) -> dict[str, Source]:
-    kinds = history.digester.reader.kinds
+    kind = history.digester.reader.kind
     files = {}
     for entry in history.view.run("ls-tree", "-r", "-z", node.hash).split(b"\0"):
         details, _, name = entry.partition(b"\t")
         path = decode_path(name)
-        if details.startswith(b"100") and kinds.kind(path) == PRODUCTION:  # Not a link or a submodule.
+        if not details.startswith(b"100"):  # A link or a submodule.
+            continue
+        blob = details.split()[2].decode()
+        if kind(path, Patch(path, path, blob, "", TEXT, b""), history.blobs) == PRODUCTION:
             extension = path.removesuffix(".in").rpartition(".")[2].lower()
-            files[path] = Source(details.split()[2].decode(), extension * (extension in _lizard_extensions()))
+            files[path] = Source(blob, extension * (extension in _lizard_extensions()))
     return files
 
 

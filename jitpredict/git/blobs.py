@@ -4,6 +4,7 @@ from typing import IO
 
 from jitpredict.git import process
 from jitpredict.git.child import Child
+from jitpredict.git.text import is_text, without_utf16
 from jitpredict.git.view import MAX_FILE_BYTES, View
 
 _KEPT_BYTES = 8 << 20
@@ -14,7 +15,7 @@ class Blobs:
     """Starts git at the first question. A name is an object id."""
 
     def __init__(self, view: View) -> None:
-        self._view = view
+        self.view = view
         self._readers: dict[str, Child] = {}
         self._recent: dict[str, bytes] = {}
         self._kept = 0
@@ -22,7 +23,7 @@ class Blobs:
     def _ask(self, mode: str, name: str) -> tuple[int | None, IO[bytes]]:
         if mode not in self._readers:
             self._readers[mode] = process.start(
-                ["cat-file", mode], self._view.environment(), self._view.directory
+                ["cat-file", mode], self.view.environment(), self.view.directory
             )
         stdin, stdout = self._readers[mode].stdin, self._readers[mode].stdout
         stdin.write(name.replace("\n", "?").encode(errors="surrogateescape") + b"\n")
@@ -39,10 +40,10 @@ class Blobs:
         return None if size is None or size > MAX_FILE_BYTES else self.read_text(name)
 
     def read_text(self, blob: str) -> bytes:
-        """A blob that git has diffed, and so is within the size limit."""
+        """A blob that git has diffed, and so is within the size limit. UTF-16 comes as UTF-8."""
         if (content := self._recent.get(blob)) is None:
             size, stdout = self._ask("--batch", blob)
-            content = b"" if size is None else stdout.read(size + 1)[:-1]
+            content = b"" if size is None else without_utf16(stdout.read(size + 1)[:-1])
             if self._kept > _KEPT_BYTES:
                 self._recent, self._kept = {}, 0
             self._recent[blob] = content
@@ -52,7 +53,7 @@ class Blobs:
     def line_count(self, blob: str) -> int:
         """Lines as git counts them; 0 for a binary, missing or oversized file."""
         content = self.read(blob)
-        if not content or b"\0" in content[:8000]:
+        if not content or not is_text(content):
             return 0
         return content.count(b"\n") + (not content.endswith(b"\n"))
 

@@ -19,6 +19,7 @@ RENAMES = ("-M", "-l1000")
 # With no context git trims the files before it compares them, and its counts then differ from --numstat.
 PATCHES = (*LISTING, "-p", "-U3", "--full-index", "--no-ext-diff", "--no-textconv")
 _UNMERGED = rb"(?:^|\0):\d+ \d+ \w+ 0+ U\0"
+_SECOND_READING_BYTES = 4 << 20
 _LONGEST_COMMAND = 30_000  # Windows allows little more.
 
 
@@ -36,17 +37,32 @@ def commit_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
     """The patches of each of these non-merge commits, in order."""
     with closing(Blobs(view)) as blobs:
         for patches in _readable_patches(view, hashes):
-            yield _mark_oversized(patches, blobs)
+            yield _settle_sizes(patches, blobs)
 
 
-def _mark_oversized(patches: list[Patch], blobs: Blobs) -> list[Patch]:
-    """Git calls a file above the size limit binary."""
+def _settle_sizes(patches: list[Patch], blobs: Blobs) -> list[Patch]:
+    """Git calls a file above the size limit binary, and a huge patch crowds out the files after it."""
+    if crowded := [patch for patch in patches if patch.form == OVERSIZED]:
+        read = _read_smallest(crowded, blobs.view)
+        patches = [read.get(patch.path, patch) for patch in patches]
     for i, patch in enumerate(patches):
         if patch.form == BINARY and any(
             (blobs.size(b) or 0) > MAX_FILE_BYTES for b in (patch.blob, patch.old_blob)
         ):
             patches[i] = patch._replace(form=OVERSIZED)
     return patches
+
+
+def _read_smallest(patches: list[Patch], view: View) -> dict[str, Patch]:
+    from jitpredict.git.pairs import diff_blobs  # Too slow an import for the hook's usual path.
+
+    sizes = {"": 0} | view.sizes({blob for p in patches for blob in (p.blob, p.old_blob) if blob})
+    present = (p for p in patches if p.blob in sizes and p.old_blob in sizes)
+    room, chosen = _SECOND_READING_BYTES, []
+    for size, patch in sorted((sizes[p.blob] + sizes[p.old_blob], p) for p in present):
+        if (room := room - size) >= 0:
+            chosen.append(patch)
+    return {patch.path: patch for patch in diff_blobs(view, chosen, sizes)}
 
 
 def _readable_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
@@ -99,4 +115,4 @@ def staged_patches(repository: Repository) -> list[Patch]:
     if b" U\0" in output and re.search(_UNMERGED, output.partition(b"\0\0")[0]):
         raise JitError("the index has unresolved conflicts; resolve them and stage the result")
     with closing(Blobs(view)) as blobs:
-        return _mark_oversized(parse_patches(output), blobs)
+        return _settle_sizes(parse_patches(output), blobs)

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from tempfile import TemporaryDirectory
 
-from jitpredict.git.diffs import LISTING, PATCHES, RENAMES, diff_tree
+from jitpredict.git.diffs import LISTING, RENAMES, diff_tree
+from jitpredict.git.pairs import diff_blobs
 from jitpredict.git.patches import (
     MAX_PATCH_LINES,
     MISSING,
     OVERSIZED,
     SUBMODULE,
-    TEXT,
     Patch,
     blob_or_empty,
     decode_path,
-    parse_patches,
 )
 from jitpredict.git.process import GitError
 from jitpredict.git.view import View
@@ -23,7 +21,6 @@ MergedFile = list[Patch]
 """One patch from each parent to the merged file."""
 
 _COMBINED = (*LISTING, "-c", "--combined-all-paths")
-_HEADER_BYTES = 50
 
 
 def merge_patches(view: View, hashes: Sequence[str]) -> Iterator[list[MergedFile]]:
@@ -40,7 +37,7 @@ def merge_patches(view: View, hashes: Sequence[str]) -> Iterator[list[MergedFile
     sides = [patch for files in merges.values() for file in files for patch in file]
     sizes = {"": 0} | view.sizes({blob for p in sides for blob in (p.blob, p.old_blob) if blob})
     wanted = [p for p in sides if p.form != SUBMODULE and p.blob in sizes and p.old_blob in sizes]
-    diffs = _diff_blobs(view, _groups(wanted, sizes))
+    diffs = diff_blobs(view, wanted, sizes)
     readable = set(wanted)
     for files in merges.values():
         yield _within_limit([next(diffs) if patch in readable else patch for patch in file] for file in files)
@@ -75,35 +72,3 @@ def _within_limit(files: Iterator[MergedFile]) -> list[MergedFile]:
             kept.append(file)
             room -= lines
     return kept
-
-
-def _groups(patches: list[Patch], sizes: dict[str, int]) -> list[list[Patch]]:
-    """No group of several can reach a patch's limits, so a result never depends on its neighbours."""
-    groups: list[list[Patch]] = []
-    room = 0
-    for patch in patches:
-        size = sizes[patch.blob] + sizes[patch.old_blob] + _HEADER_BYTES
-        if size > room:
-            groups.append([])
-            room = MAX_PATCH_LINES // 2
-        groups[-1].append(patch)
-        room -= size
-    return groups
-
-
-def _diff_blobs(view: View, groups: list[list[Patch]]) -> Iterator[Patch]:
-    """Git compares only trees in bulk, so each group's blobs are put in a pair of throwaway trees."""
-    listings = [
-        "".join(f"100644 blob {blob}\t{i:08}\n" for i, blob in enumerate(side) if blob) + "\n"
-        for group in groups
-        for side in ([p.old_blob for p in group], [p.blob for p in group])
-    ]
-    with TemporaryDirectory(prefix="jitpredict-") as directory:
-        scratch = view._replace(directory=directory).create()
-        trees = scratch.run("mktree", "--batch", feed="".join(listings).encode()).decode().split()
-        requests = [f"{old} {new}" for old, new in zip(trees[::2], trees[1::2], strict=True)]
-        for group, output in zip(groups, diff_tree(scratch, requests, PATCHES), strict=True):
-            changed = {int(p.path): p for p in parse_patches(output.partition(b"\n")[2])}
-            same = Patch("", "", "", "", TEXT, b"")
-            for i, patch in enumerate(group):
-                yield patch._replace(form=changed.get(i, same).form, hunks=changed.get(i, same).hunks)

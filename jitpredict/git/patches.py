@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jitpredict.git.view import MAX_PATCH_BYTES
 
-TEXT, BINARY, SUBMODULE, OVERSIZED, MISSING = range(5)
+TEXT, BINARY, SUBMODULE, OVERSIZED, MISSING, ENCRYPTED = range(6)
 MAX_PATCH_LINES = 2_000_000
 """A file whose patch would take its commit past this many lines is not read."""
 

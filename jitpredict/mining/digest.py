@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from jitpredict.diff.change import FileChange, read_merged
 from jitpredict.diff.reader import MiningRules, Reader
+from jitpredict.diff.unscored import is_skipped, unscored_files
 from jitpredict.features.compose import OwnFeatures, Past, all_features, own_features
 from jitpredict.features.kamei import subsystem
 from jitpredict.features.names import FIX_UNKNOWN
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
-from jitpredict.git.patches import MISSING, OVERSIZED, Patch
+from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
 from jitpredict.history.digest import Digest, FileDigest
 from jitpredict.history.lineage import Lineage
@@ -86,8 +87,11 @@ class Digester:
             _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
         ]
         row = _row(commit.message or "", fix)
-        if skipped := [f for f in files if f.patch.form in (OVERSIZED, MISSING) or f.is_unread_code()]:
-            row = row._replace(skipped=len(skipped), unread_code=sum(f.is_unread_code() for f in skipped))
+        row = row._replace(
+            skipped=sum(map(is_skipped, files)),
+            unread_code=sum(file.is_unread_code() for file in files),
+            unscored=unscored_files(files),
+        )
         return Digest(row, own.values, {subsystem(file.path) for file in digests}, digests)
 
     def features(

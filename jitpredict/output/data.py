@@ -17,4 +17,5 @@ def as_data(verdict: Verdict) -> dict[str, Any]:
         "metrics": verdict.metrics,
         "reasons": verdict.reasons,
         "lines": [{"path": path, "line": line} for path, line in verdict.lines],
+        "unscored": [file._asdict() for file in verdict.unscored],
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.safe import plain
-from jitpredict.output.text import headline, label, percent
+from jitpredict.output.text import headline, label, not_scored, percent, sentence
 from jitpredict.scoring.acceptance import TRAILER
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Line, Verdict
@@ -76,10 +76,19 @@ def conclusion(judgement: Judgement) -> str:
     if change is None:
         return f"passed: {ends} holds no commits, so there is nothing to judge."
     word = {"passed": "passed", "accepted": "passed, with its risk accepted", "failed": "FAILED"}
+    if change.changes_code or change.band != "low":
+        found = f"has {change.band} risk, {percent(change.probability)}"
+    else:
+        found = "has no code that was scored" if not_scored(change) else "is clean, no code changed"
     return (
         f"{word[judgement.outcome]}: the change ({counted(len(judgement.commits), 'commit')}, {ends})"
-        f" has {change.band} risk, {percent(change.probability)}; fail-on is {judgement.fail_on}."
+        f" {found}; fail-on is {judgement.fail_on}."
     )
+
+
+def omissions(judgement: Judgement) -> list[str]:
+    """A line for the code that the change's score leaves out, if there is any."""
+    return [sentence(text)] if judgement.change and (text := not_scored(judgement.change)) else []
 
 
 def acceptances(judgement: Judgement) -> list[str]:

@@ -1,6 +1,7 @@
 """A verdict for a person at a terminal."""
 
 from jitpredict.output.safe import plain
+from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Line, Verdict
 
 _LINES, _PLACES, _NEAR = 5, 3, 5
@@ -24,9 +25,22 @@ def places(lines: list[Line]) -> list[str]:
     return [f"{s[0].path}:{s[0].line}" + (f"-{s[-1].line}" if s[1:] else "") for s in spans[:_PLACES]]
 
 
+def not_scored(verdict: Verdict) -> str:
+    """The code that the author may take for scored: what was unreadable first, then the largest. Or empty."""
+    files = [file for file in verdict.unscored if file.is_unexpected]
+    if not files:
+        return ""
+    path, kind, lines = min(files, key=lambda file: (file.lines > 0, -file.lines))
+    size = f"{counted(lines, 'line')} in " if lines else ""
+    others = f" and {counted(len(files) - 1, 'other file')}" if files[1:] else ""
+    return plain(f"not scored: {size}{path} ({kind.replace('-', ' ')}){others}")
+
+
 def headline(verdict: Verdict) -> str:
     """The verdict in one line, which holds no text from git."""
     source = " (shipped model)" if verdict.origin == "shipped" else ""
+    if verdict.band == "low" and not verdict.changes_code:
+        return "clean" if not_scored(verdict) else "clean, no code changed"
     if verdict.band == "low":
         return f"clean, {percent(verdict.probability)} risk{source}"
     where = "here" if verdict.ranked_here else "in public projects"
@@ -47,7 +61,13 @@ def render(verdict: Verdict, prefix: str = "jitpredict:", colour: bool = False) 
         lines += [f"  + {plain(reason)}" for reason in verdict.reasons]
         if verdict.lines:
             lines.append(f"  Look first: {plain(', '.join(places(verdict.lines)))}")
+    if left_out := not_scored(verdict):
+        lines[-1] += f"; {left_out}" if verdict.band == "low" else f"\n  {sentence(left_out)}"
     return "\n".join(lines)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def label(verdict: Verdict) -> str:

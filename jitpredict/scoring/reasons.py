@@ -8,7 +8,7 @@ from functools import cached_property
 
 from jitpredict.features.kamei import DAY
 from jitpredict.features.past import file_age, recent_changes, recent_fixes
-from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, Patch
+from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.history.experience import YEAR
 from jitpredict.history.history import History
 from jitpredict.history.lineage import HALF_LIFE, Lineage
@@ -19,7 +19,6 @@ MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
 _MOST_FILES = 20
 _UNREAD = {
-    BINARY: "git calls it binary; save it as UTF-8 without NUL bytes",
     OVERSIZED: "it is too large; if it is generated, mark it `linguist-generated`",
     MISSING: "this clone lacks its content",
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import compress
 
+from jitpredict.diff.unscored import Unscored
 from jitpredict.errors import JitError
 from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
@@ -79,7 +80,7 @@ class Scorer:
         return self._verdict(commit.hash or None, row, risk, found, parent, commit.authored)
 
     def _risk(self, row: Row) -> float:
-        """What was not read must not pass as clean."""
+        """Source that was too large to read, or is missing, must not pass as clean."""
         probability = self._model.probability(array("d", row.features))
         return max(probability, self._model.high_from) if row.unread_code else probability
 
@@ -120,4 +121,5 @@ class Scorer:
             origin=model.origin,
             ranked_here=bool(model.head),
             record=model.records[band] if model.head and model.records[band].commits else None,
+            unscored=[Unscored(*file) for file in row.unscored],
         )

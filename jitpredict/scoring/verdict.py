@@ -1,7 +1,9 @@
 """The result of scoring one change."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from jitpredict.diff.unscored import Unscored
 from jitpredict.scoring.model.model import Record
 
 
@@ -29,6 +31,13 @@ class Verdict(NamedTuple):
     """Whether the percentile is among this repository's commits, and not the shipped model's."""
     record: Record | None
     """How this repository's earlier commits of the same band turned out."""
+    unscored: Sequence[Unscored] = ()
+    """The changed files that are not production code, or could not be read."""
+
+    @property
+    def changes_code(self) -> bool:
+        """Whether the production code that was read changes its meaning."""
+        return bool(self.metrics.get("code_la") or self.metrics.get("code_ld"))
 
     @property
     def verdict(self) -> str:

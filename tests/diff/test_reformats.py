@@ -137,17 +137,6 @@ def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
     assert carried > 100
 
 
-@pytest.mark.parametrize("content", [b'SEP = "\0";\n', "x = 1;\n".encode("utf-16")], ids=["NUL", "UTF-16"])
-def test_source_that_git_calls_binary_is_not_clean(repo, content):
-    repo.commit("Start", {"a.js": "start();\n", "bin/tool": b"\0\1"})
-    assets = {"bin/tool": b"\0\2", "logo.png": b"\0", "clip.ts": b"G@\0\x10\1"}
-    for files in ({"a.js": content}, {"b.ts": content}, assets, {"a.js": None}):
-        repo.commit("Change", files)
-    found = repo.json("score", "HEAD~4..")["commits"]
-    assert [each["band"] for each in found] == ["high", "high", "low", "low"]
-    assert found[0]["reasons"][0].startswith("a.js could not be read: git calls it binary; save it as UTF-8")
-
-
 @pytest.mark.parametrize(
     ("change", "code_added"),
     [

@@ -32,13 +32,13 @@ def test_oversized_files_are_skipped_and_counted_under_a_memory_cap(repo):
     assert [pick(rows[commit], "nf la ld skipped") for commit in commits] == [(4, 4, 0, 2), (2, 1, 1, 0)]
 
 
-def test_files_beyond_the_limit_of_a_patch_are_skipped_and_keep_their_length(repo, monkeypatch):
+def test_a_file_beyond_the_limit_of_a_patch_is_skipped_alone_and_keeps_its_length(repo, monkeypatch):
     for module in (view, patches):
         monkeypatch.setattr(module, "MAX_PATCH_BYTES", 4000)
     tree = {"a.py": code("a", 5), "b.py": code("b", 500), "c.py": code("c", 5)}
     commits = chain(repo, [tree, tree | {"b.py": code("b", 501)}])
     rows = mined(repo)
-    assert [pick(rows[commit], "nf la lt skipped") for commit in commits] == [(3, 5, 0, 2), (1, 1, 500, 0)]
+    assert [pick(rows[commit], "nf la lt skipped") for commit in commits] == [(3, 10, 0, 1), (1, 1, 500, 0)]
 
 
 def test_an_oversized_merge_loses_owners_but_not_lines(repo, monkeypatch):

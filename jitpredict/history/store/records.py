@@ -33,8 +33,10 @@ class Row(NamedTuple):
     suspects: tuple[tuple[int, ...], ...] = ()
     """`labels.suspects.Suspect`s: the commits to choose from if this one is a fix."""
     skipped: int = 0
-    """Files that were missing or oversized, and source files that are binary."""
+    """Files that were missing or oversized, and source files that are binary or encrypted."""
     unread_code: int = 0
-    """Production files among them."""
+    """Source files that the commit leaves behind, and that were missing or oversized."""
     signs: tuple[Any, ...] = ()
     """`labels.signs.Signs`: what else shows whether this commit is a fix."""
+    unscored: tuple[tuple[str, str, int], ...] = ()
+    """`diff.unscored.Unscored`s."""

@@ -5,7 +5,7 @@ import re
 from typing import TextIO
 
 from jitpredict.gate.judgement import Judgement
-from jitpredict.output.findings import acceptances, advice, conclusion, listed
+from jitpredict.output.findings import acceptances, advice, conclusion, listed, omissions
 from jitpredict.output.safe import plain
 from jitpredict.output.text import headline, places
 
@@ -33,6 +33,7 @@ def write(judgement: Judgement, stream: TextIO) -> None:
         if finding.lines:
             items.append(f"  - Look first: {_text(', '.join(places(finding.lines)))}")
     items += [*_more(len(found)), *(f"- {_text(a)}" for a in accepted[:_MAX_ITEMS]), *_more(len(accepted))]
+    items += [f"- {_text(line)}" for line in omissions(judgement)]
     blocks = ["### jitpredict gate", conclusion(judgement), "\n".join(items)]
     if way_ahead := advice(judgement):
         blocks += [way_ahead[0], f"```sh\n{way_ahead[1]}\n```"]

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from jitpredict import __version__
 from jitpredict.gate.judgement import Judgement
-from jitpredict.output.findings import RULES, Finding, conclusion, findings
+from jitpredict.output.findings import RULES, Finding, conclusion, findings, omissions
 from jitpredict.output.safe import json_line
 from jitpredict.scoring.acceptance import TRAILER
 
@@ -48,6 +48,7 @@ def write(judgement: Judgement, stream: TextIO) -> None:
     # GitHub rejects a whole file for one result without a location, and opens an alert for a suppressed one.
     alerts = [finding for finding in found if finding.lines and not finding.accepted]
     notes = [_note(finding) for finding in found if finding not in alerts]
+    notes += [{"level": "note", "message": {"text": t.translate(_LITERAL)}} for t in omissions(judgement)]
     run = {
         "tool": {"driver": {"name": "jitpredict", "version": __version__, "rules": rules}},
         "results": [_result(finding) for finding in alerts],

@@ -4,14 +4,16 @@ from typing import TextIO
 
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.console import wants_colour
-from jitpredict.output.findings import acceptances, advice, conclusion, listed
+from jitpredict.output.findings import acceptances, advice, conclusion, listed, omissions
 from jitpredict.output.text import render
 
 
 def write(judgement: Judgement, stream: TextIO) -> None:
     colour = wants_colour(stream)
-    lines = [render(f.verdict._replace(lines=f.lines), f.name, colour) for f in listed(judgement)]
-    lines += [*acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
+    lines = [
+        render(f.verdict._replace(lines=f.lines, unscored=()), f.name, colour) for f in listed(judgement)
+    ]
+    lines += [*omissions(judgement), *acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
     if way_ahead := advice(judgement):
         lines.append("\n  ".join(way_ahead))
     stream.write("\n".join(lines) + "\n")
