@@ -1,5 +1,6 @@
 """Text that git calls binary, and what only looks like text."""
 
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 _SNIFFED = 8000  # As far as git looks for a NUL.
@@ -17,7 +18,10 @@ def without_utf16(content: bytes) -> bytes:
 
 
 def is_encrypted(content: bytes) -> bool:
-    return content.startswith(_ENCRYPTED)
+    """Code under such a first line is still code: ciphertext is binary, or letters and digits."""
+    if not content.startswith(_ENCRYPTED):
+        return False
+    return b"\0" in content or not re.search(rb"[^\w\s+/=:.-]|= ", content.partition(b"\n")[2])
 
 
 def is_text(content: bytes) -> bool:

@@ -80,6 +80,11 @@ def test_an_unreadable_file_is_named_and_passes(repo, start, kind):
     assert code_lines(repo)[0] == 2
 
 
+def test_code_under_the_header_of_an_encrypted_file_is_read(repo):
+    repo.commit("Add", {"a.py": "# STRONGBOX ENCRYPTED\n" + code("a", 4)})
+    assert code_lines(repo) == (4, 0)
+
+
 def test_assets_with_the_names_of_source_are_not_code(repo):
     repo.commit("Add", {"bin/tool": b"\0\2", "logo.png": b"\0", "clip.ts": b"G@\0\x10\1"})
     assert {file["kind"] for file in last(repo)["unscored"]} == {"config"}
