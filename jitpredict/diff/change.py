@@ -6,9 +6,7 @@ from typing import NamedTuple
 from jitpredict.diff.code import SourceFile, read_text
 from jitpredict.diff.edits import Edit, parse_edits
 from jitpredict.diff.kinds import CONFIG, GENERATED, PRODUCTION, VENDORED
-from jitpredict.diff.meaning import unlink_changed_meaning
-from jitpredict.diff.moves import carry_by_position, carry_matching_lines
-from jitpredict.diff.reflow import carry_reformatted, finish_formatter_run
+from jitpredict.diff.moves import carry_by_position, carry_matching_lines, carry_rewrapped
 from jitpredict.diff.version import ReadBlob
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 
@@ -29,8 +27,8 @@ class FileChange(NamedTuple):
     def fresh_code(self) -> Iterator[tuple[Edit, list[int]]]:
         """Each edit that has any, with the offsets of added lines whose code is seen for the first time."""
         for edit in self.edits:
-            sources = edit.sources
-            if offsets := [i for i, key in enumerate(edit.new_keys) if key and i not in sources]:
+            carried = edit.sources.keys() - edit.altered if edit.altered else edit.sources
+            if offsets := [i for i, key in enumerate(edit.new_keys) if key and i not in carried]:
                 yield edit, offsets
 
 
@@ -39,18 +37,25 @@ def read_change(
 ) -> list[FileChange]:
     """`ignored`: it is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `blame -w`."""
     files = [FileChange(p, kind, parse_edits(p.hunks)) for p, kind in zip(patches, kinds, strict=True)]
-    readable = []
+    sources: dict[int, SourceFile] = {}
+    texts = []
     for index, file in enumerate(files):
-        if file.kind in (GENERATED, VENDORED) and not plain:
-            continue
         if file.kind == PRODUCTION and not plain:
-            SourceFile(file.patch, file.edits, read).read_edits()
-        else:
+            sources[index] = SourceFile(file.patch, file.edits, read)
+            sources[index].read_edits()
+        elif plain or file.kind not in (GENERATED, VENDORED):
             read_text(file.edits, one_quote=not plain)
-        readable += [(index, edit) for edit in file.edits]
-    carry_matching_lines(readable, moves=not plain)
+            texts += [(index, edit) for edit in file.edits]
+    # Apart, so that what comes into production code from elsewhere is new there.
+    code = [(index, edit) for index, source in sources.items() for edit in source.edits]
+    carry_matching_lines(code, moves=True)
+    carry_matching_lines(texts, moves=not plain)
     if not plain:
-        _carry_layout(files, ignored)
+        for index, edit in texts:
+            carry_rewrapped(index, edit)
+        _prove({index: source for index, source in sources.items() if source.edits})
+        for index, edit in code + texts if ignored else ():
+            carry_by_position(index, edit)
     return files
 
 
@@ -70,15 +75,15 @@ def read_merged(sides: list[Patch], plain: bool) -> list[FileChange]:
     return files
 
 
-def _carry_layout(files: list[FileChange], ignored: bool) -> None:
-    read = {index: file for index, file in enumerate(files) if file.kind not in (GENERATED, VENDORED)}
-    for index, file in read.items():
-        carry_reformatted(index, file.patch.path, file.edits, file.kind == PRODUCTION)
-    source = {index: file.edits for index, file in read.items() if file.kind == PRODUCTION}
-    finish_formatter_run(source, [file.patch.path for file in files])
-    for index, file in read.items():
-        for edit in file.edits:
-            if edit.old_count and ignored:
-                carry_by_position(index, edit)
-            elif edit.sources and file.kind == PRODUCTION:
-                unlink_changed_meaning(index, file.patch.path, edit)
+def _prove(sources: dict[int, SourceFile]) -> None:
+    """Lines say where text came from. Only the tokens of whole files say that its meaning is the same."""
+    moved = {index: file for index, file in sources.items() if any(edit.moved for edit in file.edits)}
+    for index, file in sources.items():
+        if file.may_be_layout() or not (index in moved or file.changes_code()):
+            from jitpredict.diff.proof import prove_edits  # Most commits need no proof.
+
+            prove_edits(index, file)
+    if moved and not any(file.changes_code() for file in sources.values()):
+        from jitpredict.diff.proof import prove_moves
+
+        prove_moves(moved)

@@ -4,12 +4,14 @@ import re
 
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.languages import JAVASCRIPT, OPTIONAL_SEMICOLONS, extension
+from jitpredict.diff.moves import skeleton
 from jitpredict.diff.syntax import Syntax, strip_comments, syntax_of
 from jitpredict.diff.version import ReadBlob, Version
 from jitpredict.git.patches import Patch
 
 _WHITESPACE = b" \t\r\f\v"
 _ONE_QUOTE = bytes.maketrans(b"'", b'"')
+_IMPORT_WORDS = (b"import", b"from", b"use", b"using", b"#include")
 
 
 def read_text(edits: list[Edit], one_quote: bool) -> None:
@@ -28,24 +30,49 @@ class SourceFile:
     """A changed file of production code. Comments, docstrings and Rust's inline tests are left out."""
 
     def __init__(self, patch: Patch, edits: list[Edit], read: ReadBlob) -> None:
-        self._edits, self._syntax, self._language = edits, syntax_of(patch.path), extension(patch.path)
-        self._old, self._new = Version(read, patch.old_blob), Version(read, patch.blob)
+        self.edits, self._syntax, self.language = edits, syntax_of(patch.path), extension(patch.path)
+        self.old, self.new = Version(read, patch.old_blob, patch.path), Version(read, patch.blob, patch.path)
+        self.path = patch.path
         self._alike_until: int | None = None
 
     def read_edits(self) -> None:
-        is_rust = self._language == "rs" and self._edits
-        old_tests, new_tests = (self._old.rust_tests(), self._new.rust_tests()) if is_rust else ([], [])
-        for edit in self._edits:
+        is_rust = self.language == "rs" and self.edits
+        old_tests, new_tests = (self.old.rust_tests(), self.new.rust_tests()) if is_rust else ([], [])
+        for edit in self.edits:
             if edit.old_count:
                 code = self._without_comments(edit, edit.deleted.replace(b"\n-", b"\n "), new=False)
                 edit.old_code = _without_lines(code, edit.old, old_tests) if old_tests else code
-                edit.old_keys = _keys(edit.old_code, self._language)
+                edit.old_keys = _keys(edit.old_code, self.language)
             if edit.new_count:
                 code = self._without_comments(edit, edit.added.replace(b"\n+", b"\n "), new=True)
                 if new_tests:
                     with_tests, code = code, _without_lines(code, edit.new, new_tests)
                     edit.tests = code != with_tests
-                edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, self._language)
+                edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, self.language)
+
+    def changes_code(self) -> bool:
+        return any(edit.changes_code() for edit in self.edits)
+
+    def may_be_layout(self) -> bool:
+        """Whether some edit, or all together, may be a formatter's work. It is a reason to look, no proof."""
+        olds, news = [], []
+        for edit in self.edits:
+            olds.append(old := skeleton(b"".join(edit.old_keys)))
+            news.append(new := skeleton(b"".join(edit.new_keys)))
+            if old and old == new and edit.old_code.split() != b" ".join(edit.new_code).split():
+                return True
+            if old and old == new and edit.old_count != edit.new_count:
+                return True
+        old, new = b"".join(olds), b"".join(news)
+        if len(old) == len(new):
+            return self.changes_code() and sorted(old) == sorted(new)
+        if not (old and new) or not any(
+            b"".join(each).startswith(_IMPORT_WORDS)
+            for each in (self.edits[0].old_keys, self.edits[0].new_keys)
+        ):
+            return False
+        sides = zip(*((edit.old_code, b" ".join(edit.new_code)) for edit in self.edits), strict=True)
+        return len({frozenset(re.findall(rb"\w+", b" ".join(side))) for side in sides}) == 1
 
     def _without_comments(self, edit: Edit, lines: bytes, new: bool) -> bytes:
         if syntax := self._syntax:
@@ -60,9 +87,9 @@ class SourceFile:
     def _lead(self, syntax: Syntax, edit: Edit, new: bool) -> bytes:
         """Up to the first edit that opens or closes something, the old side answers for both."""
         if self._alike_until is None:
-            spanning = (each for each in self._edits if syntax.may_span(each.deleted + each.added))
-            self._alike_until = next(spanning, self._edits[-1]).old
-        side, line = (self._new, edit.new) if new and edit.old > self._alike_until else (self._old, edit.old)
+            spanning = (each for each in self.edits if syntax.may_span(each.deleted + each.added))
+            self._alike_until = next(spanning, self.edits[-1]).old
+        side, line = (self.new, edit.new) if new and edit.old > self._alike_until else (self.old, edit.old)
         edit.lead = side.lead(syntax, line - edit.before.count(b"\n"))
         return edit.lead
 

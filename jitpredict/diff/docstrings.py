@@ -2,8 +2,6 @@
 
 import re
 
-from jitpredict.diff.fragments import blank
-
 _AWAITS_A_VALUE = (b"(", b"[", b"{", b",", b"=", b"\\", b"+", b"%")
 _USES_A_VALUE = (b")", b"]", b"}", b",", b".format", b".strip", b".split", b".replace", b".encode", b"% ")
 _TOKENS = (
@@ -13,6 +11,10 @@ _TOKENS = (
 )
 _ELIXIR = rb'@(?:module|type)?doc\s+(?:~[sS])?(?:"""(?s:.*?)(?:"""|\Z)|".*")'
 _JULIA = rb'(?ms)(^(?<![(,]\n))?""".*?(?:"""|\Z)'
+
+
+def blank(text: bytes) -> bytes:
+    return b"\n" * text.count(10)
 
 
 def has_triple_quotes(text: bytes) -> bool:

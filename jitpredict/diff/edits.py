@@ -14,6 +14,7 @@ class Edit:
     __slots__ = (
         *("old", "old_count", "new", "new_count", "before", "deleted", "added", "after", "hunk"),
         *("old_keys", "new_keys", "old_code", "new_code", "sources", "survivors", "lead", "tests"),
+        *("altered", "moved"),
     )
 
     def __init__(self, old: int, new: int, before: bytes, changed: bytes, after: bytes, hunk: object) -> None:
@@ -22,7 +23,7 @@ class Edit:
         self.old, self.old_count = old, self.deleted.count(b"\n")
         self.new, self.new_count = new, self.added.count(b"\n")
         self.before, self.after, self.hunk = before, after, hunk
-        # The rest is filled in by `code`, `carry` and `reflow`.
+        # The rest is filled in by `code`, `moves` and `proof`.
         self.old_keys: list[bytes] = []
         """Each deleted line without comments and whitespace."""
         self.new_keys: list[bytes] = []
@@ -34,10 +35,25 @@ class Edit:
         """Added lines (by offset) that only move or reformat a deleted one: its file's index and its line."""
         self.survivors: set[int] = set()
         """Deleted lines (by offset) that live on in such an added line."""
+        self.altered: set[int] = set()
+        """Added lines (by offset) that mean something new, even if their text has a source."""
+        self.moved = False
+        """Whether lines moved between it and another edit."""
         self.lead = b""
         """What the lines above `before` leave open, if that had to be looked up."""
         self.tests = False
         """Whether it adds to tests that stand among production code."""
+
+    def adds(self, offset: int) -> bool:
+        return bool(self.new_keys[offset]) and (offset not in self.sources or offset in self.altered)
+
+    def deletes(self, offset: int) -> bool:
+        return bool(self.old_keys[offset]) and offset not in self.survivors
+
+    def changes_code(self) -> bool:
+        return any(map(self.adds, range(len(self.new_keys)))) or any(
+            map(self.deletes, range(len(self.old_keys)))
+        )
 
     def new_lines(self) -> range:
         return range(self.new, self.new + self.new_count)

@@ -64,11 +64,12 @@ JAVASCRIPT = word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro")
 INDENTED = PYTHON | word_set(
     "bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass styl mk am makefile"
 )
-# 'text' and "text" are the same: always, or only while the text holds no variable or escape.
-EQUAL_QUOTES = PYTHON | JAVASCRIPT | word_set("dart lua luau r sol")
-EXPANDING_QUOTES = SHELL | word_set("pl pm rb rake erb php phtml ps1 psm1 groovy coffee")
+PREPROCESSED = word_set(
+    "c h cc cpp cxx c++ cppm ixx hh hpp hxx h++ inl ipp tcc tpp cu cuh m mm ino glsl hlsl metal"
+)
+# A function of these begins with its type, not with a keyword.
+DECLARED_BY_TYPE = PREPROCESSED | word_set("java cs dart d vala groovy")
 OPTIONAL_SEMICOLONS = JAVASCRIPT | word_set("kt kts swift scala groovy go lua luau rb rs")
-CALLS_WITHOUT_BRACKETS = word_set("rb rake cr ex exs lua luau pl pm groovy nim")
 DEFINING = frozenset(
     b"def func fn function class struct type interface public private protected static".split()
 )

@@ -1,15 +1,18 @@
 """Finding the added lines that only move or re-space deleted ones, and so keep their owner."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
 
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.languages import DEFINING
 
 MOVE_LINES, MOVE_BYTES = 2, 20
 """Less code than this matches elsewhere by chance."""
-_REORDERED_LINES, _REORDERED_DISTANCE = 6, 40
+REORDERED_LINES, _REORDERED_DISTANCE = 6, 40
 _CONTROL = frozenset(b"if else for foreach while switch try catch guard".split())
 _TRIES = 4
+_LAYOUT = b" \t\r\f\v\n(){},;|\\'\"fu0"
+"""With the prefixes of strings and the zeros of numbers, which formatters change too."""
 
 _Line = tuple[int, Edit, int]
 
@@ -62,7 +65,10 @@ def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
             if moved or _in_place(old[start], new[at], n):
                 best, length = start, n
         for n in range(length):
-            _link(new[at + n][1], new[at + n][2], *old[best + n])
+            target, source = new[at + n][1], old[best + n][1]
+            _link(target, new[at + n][2], *old[best + n])
+            if target is not source:
+                target.moved = source.moved = True
             taken = places[old_keys[best + n]]
             del taken[bisect_left(taken, best + n)]
             old_keys[best + n] = b""
@@ -72,7 +78,7 @@ def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
 def _is_reordering(old: _Line, block: list[_Line]) -> bool:
     """A few statements that move a little way, at the same depth, now run at another time."""
     (old_file, source, old_offset), (file, edit, offset) = old, block[0]
-    if old_file != file or source is edit or len(block) > _REORDERED_LINES:
+    if old_file != file or source is edit or len(block) > REORDERED_LINES:
         return False
     if max(abs(source.old - edit.old), source.old_count) > _REORDERED_DISTANCE:
         return False
@@ -101,8 +107,27 @@ def _in_place(old: _Line, new: _Line, length: int) -> bool:
     return source.deleted.split(b"\n-")[old[2] + 1] != edit.added.split(b"\n+")[new[2] + 1]
 
 
+def skeleton(code: bytes) -> bytes:
+    """What a formatter leaves of some code. Equal skeletons say where text came from, not what it means."""
+    return code.lower().translate(None, _LAYOUT)
+
+
+def carry_rewrapped(file: int, edit: Edit) -> None:
+    """Outside production code, each added line comes from the old line in which its text begins."""
+    if edit.old_count and edit.new_count and edit.old_count != edit.new_count:
+        old, new = skeleton(edit.old_code), skeleton(b"".join(edit.new_keys))
+        if old and old == new:
+            ends = list(accumulate(len(skeleton(key)) for key in edit.old_keys))
+            for offset, start in enumerate(
+                accumulate((len(skeleton(key)) for key in edit.new_keys[:-1]), initial=0)
+            ):
+                _link(edit, offset, file, edit, min(bisect_right(ends, start), edit.old_count - 1))
+            edit.survivors.update(range(edit.old_count))
+
+
 def carry_by_position(file: int, edit: Edit) -> None:
     """For a commit that users told blame to ignore: each line goes to the one that stood in its place."""
-    for offset in range(edit.new_count):
+    for offset in range(edit.new_count if edit.old_count else 0):
         if offset not in edit.sources:
+            edit.altered.add(offset)
             _link(edit, offset, file, edit, offset * edit.old_count // edit.new_count)

@@ -3,7 +3,7 @@
 import re
 from functools import cache, cached_property, lru_cache
 
-from jitpredict.diff import docstrings, fragments
+from jitpredict.diff import docstrings
 from jitpredict.diff.languages import INDENTED, LANGUAGES, OTHER_FORMATS, extension
 
 # A string that is not closed runs to the end of its line: that keeps it code, and the scan linear.
@@ -13,6 +13,7 @@ _BACKTICK = _DOUBLE.replace(b'"', b"`")
 _CHARACTER = rb"'(?:[^'\\\n]|\\.)'"
 _LONG_DOUBLE = rb'"""(?s:[^"\\]++|\\.?|"(?!""))*(?:"""|\Z)'
 _LONG_SINGLE = _LONG_DOUBLE.replace(b'"', b"'")
+LONG_STRINGS = (_LONG_DOUBLE, _LONG_SINGLE)
 _QUOTED = (_DOUBLE, _SINGLE)
 
 # Each comment is the text that opens it, a pattern for what must hold just after that, and its closer.
@@ -25,6 +26,22 @@ _DASHES = (b"--", b"", b"")
 _MARKUP = (b"<!--", b"", b"-->")
 _PAREN_STAR = (b"(*", rb"(?!\))", b"*)")
 _POD = (b"=", rb"(?<![^\n]=)(?=pod|head|over|item|back|begin|for|encoding)", b"\n=cut")
+# Not a directive, or the C code above `import "C"`.
+_GO_COMMENTS = (
+    (b"//", rb'(?<![ps]://)(?!go:| \+build|export |.*+\n(?://.*+\n){0,30}+import "C")', b""),
+    (b"/*", _SLASH_STAR[1] + rb'(?!(?:[^*]++|\*(?!/))*+\*/\s*+import "C")', b"*/"),
+)
+
+# A fragment may begin inside a comment. These guesses only count lines: `proof` checks "no code changed".
+_STARRED = rb"(?:\s*+\*+(?:[ \t\r][^\n]*+(?<!;)|(?![^\n])))++\s*+\Z"
+_KEYWORD = rb"a[ns]d?|assert|async|await|class|de[fl]|el(?:if|se)|except|f?or|from|i[fns]|import|lambda|not"
+_NAME = rb"(?!(?:%b|raise|return|while|with|yield)\b)[A-Za-z][a-z]*+" % _KEYWORD
+_DOCS = (
+    rb"\n[ \t]*+(?:>>> |iex> |julia> |:[a-z]++[ :`]|\.\. [a-z_]|@(?:param|return)\b |=cut|=item"
+    rb"|(?:Args|Returns|Raises):\r?\n|-----|(?:[-*] )?(?:[A-Za-z]++,? ){0,9}?%b %b[ ,.\n])" % (_NAME, _NAME)
+)
+_PROSE = rb'\s*+[A-Za-z][^;{/"]*?\b(?:the|that|an|of|to|be|we|it|are|will|not|and) [^;{/"]*+\Z'
+_compiled = cache(re.compile)
 
 # Without their opener in sight, these closers are more likely code.
 _ALSO_CODE = (b"]]", b"%>", b"\n=cut")
@@ -32,12 +49,12 @@ _ALSO_CODE = (b"]]", b"%>", b"\n=cut")
 _Comment = tuple[bytes, bytes, bytes]
 _SYNTAX: dict[str, tuple[tuple[_Comment, ...], tuple[bytes, ...]]] = {
     "c": ((_SLASHES, _SLASH_STAR), (_DOUBLE, _CHARACTER)),
-    "go": (((b"//", rb"(?<![ps]://)(?!go:)", b""), _SLASH_STAR), (_DOUBLE, _CHARACTER, rb"`[^`\n]*+`?")),
+    "go": (_GO_COMMENTS, (_DOUBLE, _CHARACTER, rb"`[^`\n]*+`?")),
     "javascript": ((_SLASHES, _SLASH_STAR), (*_QUOTED, _BACKTICK)),
     "component": ((_SLASHES, _SLASH_STAR, _MARKUP), (*_QUOTED, _BACKTICK)),
     "php": ((_SLASHES, _SLASH_STAR, (b"#", rb"(?<![^\s;]#)(?!\[|!/)", b"")), _QUOTED),
     "css": ((_SLASH_STAR,), _QUOTED),
-    "python": ((_HASH,), (_LONG_DOUBLE, _LONG_SINGLE, *_QUOTED)),
+    "python": ((_HASH,), (*LONG_STRINGS, *_QUOTED)),
     "hash": ((_HASH_WORD,), _QUOTED),
     "elixir": ((_HASH_WORD,), (_LONG_DOUBLE, *_QUOTED)),
     "julia": (((b"#=", b"", b"=#"), _HASH), (_LONG_DOUBLE, _DOUBLE, _CHARACTER)),
@@ -72,23 +89,22 @@ def indentation_matters(path: str) -> bool:
 
 class Syntax:
     def __init__(self, family: str) -> None:
-        self._family = family
-        self._comments, self._strings = _SYNTAX[family]
+        self.family = family
+        self._comments, self.strings = _SYNTAX[family]
         self._without_docstrings = _DOCSTRINGS.get(family)
         self._openers = [opener for opener, _, _ in self._comments]
         self._closers = [
             (opener, closer) for opener, _, closer in self._comments if closer and closer not in _ALSO_CODE
         ]
         self._block_marks = [m.strip() for each in self._comments if each[2] for m in (each[0], each[2])]
-        self._has_stars = _SLASH_STAR in self._comments
+        self._has_stars = b"/*" in self._openers
+        self.marks = bytes(opener[0] for opener in self._openers) + b"'\\"
 
     def is_unclear(self, text: bytes) -> bool:
         """Whether only the lines above can tell if these are code. Reading them each time is too slow."""
-        if self._without_docstrings:
-            return docstrings.has_triple_quotes(text) or fragments.may_be_docs(text)
-        if self._family == "perl":
-            return text.find(b"=cut") >= 0 or text.find(b"=item") >= 0 or fragments.may_be_docs(text)
-        return self._has_stars and fragments.may_be_comment(text)
+        if self._without_docstrings or self.family == "perl":
+            return docstrings.has_triple_quotes(text) or bool(_compiled(_DOCS).search(b"\n" + text))
+        return self._has_stars and text.find(b";") < 0 and bool(_compiled(_PROSE).match(text[:1000]))
 
     def may_span(self, text: bytes) -> bool:
         """Whether it may open or close a comment or string of several lines."""
@@ -109,18 +125,26 @@ class Syntax:
         """Some consecutive lines without their comments, but with all of their newlines."""
         if lead:
             return self.strip_whole(lead + text).split(b"\n", lead.count(10))[-1]
-        start = 0
         for opener, closer in self._closers:
-            start = start or fragments.unopened_comment_end(text, opener, closer)
-        if not start and self._has_stars:
-            start = fragments.starred_lines_end(text)
-        if start:
-            return fragments.blank(text[:start]) + self.strip_whole(text[start:])
+            end = text.find(closer) + len(closer)
+            unopened = (
+                end >= len(closer) and text.find(opener, 0, end) < 0 and not text[end : end + 1].strip()
+            )
+            if unopened and text[max(0, end - len(closer) - 1)] not in b".]":
+                return docstrings.blank(text[:end]) + self.strip_whole(text[end:])
+        if self._has_stars and text.lstrip()[:1] == b"*" and _compiled(_STARRED).match(text):
+            return docstrings.blank(text)
         return self.strip_whole(text)
+
+    def without_docs(self, text: bytes) -> bytes:
+        """A whole file without the documentation that its tokens would not tell from a string."""
+        return (
+            self._without_docstrings(text) if self._without_docstrings and self.family != "python" else text
+        )
 
     def strip_whole(self, text: bytes) -> bytes:
         """Strip a text that starts outside any comment or string."""
-        if self._without_docstrings and (docstrings.has_triple_quotes(text) or self._family == "elixir"):
+        if self._without_docstrings and (docstrings.has_triple_quotes(text) or self.family == "elixir"):
             text = self._without_docstrings(text)
         for opener in self._openers:
             if text.find(opener) >= 0:  # much quicker than `in`, for bytes
@@ -140,16 +164,20 @@ class Syntax:
         plain, code, comment = self._tokens()
         return re.compile(rb"(?:%b|(?>%b|%b)(?!\Z))*" % (plain, code, comment))
 
+    def comment_pattern(self) -> bytes:
+        return b"|".join(
+            re.escape(opener)
+            + condition
+            + (rb"(?s:.*?)(?:%b|\Z)" % re.escape(closer) if closer else rb"[^\r\n]*+")
+            for opener, condition, closer in self._comments
+        )
+
     def _tokens(self) -> tuple[bytes, bytes, bytes]:
         """Patterns for plain code, for a string or a lone mark, and for a comment."""
         openers = [re.escape(opener) + condition for opener, condition, _ in self._comments]
-        comments = [
-            opener + (rb"(?s:.*?)(?:%b|\Z)" % re.escape(closer) if closer else rb"[^\r\n]*+")
-            for opener, (_, _, closer) in zip(openers, self._comments, strict=True)
-        ]
-        special = re.escape(bytes({token[0] for token in (*self._openers, *self._strings)} | set(b"'\\")))
-        code = [*self._strings, rb"\\.", b"(?!%b)[%b]" % (b"|".join(openers), special)]
-        return b"[^%b]++" % special, b"|".join(code), b"|".join(comments)
+        special = re.escape(self.marks + bytes(string[0] for string in self.strings))
+        code = [*self.strings, rb"\\.", b"(?!%b)[%b]" % (b"|".join(openers), special)]
+        return b"[^%b]++" % special, b"|".join(code), self.comment_pattern()
 
 
 _for_family = cache(Syntax)

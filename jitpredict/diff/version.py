@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cached_property
 
-from jitpredict.diff.syntax import Syntax
+from jitpredict.diff.syntax import Syntax, syntax_of
 
 ReadBlob = Callable[[str], bytes]
 
@@ -17,8 +17,8 @@ _RUST_TESTS = (
 
 
 class Version:
-    def __init__(self, read: ReadBlob, blob: str) -> None:
-        self._read, self._blob = read, blob
+    def __init__(self, read: ReadBlob, blob: str, path: str = "") -> None:
+        self._read, self._blob, self._path = read, blob, path
         self._line, self._lead = 0, b""
 
     @cached_property
@@ -28,6 +28,15 @@ class Version:
     @cached_property
     def _lines(self) -> list[bytes]:
         return self._content.split(b"\n")
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        """What `proof` reads: Rust's inline tests and documentation strings are blank."""
+        syntax = syntax_of(self._path)
+        lines = (syntax.without_docs(self._content) if syntax else self._content).split(b"\n")
+        for span in self.rust_tests() if self._path.endswith(".rs") else ():
+            lines[span.start : span.stop] = [b""] * len(span)
+        return lines
 
     def lead(self, syntax: Syntax, line: int) -> bytes:
         """See `Syntax.lead`. Lines must be asked for in order, so that the file is scanned once."""

@@ -43,18 +43,12 @@ class Tally:
         """The share of the fix's files in which it owns a line."""
 
 
-def _changes_code(edit: Edit) -> bool:
-    return any(key and i not in edit.survivors for i, key in enumerate(edit.old_keys)) or any(
-        key and i not in edit.sources for i, key in enumerate(edit.new_keys)
-    )
-
-
 def take_tallies(
     sites: Sequence[Site], read: Callable[[str], bytes | None], node: Callable[[int], Node]
 ) -> dict[int, Tally]:
     """By commit number, -1 for unknown owners. Other files count only if no production code changed."""
     edited = [site for site in sites if site.owners and site.file.edits]
-    telling = [s for s in edited if any(map(_changes_code, s.file.edits)) or any(file_clues(s.file))]
+    telling = [s for s in edited if any(map(Edit.changes_code, s.file.edits)) or any(file_clues(s.file))]
     chosen = [site for site in telling if site.file.kind == PRODUCTION] or telling or edited or sites
     tallies: defaultdict[int, Tally] = defaultdict(Tally)
     for site in chosen[:_MOST_FILES]:
@@ -97,7 +91,7 @@ class _Reading:
                 tally.near.append(self._place(line))
             elif self._code[line].strip():
                 tally.moved.append(self._place(line))
-        for edit in (list(filter(_changes_code, edits)) or edits)[:_MOST_EDITS]:
+        for edit in (list(filter(Edit.changes_code, edits)) or edits)[:_MOST_EDITS]:
             self._look_around(edit, not deleted.isdisjoint(range(edit.old, edit.old + edit.old_count)))
         sizes = Counter(self._owners)
         known = sorted((node(number) for number in sizes if number >= 0), key=recency, reverse=True)

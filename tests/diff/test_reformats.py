@@ -26,6 +26,7 @@ BARE_METHOD = "    int calc(int a) {\n        return a + offset;\n    }\n"
 CALLED = f'run(  # The query.\n    """\n{PROSE}"""\n)\n'
 METHOD = "    def check(self):\n        return allowed(self.user)\n"
 STEPS = "".join(f"    step_{n}(user)\n" for n in range(9))
+FIELDS = "".join(f"    int field_{n} = {n};\n" for n in range(9))
 
 
 def reworded(text, after=150):
@@ -34,6 +35,15 @@ def reworded(text, after=150):
 
 
 SAME = {
+    "py_wrapped_call.py": (
+        "def f(a, b):\n    return g(a, b, key=1)\n",
+        "def f(a, b):\n    return g(\n        a,\n        b,\n        key=1,\n    )\n",
+    ),
+    "py_wrapped_condition.py": (
+        "def f(a, b):\n    if a.ready and b.ready:\n        go()\n",
+        "def f(a, b):\n    if (\n        a.ready\n        and b.ready\n    ):\n        go()\n",
+    ),
+    "js_quotes_and_semicolons.js": ("const a = load('x')\nrun(a)\n", 'const a = load("x");\nrun(a);\n'),
     "indent.py": (GUARDED, GUARDED.replace("    ", "  ")),
     "continued.py": ("x = f(a,\n      b)\ny = (c\n     and d)\n", "x = f(a,\n  b)\ny = (c\n  and d)\n"),
     "quotes.py": ("x = 'it\\'s'\n", 'x = "it\'s"\n'),
@@ -50,7 +60,7 @@ SAME = {
     "method.py": (f"class A:\n{METHOD}{STEPS}", f"class A:\n{STEPS}{METHOD}"),
     "template.js": ("f(`${a+b}`)\n", "f(`${a + b}`)\n"),
     "redirect.sh": ("a>b|c\n", "a > b | c\n"),
-    "Method.java": (f"class A {{\n{BARE_METHOD}{STEPS}}}\n", f"class A {{\n{STEPS}{BARE_METHOD}}}\n"),
+    "Method.java": (f"class A {{\n{BARE_METHOD}{FIELDS}}}\n", f"class A {{\n{FIELDS}{BARE_METHOD}}}\n"),
     "bom.cs": ("using A;\n", "\ufeffusing A;\n"),
     "bom.py": ("x = 1\n", '\ufeff"""Holds x."""\nx = 1\n'),
     "inline.rs": (RUST, RUST.replace("check(6)", "check(7)")),
@@ -67,6 +77,98 @@ SAME = {
     "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
 }
 DIFFERENT = {
+    "py_after_comment.py": (
+        "def f(xs):\n    for x in xs:\n        t = g(x)\n\n    # one\n    # two\n    # three\n    return t\n",
+        "def f(xs):\n    for x in xs:\n        t = g(x)\n\n    # one\n    # two\n"
+        "    # three\n        return t\n",
+    ),
+    "py_dedent_with_comment.py": (
+        "def f(xs):\n    for x in xs:\n        t = g(x)\n        save(t)\n",
+        "def f(xs):\n    for x in xs:\n        t = g(x)\n    # only once\n    save(t)\n",
+    ),
+    "py_dedent_with_blank.py": (
+        "def f(xs):\n    for x in xs:\n        t = g(x)\n        save(t)\n",
+        "def f(xs):\n    for x in xs:\n        t = g(x)\n\n    save(t)\n",
+    ),
+    "py_dedent_multiline.py": (
+        "def f(xs):\n    with lock:\n        t = g(x)\n        save(t,\n             xs)\n",
+        "def f(xs):\n    with lock:\n        t = g(x)\n    save(t,\n         xs)\n",
+    ),
+    "nim_dedent.nim": (
+        "proc f() =\n  for x in xs:\n    g(x)\n    save(x)\n",
+        "proc f() =\n  for x in xs:\n    g(x)\n  save(x)\n",
+    ),
+    "scala_dedent.scala": (
+        "def f() =\n  for x <- xs do\n    g(x)\n    save(x)\n",
+        "def f() =\n  for x <- xs do\n    g(x)\n  save(x)\n",
+    ),
+    "str_triple_hash.py": (
+        'T = """\n<style>\n.a { x: 1; }\n.b { x: 1; }\n.c { x: 1; }\n'
+        '.d { color: #fff; }\n.e { x: 1; }\n.f { x: 1; }\n.g { x: 1; }\n</style>\n"""\n',
+        'T = """\n<style>\n.a { x: 1; }\n.b { x: 1; }\n.c { x: 1; }\n'
+        '.d { color: #000; }\n.e { x: 1; }\n.f { x: 1; }\n.g { x: 1; }\n</style>\n"""\n',
+    ),
+    "js_regex_space.js": ("const parts = s.split(/, /);\n", "const parts = s.split(/,/);\n"),
+    "js_return_newline.js": (
+        "function f() {\n  return compute(a, b);\n}\n",
+        "function f() {\n  return\n    compute(a, b);\n}\n",
+    ),
+    "js_asi_semi.js": (
+        "function f() {\n  if (bad(a))\n    stop();\n}\n",
+        "function f() {\n  if (bad(a));\n    stop();\n}\n",
+    ),
+    "c_macro_space.c": ("#define SQ(x) ((x)*(x))\n", "#define SQ (x) ((x)*(x))\n"),
+    "c_paren_wrap.c": (
+        "int f(int a,int b,int c){\n  return (a || b) && c;\n}\n",
+        "int f(int a,int b,int c){\n  return a ||\n         (b && c);\n}\n",
+    ),
+    "py_paren_wrap2.py": (
+        "def f(p, t, q):\n    return (p + t) * q\n",
+        "def f(p, t, q):\n    return (\n        p + t * q\n    )\n",
+    ),
+    "py_comma_wrap.py": (
+        'BLOCKED = ["root", "admin", "www"]\n',
+        'BLOCKED = [\n    "root",\n    "admin"\n    "www",\n]\n',
+    ),
+    "py_call_wrap.py": (
+        "def f(u):\n    if u.is_admin() and other_condition:\n        go()\n",
+        "def f(u):\n    if (\n        u.is_admin\n        and other_condition\n    ):\n        go()\n",
+    ),
+    "py_tuple_comma.py": ('ALLOWED = ("admin",)\n', 'ALLOWED = ("admin")\n'),
+    "go_move_into_if.go": (
+        "func f(a bool) {\n\tif a {\n\t\tg()\n\t}\n\tmu.Unlock()\n}\n",
+        "func f(a bool) {\n\tif a {\n\t\tg()\n\t\tmu.Unlock()\n\t}\n}\n",
+    ),
+    "swap_toplevel.sh": (
+        "#!/bin/sh\ncd /srv/app/build\ncp -r out /backup/out\nrm -rf ./out\n"
+        "rm -rf ./cache/files\necho done\n",
+        "#!/bin/sh\nrm -rf ./out\nrm -rf ./cache/files\ncd /srv/app/build\n"
+        "cp -r out /backup/out\necho done\n",
+    ),
+    "import_swap.py": (
+        "from safe import load\nfrom unsafe import dump\n",
+        "from unsafe import load\nfrom safe import dump\n",
+    ),
+    "sh_assign.sh": ("#!/bin/sh\nDIR=/tmp/x\n", "#!/bin/sh\nDIR= /tmp/x\n"),
+    "sh_crlf.sh": ("#!/bin/sh\nrun\n", "#!/bin/sh\r\nrun\r\n"),
+    "go_cgo.go": (
+        'package a\n/*\nint f(int a) { return a + 1; }\n*/\nimport "C"\n',
+        'package a\n/*\nint f(int a) { return a - 1; }\n*/\nimport "C"\n',
+    ),
+    "js_template_slashes.js": (
+        "const u = `\n  //cdn.example.com/v1.js\n`;\n",
+        "const u = `\n  //cdn.example.com/v2.js\n`;\n",
+    ),
+    "c_continued_product.c": (
+        "int f(){\n  return a\n     * b\n     * c\n     * d\n     * e\n     * f\n"
+        "     * g\n     * h\n     * i\n     * j;\n}\n",
+        "int f(){\n  return a\n     * b\n     * c\n     * d\n     * e\n     * z\n"
+        "     * g\n     * h\n     * i\n     * j;\n}\n",
+    ),
+    "c_uncommented.c": (
+        "void f(void) {\n/*\n  a();\n  b();\n  drop();\n*/\n}\n",
+        "void f(void) {\n  a();\n  b();\n  drop();\n}\n",
+    ),
     "dedent.py": (GUARDED, UNGUARDED),
     "pulled_in.py": (UNGUARDED, GUARDED),
     "space.py": ('x = s.split(" ")\n', 'x = s.split("")\n'),
@@ -107,8 +209,10 @@ def test_only_a_change_of_meaning_adds_code(repo):
     repo.commit("Start", {path: old for path, (old, _) in cases.items()})
     commits = {path: repo.commit("Change", {path: new}) for path, (_, new) in cases.items()}
     rows = repo.rows()
-    adds_code = {path: rows[commit]["code_la"] > 0 for path, commit in commits.items()}
-    assert adds_code == {path: path.startswith("different") for path in cases}
+    adds_code = {
+        path: rows[commit]["code_la"] + rows[commit]["code_ld"] > 0 for path, commit in commits.items()
+    }
+    assert [path for path in cases if adds_code[path] != path.startswith("different")] == []
 
 
 @pytest.mark.parametrize("name", ["dedent.py", "space.py", "expansion.sh", "reordered.py", "tuple.py"])

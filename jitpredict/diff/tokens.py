@@ -1,0 +1,137 @@
+"""A whole file's tokens. Strings, regular expressions and here-documents are single; comments are dropped."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from jitpredict.diff.syntax import LONG_STRINGS, Syntax, syntax_of
+
+
+class Token(NamedTuple):
+    text: bytes
+    line: int
+    """Where it begins, from 0."""
+    gap: bytes
+    """The whitespace before it."""
+
+
+def _long(opener: bytes, closer: bytes) -> bytes:
+    """What is never closed runs to the end of the file, which keeps it code."""
+    return rb"%b(?s:.*?)(?:%b|\Z)" % (opener, closer)
+
+
+def _template(depth: int) -> bytes:
+    hole = rb"\$\{(?:[^`{}]++|\{[^`{}]*+\}|%b)*+\}|" % _template(depth - 1) if depth else b""
+    return rb"`(?:[^`\\$]++|\\(?s:.)|%b\$)*+`?" % hole
+
+
+_DOUBLE = rb'"(?s:[^"\\]++|\\.)*+"?'
+_SINGLE = _DOUBLE.replace(b'"', b"'")
+_TRIPLE = (_long(b'"""', b'"""'), _long(b"'''", b"'''"))
+_ONE_LINE = rb'"(?:[^"\\\n]++|\\\r?(?s:.))*+"?'
+_CONTINUED = (_ONE_LINE, _ONE_LINE.replace(b'"', b"'"))
+_FORMATTED = rb'"(?:(?<=[fF]")|(?<=[fF][rR]"))(?!"")(?:[^"\\\n{]++|\\.|\{\{|\{[^{}\n]*+\}|\{)*+"'
+_INTERPOLATED = rb'"(?s:[^"\\$#]++|\\.|[$#]\{[^{}\n]*+\}|\$\([^()\n]*+\)|[$#])*+"?'
+# After a value a slash divides, unless it is spaced like the start of an argument.
+_REGEX = (
+    rb"/(?:(?<![\w)\]<]/)(?<![\w)\]] /)|(?<=return /)|(?<= /)(?![ =]))"
+    rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,2000}+/"
+)
+_HERE = rb"""<<(?<!<<<)%b["'\\]?(?P<end>[A-Za-z_]\w*)(?s:.*?)(?:\n[ \t]*(?P=end)\b%b|\Z)"""
+_SCRIPT_HERE = _HERE % (rb"""(?:[-~]|(?=["'A-Z]))""", rb"(?=\r?\n)")
+_PERCENT = rb"%[qQrx]?(?<![\w)]%)(?:\((?:[^()]|\([^()]*+\))*+\)?|\{(?:[^{}]|\{[^{}]*+\})*+\}?)"
+_JAVASCRIPT = (*_TRIPLE, *_CONTINUED, _template(3), _REGEX)
+
+# Literals that only a whole file shows. Each begins with a plain character, and goes before `syntax`'s own.
+_LITERALS: dict[str, tuple[bytes, ...]] = {
+    "c": (
+        _long(rb'"(?<=R")(?P<raw>\w{0,16})\(', rb'\)(?P=raw)"'),
+        _long(rb'#(?<=r#)(?P<hashes>#*+)"', rb'"#(?P=hashes)'),
+        rb'"(?:(?<=@")|(?<=@\$")|(?<=\br"))(?:[^"]++|"")*+"?',
+        *(_TRIPLE[0], _DOUBLE, rb"'\\[^'\n]{2,9}'"),
+    ),
+    "go": (rb"`[^`]*+`?",),
+    "javascript": _JAVASCRIPT,
+    "component": _JAVASCRIPT,
+    "php": (_HERE % (rb"(?:< *|-?)", b""), _DOUBLE, _SINGLE),
+    "python": (_FORMATTED, _FORMATTED.replace(b'"', b"'"), *LONG_STRINGS, *_CONTINUED),
+    "hash": (*_TRIPLE, _DOUBLE),
+    "elixir": (*_TRIPLE, _INTERPOLATED, _long(rb"~[a-zA-Z]/", rb"(?<!\\)/")),
+    "julia": (_TRIPLE[0], _DOUBLE),
+    "perl": (_SCRIPT_HERE, _DOUBLE, _SINGLE, _REGEX),
+    "ruby": (_SCRIPT_HERE, _INTERPOLATED, _SINGLE, _REGEX, _PERCENT),
+    "shell": (_HERE % (b"-? *", rb"(?=\r?\n)"), _INTERPOLATED, rb"'(?<=\$')" + _SINGLE[1:], rb"'[^']*+'?"),
+    "powershell": (_long(b'@"', b'\n"@'), _long(b"@'", b"\n'@"), rb'"[^"]*+"?', rb"'[^']*+'?"),
+    "sql": (rb"'[^']*+'?",),
+    "lua": (_long(rb"\[(?P<level>=*+)\[", rb"\](?P=level)\]"),),
+    **dict.fromkeys(("lisp", "erlang", "ocaml", "fsharp", "haskell"), (_DOUBLE,)),
+}
+_WORD = rb"\d[\w']*+(?:\.(?![.A-Za-z_])\w*+)?|[\w$\x80-\xff]++"
+_OPERATOR = (
+    rb"\.\.[.=<]?|[=!]==|<=>|(?:<<|>>>?|\*\*|//|&&|\|\||\?\?|[-+*/%&|^<>=!:])=|[-=|]>|<-|\?\.|::|\+\+|--"
+)
+_DOUBLED = rb"<<|>>>?|\*\*|//|&&|\|\||\?\?|##"
+
+
+class Lexer:
+    def __init__(self, syntax: Syntax) -> None:
+        self._comment, literals = (
+            syntax.comment_pattern(),
+            (*_LITERALS.get(syntax.family, ()), *syntax.strings),
+        )
+        self._literal = b"|".join([*literals, rb"\\."])
+        self._marks = re.escape(syntax.marks + bytes(each.lstrip(b"\\")[0] for each in literals))
+        self._prefix = rb"(?:[rRbBuUfFtT]{1,2}(?=[\"']))?" if syntax.family == "python" else b""
+
+    def tokens(self, text: bytes, line: int = 0) -> list[Token]:
+        """The text starts outside any comment or literal, at `line`."""
+        found, gap = [], b""
+        for match in self._tokens.findall(text):
+            space, comment, token = match[:3]
+            gap += space
+            line += space.count(10)
+            if token:
+                found.append(Token(token, line, gap))
+                line, gap = line + token.count(10), b""
+            elif breaks := comment.count(10):
+                line, gap = line + breaks, gap + b"\n"
+            else:
+                gap += b" " if comment else b""
+        return found
+
+    def closes_all(self, lines: bytes) -> bool:
+        """Whether whole lines leave no comment or literal open."""
+        return self._closed.match(lines).end() == len(lines)  # type: ignore[union-attr]
+
+    def outline(self, text: bytes) -> bytes:
+        """The same lines without comments, and with `""` for each literal."""
+        return self._spans.sub(lambda m: (b"" if m[1] else b'""') + b"\n" * m[0].count(10), text)
+
+    @cached_property
+    def _tokens(self) -> re.Pattern[bytes]:
+        token = b"|".join([b"%b(?:%b)" % (self._prefix, self._literal), _WORD, _OPERATOR, _DOUBLED])
+        return re.compile(rb"(\s*+)(?:(%b)|(%b|\S)|\Z)" % (self._comment, token))
+
+    @cached_property
+    def _closed(self) -> re.Pattern[bytes]:
+        return re.compile(rb"(?:[^%b]++|(?>%b|%b|.)(?!\Z))*" % (self._marks, self._comment, self._literal))
+
+    @cached_property
+    def _spans(self) -> re.Pattern[bytes]:
+        return re.compile(rb"(?=[%b])(?:(%b)|%b)" % (self._marks, self._comment, self._literal))
+
+
+_lexer = lru_cache(Lexer)
+
+
+def lexer_of(path: str) -> Lexer | None:
+    syntax = syntax_of(path)
+    return _lexer(syntax) if syntax else None
+
+
+def tokenize(path: str, text: bytes, line: int = 0) -> list[Token]:
+    """In a language whose comments and strings are not known, each line is one token."""
+    if lexer := lexer_of(path):
+        return lexer.tokens(text, line)
+    lines = enumerate(map(bytes.rstrip, text.split(b"\n")), line)
+    return [Token(each, number, b"\n") for number, each in lines if each]
