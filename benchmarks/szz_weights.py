@@ -15,7 +15,7 @@ from benchmarks.labelling import opened
 from jitpredict.history.graph import landing_order
 from jitpredict.labels.finder import changes_code
 from jitpredict.labels.labeller import Labeller
-from jitpredict.labels.likeliest_cause import Examiner
+from jitpredict.labels.likeliest_cause import CauseFinder
 
 _PENALTY = 7.0
 _FULL_WEIGHT = 125
@@ -38,7 +38,7 @@ def choices(clone: Path) -> list[Choice]:
             row = database.row(number)
             if row.fix and changes_code(row) and not row.subject.lower().startswith("revert"):
                 named[number] = labeller.named(database.node(number), row)
-        examiner = Examiner(history, labeller)
+        examiner = CauseFinder(history, labeller)
         cases = list(examiner.cases([database.node(n) for n, causes in named.items() if len(causes) == 1]))
         weight = min(1, _FULL_WEIGHT / max(1, len(cases)))
         return [

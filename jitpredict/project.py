@@ -21,7 +21,7 @@ def _check_size(path: str, size: int, limit: int) -> None:
         raise JitError(f"{path} is larger than the limit of {limit >> 20} MiB; make it smaller")
 
 
-class Undone(NamedTuple):
+class EarlierFiles(NamedTuple):
     """Files to read as they were in a commit; without one, as absent."""
 
     paths: frozenset[str] = frozenset()
@@ -29,9 +29,11 @@ class Undone(NamedTuple):
 
 
 class Project:
-    def __init__(self, repository: Repository, base: str | None = None, undone: Undone | None = None) -> None:
+    def __init__(
+        self, repository: Repository, base: str | None = None, undone: EarlierFiles | None = None
+    ) -> None:
         """Settings come from the commit `base` if given, else from the work tree, else from HEAD."""
-        self.repository, self._undone = repository, undone or Undone()
+        self.repository, self._undone = repository, undone or EarlierFiles()
         self.base = base or (None if repository.work_tree else repository.head)
         self.settings = load_settings(self.read)
 

@@ -80,7 +80,7 @@ def evaluate_table(
     for name, meaning in meanings.items():
         for ratio in dict.fromkeys(ratios) if ratios and name not in RANKED_COLUMNS else [None]:
             if (meaning, ratio) not in done:
-                arm = _Arm(table, meaning, replace(recipe, ratio=ratio), folds, n_jobs, progress)
+                arm = _Contender(table, meaning, replace(recipe, ratio=ratio), folds, n_jobs, progress)
                 done[meaning, ratio] = arm.evaluate(protocol)
             results.append(replace(done[meaning, ratio], classifier=name))
     return Evaluation(protocol, recipe.seed, "balance" if describes_commits(columns) else "gm", results)
@@ -113,7 +113,7 @@ def _predict(
 
 
 @dataclass(frozen=True)
-class _Arm:
+class _Contender:
     """One classifier at one class ratio."""
 
     table: Table

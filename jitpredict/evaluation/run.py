@@ -12,9 +12,9 @@ from jitpredict.learning import classifiers
 from jitpredict.learning.cluster import back_end
 from jitpredict.mining.dataset import mine_dataset
 from jitpredict.scoring.model.file import shipped_model
-from jitpredict.tables import Source, Table, read_table
+from jitpredict.tables import Source, Table
 from jitpredict.training.local import Options
-from jitpredict.training.run import check_source
+from jitpredict.training.run import check_source, open_table
 from jitpredict.training.samples import Samples
 
 
@@ -32,9 +32,7 @@ def load_source(
     if data is None:
         samples = Samples.of(mine_dataset(location, selection, options.jobs, options.progress))
         return samples if in_time else _as_table(samples)
-    table = read_table(data, label)
-    for line in table.describe().splitlines():
-        options.progress.notice(line)
+    table = open_table(data, label, options.progress)
     return (Samples.of_table(table) if in_time else None) or table
 
 

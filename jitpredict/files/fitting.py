@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jitpredict.files.results import Exceeded, Hotspot, Score, Trial
+from jitpredict.files.results import Exceeded, FaultProneFile, FileHoldout, Score
 from jitpredict.learning import measures
 from jitpredict.learning.file_model import FileClassifier, file_classifier
 from jitpredict.learning.thresholds import FaultClassifier, ThresholdNaiveBayes, ThresholdVoting
@@ -61,15 +61,19 @@ class Thresholds:
         above = sorted(np.flatnonzero(row > self._limits).tolist(), key=lambda column: -telling[column])
         return [Exceeded(self._names[c], float(row[c]), float(self._limits[c])) for c in above]
 
-    def hotspots(self, paths: Sequence[str], metrics: np.ndarray, judged: Verdicts) -> list[Hotspot]:
+    def fault_prone(
+        self, paths: Sequence[str], metrics: np.ndarray, judged: Verdicts
+    ) -> list[FaultProneFile]:
         files = [
-            Hotspot(paths[row], float(judged.risks[row]), self._exceeded(metrics[row]))
+            FaultProneFile(paths[row], float(judged.risks[row]), self._exceeded(metrics[row]))
             for row in np.flatnonzero(judged.flagged).tolist()
         ]
         return sorted(files, key=lambda file: (-file.risk, -len(file.exceeded)))
 
 
-def trial(name: str, judged: Verdicts, faulty: np.ndarray, baselines: Mapping[str, np.ndarray]) -> Trial:
+def holdout_result(
+    name: str, judged: Verdicts, faulty: np.ndarray, baselines: Mapping[str, np.ndarray]
+) -> FileHoldout:
     def score(title: str, risks: np.ndarray, flagged: np.ndarray) -> Score:
         return Score(
             title, int(faulty[flagged].sum()), measures.auc(faulty, risks), measures.gm(faulty, flagged)
@@ -77,7 +81,7 @@ def trial(name: str, judged: Verdicts, faulty: np.ndarray, baselines: Mapping[st
 
     count = int(judged.flagged.sum())
     simple = [score(title, values, _highest(values, count)) for title, values in baselines.items()]
-    return Trial(len(faulty), int(faulty.sum()), count, score(name, *judged), simple)
+    return FileHoldout(len(faulty), int(faulty.sum()), count, score(name, *judged), simple)
 
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from jitpredict.errors import JitError
-from jitpredict.git.process import GitError
+from jitpredict.git.landed import merge_base
 from jitpredict.history import graph
 from jitpredict.history.experience import YEAR
 from jitpredict.history.history import History
@@ -82,10 +82,8 @@ class Timeline:
 
     def _at_commit(self, commit: str) -> int:
         """Where it was merged or, if it never was, where its branch left."""
-        try:
-            base = self._view.run("merge-base", commit, self.nodes[-1].hash).decode().strip()
-        except GitError:
-            raise JitError("that snapshot shares no history with this branch; choose another") from None
+        if not (base := merge_base(self._view, commit, self.nodes[-1].hash)):
+            raise JitError("that snapshot shares no history with this branch; choose another")
         position = next(position for position, node in enumerate(self.nodes) if node.hash == base)
         return self._mainline[bisect_left(self._mainline, position)]
 

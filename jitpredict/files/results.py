@@ -19,7 +19,7 @@ class Exceeded(NamedTuple):
         return f"{self.metric} {value}, threshold {threshold}"
 
 
-class Hotspot(NamedTuple):
+class FaultProneFile(NamedTuple):
     path: str
     risk: float
     """The chance of a fix within a period; for `tv`, the share of the votes."""
@@ -46,7 +46,7 @@ class Score(NamedTuple):
     gm: float
 
 
-class Trial(NamedTuple):
+class FileHoldout(NamedTuple):
     """How files were judged by a model that had not seen their labels."""
 
     files: int
@@ -58,13 +58,13 @@ class Trial(NamedTuple):
 
 
 class Survey(NamedTuple):
-    files: list[Hotspot]
+    files: list[FaultProneFile]
     """The fault-prone ones, riskiest first."""
     total: int
     """How many files were judged."""
     classifier: str
     thresholds: dict[str, float]
-    later: Trial | None
+    later: FileHoldout | None
     """On the last period, or a table's held-out folds. None if its files were all clean or all faulty."""
     periods: list[Period]
     """Oldest first. Empty for a table."""
@@ -79,8 +79,10 @@ def as_data(value: Any) -> Any:
 
 
 def from_data(data: dict[str, Any]) -> Survey:
-    files = [Hotspot(f["path"], f["risk"], [Exceeded(**e) for e in f["exceeded"]]) for f in data["files"]]
+    files = [
+        FaultProneFile(f["path"], f["risk"], [Exceeded(**e) for e in f["exceeded"]]) for f in data["files"]
+    ]
     if later := data["later"]:
         baselines = [Score(**score) for score in later["baselines"]]
-        later = Trial(**later)._replace(model=Score(**later["model"]), baselines=baselines)
+        later = FileHoldout(**later)._replace(model=Score(**later["model"]), baselines=baselines)
     return Survey(**data)._replace(files=files, later=later, periods=[Period(**p) for p in data["periods"]])

@@ -12,7 +12,7 @@ from jitpredict.progress import Progress
 from jitpredict.project import Project
 
 
-def remembered_survey(
+def saved_survey(
     project: Project,
     rev: str,
     progress: Progress,

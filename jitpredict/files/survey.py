@@ -11,7 +11,7 @@ from jitpredict.files.measuring import measuring
 from jitpredict.files.periods import FEWEST_FIXES, Timeline
 from jitpredict.files.product import Product, Source
 from jitpredict.files.results import Period, Survey
-from jitpredict.files.tracing import Trace
+from jitpredict.files.tracing import FixesByFile
 from jitpredict.history.history import History, no_collection
 from jitpredict.labels.dataset import Dataset
 from jitpredict.labels.quality import MORE_FIXES
@@ -81,7 +81,7 @@ def _samples(
     sources = (source for tree in trees for source in tree.values())
     # All that needs no product metrics is done while the workers run lizard.
     with measuring(history, sources, jobs) as measured, no_collection():
-        trace = Trace(history.view, history.digester.reader.kinds, timeline, spans)
+        trace = FixesByFile(history.view, history.digester.reader.kinds, timeline, spans)
         pasts = [
             {
                 path: snapshots.history_metrics(history, timeline.nodes[at], timeline.clock[at], path, blob)
@@ -127,7 +127,7 @@ def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
     """The trial's model learns nothing from the last period. Today's learns from that too."""
     import numpy as np
 
-    from jitpredict.files import fitting as judging
+    from jitpredict.files import fitting
 
     *labelled, today = samples
     metrics = np.array([row for sample in labelled for row in sample.metrics], dtype=float)
@@ -135,12 +135,14 @@ def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
     cut = len(faulty) - len(labelled[-1].faulty)
     later = None
     if len(set(faulty[cut:])) == 2:
-        model = judging.fitted(classifier, seed, metrics[:cut], faulty[:cut], snapshots=True)
+        model = fitting.fitted(classifier, seed, metrics[:cut], faulty[:cut], snapshots=True)
         columns = dict(zip(snapshots.METRICS, metrics[cut:].T, strict=True))
         baselines = {"size alone": columns[snapshots.SIZE], "past fixes alone": columns[snapshots.PAST_FIXES]}
-        later = judging.trial(classifier, judging.verdicts(model, metrics[cut:]), faulty[cut:], baselines)
-    model = judging.fitted(classifier, seed, metrics, faulty, snapshots=True)
-    thresholds = judging.Thresholds(snapshots.METRICS, metrics, faulty, model)
+        later = fitting.holdout_result(
+            classifier, fitting.verdicts(model, metrics[cut:]), faulty[cut:], baselines
+        )
+    model = fitting.fitted(classifier, seed, metrics, faulty, snapshots=True)
+    thresholds = fitting.Thresholds(snapshots.METRICS, metrics, faulty, model)
     current = np.array(today.metrics, dtype=float)
-    files = thresholds.hotspots(today.paths, current, judging.verdicts(model, current))
+    files = thresholds.fault_prone(today.paths, current, fitting.verdicts(model, current))
     return Survey(files, len(current), classifier, thresholds.by_name(), later, [], [])

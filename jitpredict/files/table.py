@@ -3,7 +3,7 @@
 import numpy as np
 from joblib import Parallel, delayed
 
-from jitpredict.files import fitting as judging
+from jitpredict.files import fitting
 from jitpredict.files.results import Survey
 from jitpredict.learning.folds import outer_folds
 from jitpredict.tables import Table
@@ -18,17 +18,17 @@ def survey_table(table: Table, classifier: str = "default", seed: int = 0, jobs:
         for train, test in folds
     )
     order = np.concatenate([test for _, test in folds]).argsort()
-    judged = judging.Verdicts(*(np.concatenate(values)[order] for values in zip(*parts, strict=True)))
-    thresholds = judging.Thresholds(list(table.features.columns), metrics, faulty)
+    judged = fitting.Verdicts(*(np.concatenate(values)[order] for values in zip(*parts, strict=True)))
+    thresholds = fitting.Thresholds(list(table.features.columns), metrics, faulty)
     numbered = [f"row {number}" for number in range(1, len(faulty) + 1)]
     names = numbered if table.names is None else list(map(str, table.names))
     baselines = {} if table.effort is None else {"size alone": np.nan_to_num(table.effort)}
-    trial = judging.trial(classifier, judged, faulty, baselines)
-    files = thresholds.hotspots(names, metrics, judged)
-    return Survey(files, len(faulty), classifier, thresholds.by_name(), trial, [], [])
+    holdout = fitting.holdout_result(classifier, judged, faulty, baselines)
+    files = thresholds.fault_prone(names, metrics, judged)
+    return Survey(files, len(faulty), classifier, thresholds.by_name(), holdout, [], [])
 
 
 def _held_out(
     classifier: str, seed: int, metrics: np.ndarray, faulty: np.ndarray, unseen: np.ndarray
-) -> judging.Verdicts:
-    return judging.verdicts(judging.fitted(classifier, seed, metrics, faulty), unseen)
+) -> fitting.Verdicts:
+    return fitting.verdicts(fitting.fitted(classifier, seed, metrics, faulty), unseen)

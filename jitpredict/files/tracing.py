@@ -25,7 +25,7 @@ class _Change(NamedTuple):
     edited: bool
 
 
-class Trace:
+class FixesByFile:
     """A file keeps one identity under all of its names."""
 
     def __init__(

@@ -5,7 +5,7 @@ import re
 
 from jitpredict.errors import JitError
 from jitpredict.gate.services import Remedies
-from jitpredict.git.process import GitError
+from jitpredict.git.landed import merge_base
 from jitpredict.git.repository import Repository
 
 
@@ -49,10 +49,7 @@ class Clone:
         return self.repository.view.run("rev-parse", f"{commit}^@").decode().split()
 
     def merge_base(self, one: str, other: str) -> str | None:
-        try:
-            return self.repository.view.run("merge-base", one, other).decode().strip()
-        except GitError:
-            return None
+        return merge_base(self.repository.view, one, other) or None
 
     def contains(self, tip: str, commit: str) -> bool:
         return tip == commit or self.merge_base(tip, commit) == commit

@@ -22,7 +22,7 @@ def last_landed(view: View, commits: Mapping[str, Commit], target: str) -> str |
         if len(commit.parents) == 1:
             forks[name] = forks.get(commit.parents[0], commit.parents[0])
         else:
-            forks[name] = _fork(view, name, target)
+            forks[name] = merge_base(view, name, target)
     behind = [name for name in reversed(forks) if forks[name] not in ("", target)]
     starts = list({forks[name] for name in behind})
     theirs = dict(zip(starts, _changes(view, [f"{target} {start}" for start in starts]), strict=True))
@@ -42,10 +42,11 @@ def unlanded(view: View, patches: list[Patch], head: str, target: str) -> list[P
     return [patch for patch in patches if patch.path in different or patch.old_path in different]
 
 
-def _fork(view: View, commit: str, target: str) -> str:
+def merge_base(view: View, commit: str, target: str) -> str:
+    """Empty if their histories are unrelated."""
     try:
         return view.run("merge-base", commit, target).decode().strip()
-    except GitError:  # An unrelated history was merged into the branch.
+    except GitError:
         return ""
 
 

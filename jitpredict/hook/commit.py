@@ -9,7 +9,7 @@ from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
 from jitpredict.hook.already_said import AlreadySaid
-from jitpredict.hook.rules import Rules
+from jitpredict.hook.rules import RulesInForce
 from jitpredict.in_thread import start_in_thread
 from jitpredict.output.console import notice
 
@@ -19,39 +19,39 @@ _MAX_MESSAGE_BYTES = 1 << 20
 
 def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
     """Whether to block."""
-    note = AlreadySaid(repository.git_dir, stage)
+    earlier = AlreadySaid(repository.git_dir, stage)
     try:
-        return _judge(repository, stage, args, note)
+        return _judge(repository, stage, args, earlier)
     except JitError as error:
-        if note.is_news(str(error)):
+        if earlier.is_news(str(error)):
             raise
         return False
 
 
-def _judge(repository: Repository, stage: str, args: list[str], note: AlreadySaid) -> bool:
+def _judge(repository: Repository, stage: str, args: list[str], earlier: AlreadySaid) -> bool:
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
-    read_rules = start_in_thread(lambda: Rules(repository))
+    read_rules = start_in_thread(lambda: RulesInForce(repository))
     from jitpredict.hook.assess import Change, assess
-    from jitpredict.hook.printing import is_stopped, tell, tell_blocked
+    from jitpredict.hook.printing import is_stopped, print_blocked, print_verdict
 
     change = read_change()
     if change is None:
-        if note.is_news("merge"):
+        if earlier.is_news("merge"):
             notice("a merge is not scored as one change")
         return False
     commit, patches = change
     if not patches and not made:  # Only the message changes, or nothing does.
-        note.is_news("")
+        earlier.is_news("")
         return False
     project = read_rules().before(commit, patches)
     found = assess([Change(commit, patches, project)], [repository.head] if repository.head else [])
     (verdict,) = found.verdicts
     blocked = not made and found.may_block and is_stopped(project, verdict, commit)
-    if note.is_news(verdict.band, last=blocked) or blocked:
-        tell(verdict, "jitpredict: now" if note.said else "jitpredict:", found.caveat)
+    if earlier.is_news(verdict.band, last=blocked) or blocked:
+        print_verdict(verdict, "jitpredict: now" if earlier.said else "jitpredict:", found.caveat)
     if blocked:
-        tell_blocked(project, "commit")
+        print_blocked(project, "commit")
     if found.reminder:
         notice(found.reminder)
     return blocked

@@ -12,7 +12,7 @@ from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import store_path
 from jitpredict.hook.background import is_updating, last_failure
-from jitpredict.hook.hook_checks import Finding, local_date
+from jitpredict.hook.hook_checks import Diagnosis, local_date
 from jitpredict.hook.staleness import staleness
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
@@ -24,47 +24,47 @@ from jitpredict.scoring.request import SHALLOW
 _BLOCKING_STAGES = ("pre-commit", "commit-msg", "pre-push")
 
 
-def check_data(repository: Repository, hooks: Callable[[], list[Finding]]) -> Iterator[Finding]:
+def check_data(repository: Repository, hooks: Callable[[], list[Diagnosis]]) -> Iterator[Diagnosis]:
     """`hooks` waits for the probes of the hooks, which run meanwhile."""
     try:
         project = Project(repository)
     except JitError as error:
-        yield Finding("settings", str(error), True)
+        yield Diagnosis("settings", str(error), True)
         return
     shallow = repository.is_cut_short([repository.head] if repository.head else [])
     yield _check_blocking(project.settings.block, hooks, shallow)
     yield from _check_named_files(project)
     yield from _check_patterns(project)
     if shallow:
-        yield Finding("history", SHALLOW, True)
+        yield Diagnosis("history", SHALLOW, True)
     model = None
     try:
         model = find_model(project)
-        yield Finding("model", _describe(model))
+        yield Diagnosis("model", _describe(model))
     except JitError as error:
-        yield Finding("model", str(error), True)
+        yield Diagnosis("model", str(error), True)
     yield from _check_store(project, model)
 
 
-def _check_blocking(block: str, hooks: Callable[[], list[Finding]], shallow: bool) -> Finding:
+def _check_blocking(block: str, hooks: Callable[[], list[Diagnosis]], shallow: bool) -> Diagnosis:
     if block == "never":
-        return Finding("settings", "hooks only advise")
+        return Diagnosis("settings", "hooks only advise")
     if not any(hook.topic in _BLOCKING_STAGES and not hook.fault for hook in hooks()):
         text = f'block is "{block}", but no hook that can block fires; run `jitpredict install`'
-        return Finding("settings", text, True)
-    return Finding("settings", f"hooks block at {block}" + ", but not while the clone is shallow" * shallow)
+        return Diagnosis("settings", text, True)
+    return Diagnosis("settings", f"hooks block at {block}" + ", but not while the clone is shallow" * shallow)
 
 
-def _check_named_files(project: Project) -> Iterator[Finding]:
+def _check_named_files(project: Project) -> Iterator[Diagnosis]:
     for setting, path in (("issues", project.settings.issues), ("fix-commits", project.settings.fix_commits)):
         try:
             if path:
                 project.read_named(setting, path)
         except JitError as error:
-            yield Finding(setting, str(error), True)
+            yield Diagnosis(setting, str(error), True)
 
 
-def _check_patterns(project: Project) -> Iterator[Finding]:
+def _check_patterns(project: Project) -> Iterator[Diagnosis]:
     """A pattern for files that are gone still shapes how the history is read, so those count too."""
     settings, repository = project.settings, project.repository
     idle = [(name, pattern) for name in ("include", "exclude") for pattern in getattr(settings, name)]
@@ -77,7 +77,7 @@ def _check_patterns(project: Project) -> Iterator[Finding]:
             return
     for name, pattern in idle:
         text = f'"{pattern}" matches no file, now or in the history; correct or remove it'
-        yield Finding(name, text, True)
+        yield Diagnosis(name, text, True)
 
 
 def _known_paths(project: Project, head: str) -> Iterator[bytes]:
@@ -104,24 +104,26 @@ def _describe(model: Model) -> str:
     return f"trained on the history up to {model.head[:10]} of {local_date(model.time, '%Y-%m-%d')}"
 
 
-def _check_store(project: Project, model: Model | None) -> Iterator[Finding]:
+def _check_store(project: Project, model: Model | None) -> Iterator[Diagnosis]:
     repository, path = project.repository, store_path(project)
     head = repository.head
     if not os.path.exists(path):
-        yield Finding("store", "none yet; the next commit or `jitpredict train` builds it")
+        yield Diagnosis("store", "none yet; the next commit or `jitpredict train` builds it")
         return
     try:
         with open_history(project) as history:
             size = f"{counted(history.database.count, 'commit')}, {os.path.getsize(path) / 1e6:.1f} MB"
             if head is None or history.database.number(head) is not None:
-                yield Finding("store", f"{size}, up to date")
+                yield Diagnosis("store", f"{size}, up to date")
                 if head and model and (stale := staleness(history, model, head)):
-                    yield Finding("stale", stale)
+                    yield Diagnosis("stale", stale)
             elif is_updating(repository):
-                yield Finding("store", f"{size}, being updated now")
+                yield Diagnosis("store", f"{size}, being updated now")
             elif failure := last_failure(project):
-                yield Finding("store", f"{size}; its last update failed: {failure}", True)
+                yield Diagnosis("store", f"{size}; its last update failed: {failure}", True)
             else:
-                yield Finding("store", f"{size}, behind HEAD; the next commit catches it up")
+                yield Diagnosis("store", f"{size}, behind HEAD; the next commit catches it up")
     except sqlite3.DatabaseError as error:
-        yield Finding("store", f"unusable ({error}); the next commit or `jitpredict train` rebuilds it", True)
+        yield Diagnosis(
+            "store", f"unusable ({error}); the next commit or `jitpredict train` rebuilds it", True
+        )

@@ -17,25 +17,25 @@ from jitpredict.in_thread import start_in_thread
 _PROBE_SECONDS = 20
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     topic: str
     text: str
     fault: bool = False
 
 
-def check_hooks(repository: Repository) -> list[Finding]:
+def check_hooks(repository: Repository) -> list[Diagnosis]:
     folder = HookFolder(repository)
     checks = [start_in_thread(partial(_check_stage, folder, stage)) for stage in STAGES]
-    findings = [finding for check in checks if (finding := check())]
-    findings = findings or [Finding("hooks", "none installed; run `jitpredict install`")]
+    diagnoses = [diagnosis for check in checks if (diagnosis := check())]
+    diagnoses = diagnoses or [Diagnosis("hooks", "none installed; run `jitpredict install`")]
     if uses_jj(folder):
-        findings.append(Finding("jj", JJ_WARNING))
+        diagnoses.append(Diagnosis("jj", JJ_WARNING))
     if is_rebasing(repository):
-        findings.append(Finding("rebase", "in progress; commits are not scored until it ends"))
-    return findings
+        diagnoses.append(Diagnosis("rebase", "in progress; commits are not scored until it ends"))
+    return diagnoses
 
 
-def _check_stage(folder: HookFolder, stage: str) -> Finding | None:
+def _check_stage(folder: HookFolder, stage: str) -> Diagnosis | None:
     ran = last_run_path(folder.repository, stage)
     when = (
         f"last ran {local_date(os.path.getmtime(ran), '%Y-%m-%d %H:%M')}"
@@ -51,24 +51,24 @@ def _check_stage(folder: HookFolder, stage: str) -> Finding | None:
     if uses_jj(folder):
         when = f"under git only, never under jj; {when}"
     if whole and framework_of(read_script(folder.kept(stage))) and whole[-1].endswith(".legacy"):
-        return Finding(stage, f"makes the hook manager call itself; {again}", True)
+        return Diagnosis(stage, f"makes the hook manager call itself; {again}", True)
     if folder.slot(stage) in shims:
         problem = _probe(folder, stage, folder.slot(stage) in whole)
         if problem:
-            return Finding(stage, f"does not fire: {problem}; {again}", True)
+            return Diagnosis(stage, f"does not fire: {problem}; {again}", True)
         if configured and is_wired(folder, stage, configured[1]):
-            return Finding(stage, f"runs twice: it is also called from {configured[0]}; {again}", True)
-        return Finding(stage, f"fires ({when})")
+            return Diagnosis(stage, f"runs twice: it is also called from {configured[0]}; {again}", True)
+        return Diagnosis(stage, f"fires ({when})")
     if configured:
         path, manager = configured
         if is_wired(folder, stage, manager):  # To try it would run everybody else's hooks too.
-            return Finding(stage, f"called from {path} ({when})")
+            return Diagnosis(stage, f"called from {path} ({when})")
         advice = wiring_advice(folder, stage, manager)
-        return Finding(stage, f"does not fire: git does not reach {path}; {advice}", True)
+        return Diagnosis(stage, f"does not fire: git does not reach {path}; {advice}", True)
     left = wanted and any(map(os.path.lexists, (folder.shim(stage), folder.kept(stage))))
     if shims or opted_in or left or folder.has_bypassed_shim(stage):
         why = f"git now runs {os.path.join(folder.gits, stage)} in its place"
-        return Finding(stage, f"does not fire: {why}; {again}", True)
+        return Diagnosis(stage, f"does not fire: {why}; {again}", True)
     return None
 
 

@@ -19,7 +19,7 @@ def is_stopped(project: Project, verdict: Verdict, commit: Commit) -> bool:
     return not accepted_reason(commit.message or "")
 
 
-def tell(verdict: Verdict, prefix: str, caveat: str = "") -> None:
+def print_verdict(verdict: Verdict, prefix: str, caveat: str = "") -> None:
     first, *rest = render(verdict, prefix, wants_colour(sys.stdout)).split("\n")
     say("\n".join([first + plain(caveat), *rest]))
 
@@ -29,7 +29,7 @@ def say(text: str) -> None:
         print(text, flush=True)
 
 
-def tell_blocked(project: Project, command: str) -> None:
+def print_blocked(project: Project, command: str) -> None:
     with suppress(OSError):
         notice(
             f'{command} stopped by the setting block = "{project.settings.block}".'

@@ -12,13 +12,13 @@ from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
 from jitpredict.hook.assess import Change, assess
 from jitpredict.hook.limits import time_limit
-from jitpredict.hook.printing import is_stopped, say, tell, tell_blocked
-from jitpredict.hook.rules import SETTINGS_FILES, Rules
+from jitpredict.hook.printing import is_stopped, print_blocked, print_verdict, say
+from jitpredict.hook.rules import SETTINGS_FILES, RulesInForce
 from jitpredict.mining.open_history import with_history
 from jitpredict.output.console import notice
 from jitpredict.output.safe import plain
 from jitpredict.output.text import label
-from jitpredict.project import Project, Undone
+from jitpredict.project import EarlierFiles, Project
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Verdict
 
@@ -33,7 +33,7 @@ def on_push(repository: Repository) -> bool:
         hashes = _unpublished(repository)
         if not hashes:
             return False
-        rules = Rules(repository)
+        rules = RulesInForce(repository)
         if not rules.blocks and not _blocked_before(repository, hashes[-1]):
             return _report([_changes(repository, rules, hashes[:MAX_COMMITS])], len(hashes))
     # Neither the length of a push nor the time that it takes may get a commit past `block`.
@@ -45,7 +45,7 @@ def on_push(repository: Repository) -> bool:
     return _report(chain([newest], older), len(hashes))
 
 
-def _changes(repository: Repository, rules: Rules, hashes: list[str]) -> list[Change]:
+def _changes(repository: Repository, rules: RulesInForce, hashes: list[str]) -> list[Change]:
     commits = list(read_log(repository.view, hashes, walk=False))
     pairs = zip(commits, commit_patches(repository.view, hashes), strict=True)
     return [Change(commit, patches, rules.before(commit, patches)) for commit, patches in pairs]
@@ -54,7 +54,7 @@ def _changes(repository: Repository, rules: Rules, hashes: list[str]) -> list[Ch
 def _blocked_before(repository: Repository, oldest: str) -> bool:
     """Whether the push starts from settings that block, which any of its commits may have changed."""
     try:
-        return Project(repository, undone=Undone(SETTINGS_FILES, f"{oldest}^")).blocks
+        return Project(repository, undone=EarlierFiles(SETTINGS_FILES, f"{oldest}^")).blocks
     except JitError:
         return False
 
@@ -73,9 +73,9 @@ def _report(lots: Iterable[list[Change]], total: int) -> bool:
     risky.sort(key=lambda judged: (judged[0], judged[1].probability), reverse=True)
     say(_summary(total, scored, len(risky)) + plain(caveat))
     for _, verdict, _ in risky[:MAX_SHOWN]:
-        tell(verdict, label(verdict))
+        print_verdict(verdict, label(verdict))
     if blocked:
-        tell_blocked(risky[0][2], "push")
+        print_blocked(risky[0][2], "push")
     if reminder:
         notice(reminder)
     return blocked

@@ -7,7 +7,7 @@ from jitpredict.errors import JitError
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
-from jitpredict.project import Project, Undone
+from jitpredict.project import EarlierFiles, Project
 from jitpredict.scoring.model.file import find_model
 from jitpredict.settings import OWN_FILE, SHARED_FILE
 
@@ -16,7 +16,7 @@ SETTINGS_FILES = frozenset((OWN_FILE, SHARED_FILE))
 _RULE_FILES = SETTINGS_FILES | {".gitattributes", ".mailmap", ".git-blame-ignore-revs"}
 
 
-class Rules:
+class RulesInForce:
     """Starts from the work tree's rules, and goes back through changes, newest first."""
 
     def __init__(self, repository: Repository) -> None:
@@ -52,7 +52,7 @@ class Rules:
         return any(path == model or path.rpartition("/")[2] in _RULE_FILES for path in paths)
 
     def _go_back(self, parent: str | None) -> None:
-        earlier = Project(self._repository, undone=Undone(frozenset(self._touched), parent))
+        earlier = Project(self._repository, undone=EarlierFiles(frozenset(self._touched), parent))
         later = "never" if isinstance(self._current, JitError) else self._current.settings.block
         block = max(earlier.settings.block, later, key=_LEVELS.index)
         earlier.settings = earlier.settings._replace(block=block)

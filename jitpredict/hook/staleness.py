@@ -5,13 +5,13 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from jitpredict.features.kamei import DAY
 from jitpredict.history.graph import difference
 from jitpredict.history.history import History
 from jitpredict.scoring.model.model import Model
 
-_DAY = 86_400
-_FEWEST_COMMITS, _SHARE, _AGE = 100, 0.25, 365 * _DAY
-_REMIND_EVERY = 7 * _DAY
+_FEWEST_COMMITS, _SHARE, _AGE = 100, 0.25, 365 * DAY
+_REMIND_EVERY = 7 * DAY
 
 
 def staleness(history: History, model: Model, head: str) -> str | None:

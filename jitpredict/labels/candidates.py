@@ -11,7 +11,7 @@ from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
 from jitpredict.labels.blamed_lines import file_clues
 from jitpredict.labels.changed_names import WORD
-from jitpredict.labels.fixed_files import Site
+from jitpredict.labels.fixed_files import FixedFile
 from jitpredict.labels.labeller import recency
 
 _MOST_FILES, _MOST_EDITS = 30, 100
@@ -44,7 +44,7 @@ class Tally:
 
 
 def take_tallies(
-    sites: Sequence[Site], read: Callable[[str], bytes | None], node: Callable[[int], Node]
+    sites: Sequence[FixedFile], read: Callable[[str], bytes | None], node: Callable[[int], Node]
 ) -> dict[int, Tally]:
     """By commit number, -1 for unknown owners. Other files count only if no production code changed."""
     edited = [site for site in sites if site.owners and site.file.edits]
@@ -65,7 +65,7 @@ def take_tallies(
 class _Reading:
     """One file before the fix."""
 
-    def __init__(self, site: Site, text: bytes, tallies: defaultdict[int, Tally]) -> None:
+    def __init__(self, site: FixedFile, text: bytes, tallies: defaultdict[int, Tally]) -> None:
         self._file, self._tallies = site.file, tallies
         self._owners = [owner >> SHIFT for owner in site.owners]
         self._text = text.split(b"\n")

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from jitpredict.features.kamei import DAY
 from jitpredict.git.version import fetch_all
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History, no_collection
@@ -10,7 +11,7 @@ from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.labeller import Fix, Labeller
 
-_JUMP = 30 * 86_400
+_JUMP = 30 * DAY
 
 
 class Label(NamedTuple):

@@ -8,7 +8,7 @@ from jitpredict.history import graph
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Row
 from jitpredict.labels.blamed_lines import Suspect
-from jitpredict.labels.fix_signs import Signs
+from jitpredict.labels.fix_signs import FixSigns
 from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.tracker import Issue, cited
 from jitpredict.labels.words import regex
@@ -19,7 +19,7 @@ _RECENT_FIXES, _FEWEST_TRACKED, _TRACKED_SHARE = 100, 10, 1 / 3
 _VERSION = r"\d\.\d+\.\d|\bv\d+\.\d|^\d+\.\d"
 
 
-class Found(NamedTuple):
+class FoundFix(NamedTuple):
     number: int
     known: int
     """The commit that shows it to be a fix: itself, its merge, or the one that logs its issue as fixed."""
@@ -28,10 +28,10 @@ class Found(NamedTuple):
 
 
 def changes_code(row: Row) -> bool:
-    return bool(row.suspects or row.unread_code or Signs(*row.signs).code_added)
+    return bool(row.suspects or row.unread_code or FixSigns(*row.signs).code_added)
 
 
-class Finder:
+class FixFinder:
     """Give `see` every commit, in landing order.
 
     `infer`: look beyond messages, at changelogs and tests. `sift`: tell routine fixes from the others.
@@ -55,18 +55,18 @@ class Finder:
         """The commits of each issue that a changelog may yet show to be fixes."""
         self._tracked: deque[bool] = deque(maxlen=_RECENT_FIXES)
 
-    def see(self, number: int, row: Row) -> Iterator[Found]:
+    def see(self, number: int, row: Row) -> Iterator[FoundFix]:
         """The fixes that this commit makes known. One may be found again later."""
         told = self._told(number, row)
         if not row.features:
             if row.fix if told is None else told:
-                yield from (Found(member, number) for member in self._brought_in(number))
+                yield from (FoundFix(member, number) for member in self._brought_in(number))
         elif told:
-            yield Found(number, number)
+            yield FoundFix(number, number)
         elif told is None and self._infer:
             yield from self._inferred(number, row)
         elif told is None and row.fix:
-            yield Found(number, number)
+            yield FoundFix(number, number)
 
     def _told(self, number: int, row: Row) -> bool | None:
         """Whether the user's list or tracker calls it a fix."""
@@ -78,7 +78,7 @@ class Finder:
         if not row.features:
             return True
         told = self._told(number, row)
-        return Signs(*row.signs).verdict == CHORE if told is None else not told
+        return FixSigns(*row.signs).verdict == CHORE if told is None else not told
 
     def _brought_in(self, number: int) -> list[int]:
         merge = self._database.node(number)
@@ -91,28 +91,28 @@ class Finder:
         members.sort(key=lambda node: (node.generation, node.hash))
         return [node.number for node in members if not self._is_ruled_out(node.number)]
 
-    def _inferred(self, number: int, row: Row) -> Iterator[Found]:
-        signs = Signs(*row.signs)
+    def _inferred(self, number: int, row: Row) -> Iterator[FoundFix]:
+        signs = FixSigns(*row.signs)
         for is_fix, logged in signs.entries:
             for key in tracker_keys(logged):
                 if self._logged.setdefault(key, is_fix):
-                    yield from (Found(earlier, number) for earlier in self._waiting.pop(key, ()))
+                    yield from (FoundFix(earlier, number) for earlier in self._waiting.pop(key, ()))
         keys = tracker_keys(row.issues)
         self._commits.update(keys)
         for key in keys:
             self._opened_as_fix.setdefault(key, row.fix)
         if row.fix:
-            yield Found(number, number, not keys and self._is_routine(row))
+            yield FoundFix(number, number, not keys and self._is_routine(row))
             if row.suspects:
                 self._tracked.append(bool(keys))
         elif self._could_be_fix(row, signs, keys):
             if self._is_quiet_fix(row, signs, keys):
-                yield Found(number, number, not keys and self._is_routine(row))
+                yield FoundFix(number, number, not keys and self._is_routine(row))
             else:
                 for key in keys:
                     self._waiting.setdefault(key, []).append(number)
 
-    def _could_be_fix(self, row: Row, signs: Signs, keys: list[str]) -> bool:
+    def _could_be_fix(self, row: Row, signs: FixSigns, keys: list[str]) -> bool:
         """Changelogs list tidying and long reworks as fixes too."""
         if signs.verdict != UNCLEAR or not (keys or signs.entries) or not changes_code(row):
             return False
@@ -120,7 +120,7 @@ class Finder:
         nth = min((self._commits[key] for key in keys), default=1)
         return size <= _SMALL_CHANGE and nth <= _MOST_COMMITS_A_FIX and not is_tidying(row.subject)
 
-    def _is_quiet_fix(self, row: Row, signs: Signs, keys: list[str]) -> bool:
+    def _is_quiet_fix(self, row: Row, signs: FixSigns, keys: list[str]) -> bool:
         """Whether a commit whose message does not say so is a fix."""
         if logged := [self._logged[key] for key in keys if key in self._logged]:
             return any(logged)

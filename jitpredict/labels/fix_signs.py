@@ -9,7 +9,7 @@ from jitpredict.labels.changelog import Entry, added_entries
 from jitpredict.labels.subjects import CHORE
 
 
-class Signs(NamedTuple):
+class FixSigns(NamedTuple):
     verdict: int = CHORE
     """What the subject says, as `FixRules.verdict` reads it."""
     code_added: int = 0
@@ -20,7 +20,7 @@ class Signs(NamedTuple):
 
 
 def read_signs(verdict: int, files: Sequence[FileChange], code_added: int) -> tuple[object, ...]:
-    """`Signs`, as a plain tuple for the store."""
+    """`FixSigns`, as a plain tuple for the store."""
     tested = any(
         edit.new_count > edit.old_count for file in files if file.kind == TEST for edit in file.edits
     )

@@ -13,7 +13,7 @@ from jitpredict.labels.blamed_lines import find_clues
 from jitpredict.labels.labeller import Fix
 
 
-class Site(NamedTuple):
+class FixedFile(NamedTuple):
     file: FileChange
     owners: Owners
     """Empty if the file is not text."""
@@ -21,21 +21,23 @@ class Site(NamedTuple):
     """The number of the last commit that changed the file, or -1."""
 
 
-def read_sites(history: History, fixes: Sequence[Node]) -> Iterator[list[Site]]:
+def read_fixed_files(history: History, fixes: Sequence[Node]) -> Iterator[list[FixedFile]]:
     """For each of these mined commits, the files that existed before it. A merge stands for its branch."""
     parents = [history.database.node(fix.parents[0]) if fix.parents else None for fix in fixes]
     requests = [f"{fix.hash} {parent.hash}" for fix, parent in zip(fixes, parents, strict=True) if parent]
     patches = commit_patches(history.view, requests)
     for fix, parent in zip(fixes, parents, strict=True):
-        sites = []
+        fixed_files = []
         for file in history.digester.reader.read(fix.hash, next(patches), history.blobs) if parent else ():
             patch = file.patch
             if parent and patch.old_blob:
                 revision = history.miner.revision(
                     patch.old_path, patch.old_blob, parent.ancestry, patch.form == TEXT
                 )
-                sites.append(Site(file, revision.lineage.owners or Owners("q"), revision.lineage.last))
-        yield sites
+                fixed_files.append(
+                    FixedFile(file, revision.lineage.owners or Owners("q"), revision.lineage.last)
+                )
+        yield fixed_files
 
 
 def blamed_lines(history: History, fixes: Sequence[Fix]) -> Iterator[dict[int, list[int]]]:
@@ -45,11 +47,11 @@ def blamed_lines(history: History, fixes: Sequence[Fix]) -> Iterator[dict[int, l
     blamed only because the message names it has none.
     """
     nodes = [history.database.node(fix.number) for fix in fixes]
-    for fix, sites in zip(fixes, read_sites(history, nodes), strict=True):
+    for fix, fixed_files in zip(fixes, read_fixed_files(history, nodes), strict=True):
         found: dict[int, tuple[set[int], set[int]]] = {number: (set(), set()) for number in fix.blamed}
-        for site in sites:
-            for role, lines in enumerate(find_clues(site.file) if site.owners else ()):
-                for owner in map(site.owners.__getitem__, lines):
+        for fixed in fixed_files:
+            for role, lines in enumerate(find_clues(fixed.file) if fixed.owners else ()):
+                for owner in map(fixed.owners.__getitem__, lines):
                     if owner >> SHIFT in found:
                         found[owner >> SHIFT][role].add(owner)
         yield {number: sorted(deleted or near) for number, (deleted, near) in found.items()}

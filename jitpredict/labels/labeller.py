@@ -8,8 +8,8 @@ from jitpredict.history.experience import YEAR
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.blamed_lines import Suspect
-from jitpredict.labels.finder import Finder, Found, changes_code, tracker_keys
-from jitpredict.labels.fix_signs import Signs
+from jitpredict.labels.finder import FixFinder, FoundFix, changes_code, tracker_keys
+from jitpredict.labels.fix_signs import FixSigns
 from jitpredict.labels.subjects import NEW_WORK
 from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
 
@@ -62,12 +62,12 @@ class Labeller:
                 seen.add(number)
                 yield Fix(number, known, self.blamed(self._database.node(number), row))
 
-    def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[Found, Row]]:
+    def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[FoundFix, Row]]:
         """Each time that a fix, routine or not, becomes known."""
         listed = {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
         if rows:
             self._tell_of_unused_files(listed, rows)
-        finder = Finder(self._database, self._issues, listed, not self.classic, not self._own_patterns)
+        finder = FixFinder(self._database, self._issues, listed, not self.classic, not self._own_patterns)
         for number, row in zip(order, rows, strict=True):
             for found in finder.see(number, row):
                 self._merge_issues.setdefault(found.number, () if row.features else row.issues)
@@ -128,5 +128,5 @@ class Labeller:
         """Whether the commit began the same fix, which took several."""
         if keys := set(tracker_keys(fix.issues)):
             row = self._database.row(commit.number)
-            return not keys.isdisjoint(row.issues) and Signs(*row.signs).verdict != NEW_WORK
+            return not keys.isdisjoint(row.issues) and FixSigns(*row.signs).verdict != NEW_WORK
         return False

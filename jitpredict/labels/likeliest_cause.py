@@ -12,7 +12,7 @@ from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.candidates import Tally, take_tallies
 from jitpredict.labels.changed_names import Trace, read_trace
-from jitpredict.labels.fixed_files import Site, read_sites
+from jitpredict.labels.fixed_files import FixedFile, read_fixed_files
 from jitpredict.labels.labeller import Labeller, is_recent, recency
 from jitpredict.labels.ranking import Candidate, describe, probabilities
 
@@ -52,16 +52,16 @@ class Finding(NamedTuple):
     """The inducing commits, then the other possible or labelled ones."""
 
 
-class Case(NamedTuple):
+class FixEvidence(NamedTuple):
     fix: Node
     row: Row
-    sites: list[Site]
+    fixed_files: list[FixedFile]
     tallies: dict[int, Tally]
     suspects: list[Node]
     """The commits with a tally that can be the cause."""
 
 
-class Examiner:
+class CauseFinder:
     """For commits that are mined. Each is taken to be a fix."""
 
     def __init__(self, history: History, labeller: Labeller) -> None:
@@ -76,17 +76,17 @@ class Examiner:
             for case, settled in batch:
                 yield self._finding(case, *settled, {}) if settled else self._ranked(case, next(described))
 
-    def cases(self, fixes: Sequence[Node]) -> Iterator[Case]:
-        for fix, sites in zip(fixes, read_sites(self._history, fixes), strict=True):
+    def cases(self, fixes: Sequence[Node]) -> Iterator[FixEvidence]:
+        for fix, fixed_files in zip(fixes, read_fixed_files(self._history, fixes), strict=True):
             row = self._row(fix.number)
-            tallies = take_tallies(sites, self._history.blobs.read, self._node)
+            tallies = take_tallies(fixed_files, self._history.blobs.read, self._node)
             reported = self._labeller.reported(fix, row)
             nodes = [self._node(number) for number in tallies if number >= 0]
             nodes = [node for node in nodes if len(node.parents) < 2 and node.time <= reported]
             nodes.sort(key=lambda node: (*_strength(tallies[node.number]), recency(node)), reverse=True)
-            yield Case(fix, row, sites, tallies, nodes[:_MOST_CANDIDATES])
+            yield FixEvidence(fix, row, fixed_files, tallies, nodes[:_MOST_CANDIDATES])
 
-    def described(self, cases: Sequence[Case]) -> Iterator[list[dict[str, float]]]:
+    def described(self, cases: Sequence[FixEvidence]) -> Iterator[list[dict[str, float]]]:
         """For each case, the features of its suspects."""
         rows = {node.number: self._row(node.number) for case in cases for node in case.suspects}
         if len(self._traces) > _TRACES_KEPT:
@@ -94,15 +94,15 @@ class Examiner:
         unread = [n for n, row in rows.items() if n not in self._traces and sum(_size(row)) < _LARGEST_READ]
         patches = commit_patches(self._history.view, [self._node(number).hash for number in unread])
         self._traces.update(zip(unread, map(read_trace, patches), strict=True))
-        for fix, row, sites, tallies, suspects in cases:
+        for fix, row, fixed_files, tallies, suspects in cases:
             candidates = [
                 Candidate(node, rows[n].subject, _size(rows[n])[1], tallies[n], self._traces.get(n))
                 for node, n in ((node, node.number) for node in suspects)
             ]
-            code = [site for site in sites if site.file.kind == PRODUCTION] or sites
-            yield describe(fix, row.subject, [site.file.patch for site in code], candidates)
+            code = [fixed for fixed in fixed_files if fixed.file.kind == PRODUCTION] or fixed_files
+            yield describe(fix, row.subject, [fixed.file.patch for fixed in code], candidates)
 
-    def _settled(self, case: Case) -> tuple[str, list[int]] | None:
+    def _settled(self, case: FixEvidence) -> tuple[str, list[int]] | None:
         """The basis and the answer, where there is no need to rank."""
         if named := self._labeller.named(case.fix, case.row):
             return "named", named
@@ -113,7 +113,7 @@ class Examiner:
         sole = _sole_owner(case, [number for number, tally in case.tallies.items() if tally.deleted])
         return None if sole is None else ("sole owner", sole)
 
-    def _ranked(self, case: Case, features: list[dict[str, float]]) -> Finding:
+    def _ranked(self, case: FixEvidence, features: list[dict[str, float]]) -> Finding:
         only_inserts = not any(tally.deleted for tally in case.tallies.values())
         if only_inserts and not any(row["restored"] for row in features):
             sole = _sole_owner(case, [number for number, tally in case.tallies.items() if tally.near])
@@ -124,7 +124,9 @@ class Examiner:
         likely = [n for n in ranking[:1] if _is_plausible(case, n, chances[n])]
         return self._finding(case, "ranked", likely, {number: chances[number] for number in ranking})
 
-    def _finding(self, case: Case, basis: str, inducing: list[int], chances: dict[int, float]) -> Finding:
+    def _finding(
+        self, case: FixEvidence, basis: str, inducing: list[int], chances: dict[int, float]
+    ) -> Finding:
         labelled = self._labeller.blamed(case.fix, case.row)
         possible = [n for rank, n in enumerate(chances) if not rank or chances[n] >= _POSSIBLE]
         causes = {
@@ -141,7 +143,7 @@ class Examiner:
         )
 
 
-def _sole_owner(case: Case, owners: list[int]) -> list[int] | None:
+def _sole_owner(case: FixEvidence, owners: list[int]) -> list[int] | None:
     """The answer if one recent commit owns all the lines at fault; empty if their owners are unknown."""
     if owners == [-1]:
         return []
@@ -149,7 +151,7 @@ def _sole_owner(case: Case, owners: list[int]) -> list[int] | None:
     return owners if sole else None
 
 
-def _is_plausible(case: Case, number: int, chance: float) -> bool:
+def _is_plausible(case: FixEvidence, number: int, chance: float) -> bool:
     """Developers mostly name recent causes in long histories, so the weights underrate the other kinds."""
     tally = case.tallies[number]
     return bool(chance >= _LIKELY or tally.deleted or tally.near or case.fix.generation < _SHORT_HISTORY)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History
 from jitpredict.labels.labeller import Labeller
-from jitpredict.labels.likeliest_cause import Examiner, Finding
+from jitpredict.labels.likeliest_cause import CauseFinder, Finding
 
 
 def find_causes(history: History, specs: Sequence[str] = (), references: bool = True) -> list[Finding]:
@@ -25,7 +25,7 @@ def find_causes(history: History, specs: Sequence[str] = (), references: bool = 
     names = repository.expand(specs) if specs else [database.node(number).hash for number in order]
     fixes = [history.node(name) for name in names if name in gives_labels]
     findings = []
-    for finding in Examiner(history, labeller).findings(fixes):
+    for finding in CauseFinder(history, labeller).findings(fixes):
         findings.append(finding if gives_labels[finding.commit] else _unlabelled(finding))
         history.progress.step("Finding causes", len(findings), len(fixes))
     if repository.boundary:

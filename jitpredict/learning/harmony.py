@@ -20,7 +20,15 @@ from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.checkpoint import Checkpoint
 from jitpredict.learning.classes import clean_first, risks
 from jitpredict.learning.memory import Memory
-from jitpredict.learning.race import Fold, Race, Scorer, Trial, balance_scorer, fit, tuned_balance_scorer
+from jitpredict.learning.race import (
+    Fold,
+    Race,
+    ScoredHarmony,
+    Scorer,
+    balance_scorer,
+    fit,
+    tuned_balance_scorer,
+)
 from jitpredict.learning.space import Harmony, Space, default_space
 from jitpredict.learning.weights import row_weights
 
@@ -55,7 +63,7 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     best_params_, best_score_, best_estimator_ (with `refit`), cutoff_ (None unless tuned), and history_:
-    a `Trial` for each harmony, in order.
+    a `ScoredHarmony` for each harmony, in order.
     """
 
     def __init__(
@@ -172,7 +180,7 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
                     return
                 yield batch
 
-    def _search(self, race: Race, seed: int) -> Trial:
+    def _search(self, race: Race, seed: int) -> ScoredHarmony:
         settings = (self.hms, self.hmcr, self.par, self.fw, self.fw_steps)
         memory = Memory(race.space, *settings, np.random.default_rng(seed))
         saved = None
@@ -180,7 +188,7 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
             # The budget is not in the key, so a finished search can be extended.
             key = joblib.hash((race, seed, settings, self.initial, self.batch_size))
             saved = Checkpoint(self.checkpoint, key)
-        self.history_: list[Trial] = []
+        self.history_: list[ScoredHarmony] = []
         with joblib.Parallel(n_jobs=self.n_jobs, batch_size=1) as parallel:
             for batch in self._batches(memory):
                 trials = saved.recall(batch) if saved else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jitpredict.learning.race import Trial
+from jitpredict.learning.race import ScoredHarmony
 from jitpredict.learning.space import Dimension, Harmony, Space
 
 _ATTEMPTS = 200
@@ -23,13 +23,13 @@ class Memory:
     fw: float
     fw_steps: int
     rng: np.random.Generator
-    trials: list[Trial] = field(default_factory=list)
+    trials: list[ScoredHarmony] = field(default_factory=list)
     _seen: set[str] = field(default_factory=set)
 
-    def update(self, trials: list[Trial]) -> None:
+    def update(self, trials: list[ScoredHarmony]) -> None:
         self.trials = sorted(self.trials + trials, key=lambda trial: -trial["fitness"])[: self.hms]
 
-    def leaders(self) -> list[Trial]:
+    def leaders(self) -> list[ScoredHarmony]:
         """The few best that ran on every fold."""
         return [trial for trial in self.trials[:_LEADERS] if not trial["pruned"]]
 

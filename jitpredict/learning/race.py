@@ -20,7 +20,7 @@ Scorer = Callable[[Any, NDArray[Any], NDArray[Any]], Any]
 CUTOFFS = 1 / (1 + np.exp(-np.linspace(-6, 6, 481)))
 
 
-class Trial(TypedDict):
+class ScoredHarmony(TypedDict):
     """One evaluated harmony, as plain data."""
 
     harmony: Harmony
@@ -63,7 +63,7 @@ def _score_fold(
     return score
 
 
-def _record(trial: Trial, curves: list[measures.Floats]) -> None:
+def _record(trial: ScoredHarmony, curves: list[measures.Floats]) -> None:
     mean = np.mean(curves, axis=0)
     # The middle of equally good cut-offs leaves the most room on both sides.
     ties = np.flatnonzero(mean == mean.max())
@@ -92,10 +92,12 @@ class Race:
         ends = [end for end in (1, 2, 4) if end < len(self.folds) and self.margin is not None]
         return [self.folds[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
 
-    def run(self, harmonies: Sequence[Harmony], leaders: Sequence[Trial], parallel: Parallel) -> list[Trial]:
+    def run(
+        self, harmonies: Sequence[Harmony], leaders: Sequence[ScoredHarmony], parallel: Parallel
+    ) -> list[ScoredHarmony]:
         """Evaluate a batch. `leaders` come from earlier batches, so timing never changes the result."""
         trials = [
-            Trial(harmony=harmony, fitness=0.0, pruned=False, scores=[], stages=[], cutoff=None)
+            ScoredHarmony(harmony=harmony, fitness=0.0, pruned=False, scores=[], stages=[], cutoff=None)
             for harmony in harmonies
         ]
         models = [
@@ -117,7 +119,7 @@ class Race:
                 self._prune(trials[index], leaders)
         return trials
 
-    def _prune(self, trial: Trial, leaders: Sequence[Trial]) -> None:
+    def _prune(self, trial: ScoredHarmony, leaders: Sequence[ScoredHarmony]) -> None:
         """Drop a harmony that trails the leaders on the same folds by more than luck explains."""
         done = len(trial["scores"])
         if self.margin is None or not leaders or done == len(self.folds):

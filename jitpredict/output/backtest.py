@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from jitpredict.evaluation.backtest import Backtest
+from jitpredict.output.dates import day
 from jitpredict.output.evaluation import aligned, number, without_nan
-from jitpredict.output.rows import iso_date
 
 MEASURES = {
     "auc": "AUC",
@@ -26,7 +26,7 @@ MEASURES = {
 
 def as_data(backtest: Backtest, seed: int) -> dict[str, Any]:
     samples, rows = backtest.samples, backtest.rows
-    first, last = (iso_date(samples.clock[samples.landed[row]])[:10] for row in rows[[0, -1]])
+    first, last = (day(samples.clock[samples.landed[row]]) for row in rows[[0, -1]])
     note = (
         f"Protocol time: {len(rows):,} commits from {first} to {last}, {samples.labels[rows].sum():,} of them"
         f" buggy, in {len(backtest.bounds) - 1} periods, each predicted with the labels known before it."

@@ -1,21 +1,17 @@
 """A data set as a table: one row for each commit."""
 
 import csv
-import time
 from array import array
 from collections.abc import Iterable
 from typing import TextIO
 
 from jitpredict.features.names import NAMES
 from jitpredict.labels.dataset import Example
+from jitpredict.output.dates import iso_date
 from jitpredict.output.safe import cell
 
 COLUMNS = ("commit", "date", "author", *NAMES, "buggy", "found_at")
 _NUMBERS = ",".join(["%.10g"] * len(NAMES))
-
-
-def iso_date(seconds: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds))
 
 
 def write_csv(examples: Iterable[Example], out: TextIO) -> None:

@@ -3,8 +3,8 @@
 from jitpredict.labels.quality import Quality
 from jitpredict.output.safe import plain
 from jitpredict.scoring.reasons import counted
+from jitpredict.training.holdout import TOP_SHARE, HoldoutResult
 from jitpredict.training.repository import Trained
-from jitpredict.training.trial import TOP_SHARE, Trial
 
 
 def quality_lines(quality: Quality) -> list[str]:
@@ -22,7 +22,7 @@ def quality_lines(quality: Quality) -> list[str]:
     return [*lines, *filter(None, [quality.advice()])]
 
 
-def _trial_lines(trial: Trial, unseen: str) -> list[str]:
+def _trial_lines(trial: HoldoutResult, unseen: str) -> list[str]:
     width = max(len(standing.name) for standing in trial.standings)
     return [
         f"Tested on {trial.commits:,} {unseen}, {trial.buggy:,} of them buggy.",

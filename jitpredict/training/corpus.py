@@ -17,13 +17,13 @@ from jitpredict.parallel.joblib_backend import Expendable
 from jitpredict.progress import Progress
 from jitpredict.project import open_project
 from jitpredict.scoring.model.model import Model
+from jitpredict.training.holdout import HoldoutResult, mean_result
 from jitpredict.training.line_ranker import BlamedCommit, blamed_commits, fit_line_weights
 from jitpredict.training.local import Options
 from jitpredict.training.pooled import fit_pooled
 from jitpredict.training.predicting import probabilities
-from jitpredict.training.repository import Trained, later_trial
+from jitpredict.training.repository import Trained, later_result
 from jitpredict.training.samples import Samples
-from jitpredict.training.trial import Trial, mean_trial
 
 _LEFT_OUT_EVERY = 4
 _LINE_COMMITS, _LONGEST_COMMIT, _FEWEST_LINE_COMMITS = 100, 600, 200
@@ -85,11 +85,11 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
     model = fit_pooled(histories, lines, options.seed)
     buggy = sum(int(samples.labels.sum()) for samples in histories)
     note = f"Mined {len(mined)} of {len(locations)} repositories: {model.commits:,} commits, {buggy:,} buggy."
-    trial = _left_out_trial(histories, options.seed)
+    trial = _left_out_result(histories, options.seed)
     return Trained(model, trial, notes=(note,) if trial else (note, _UNTESTED))
 
 
-def _left_out_trial(histories: list[Samples], seed: int) -> Trial | None:
+def _left_out_result(histories: list[Samples], seed: int) -> HoldoutResult | None:
     """Every fourth repository, judged by a model of those that are not its forks or clones."""
     tested = histories[_LEFT_OUT_EVERY - 1 :: _LEFT_OUT_EVERY]
     roots = {root for samples in tested for root in samples.roots}
@@ -101,7 +101,7 @@ def _left_out_trial(histories: list[Samples], seed: int) -> Trial | None:
     except JitError:  # The others are too few.
         return None
     trials = (
-        later_trial(each, np.arange(each.mature), probabilities(model, each.features[: each.mature]))
+        later_result(each, np.arange(each.mature), probabilities(model, each.features[: each.mature]))
         for each in tested
     )
-    return mean_trial([each for each in trials if each])
+    return mean_result([each for each in trials if each])

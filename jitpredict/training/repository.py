@@ -12,6 +12,7 @@ from jitpredict.labels.quality import Quality, label_quality
 from jitpredict.scoring.model.checked_data import LARGEST_INT
 from jitpredict.scoring.model.model import Model
 from jitpredict.training import bands
+from jitpredict.training.holdout import HoldoutResult, beside_baselines, holdout_result
 from jitpredict.training.local import (
     FEWEST_BUGGY,
     Options,
@@ -22,22 +23,21 @@ from jitpredict.training.local import (
 )
 from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
-from jitpredict.training.trial import Trial, beside_baselines, trial
 
 _LEARNING_SHARE = 0.75
-_MOST_TRIED, _MOST_HOTSPOTS = 5000, 200
+_MOST_TRIED, _MOST_FILES = 5000, 200
 
 
 class Trained(NamedTuple):
     model: Model
-    trial: Trial | None
+    trial: HoldoutResult | None
     quality: Quality | None = None
     notes: tuple[str, ...] = ()
 
 
-def later_trial(samples: Samples, rows: np.ndarray, risks: np.ndarray) -> Trial | None:
+def later_result(samples: Samples, rows: np.ndarray, risks: np.ndarray) -> HoldoutResult | None:
     scores = beside_baselines(risks, samples.column("code_la")[rows], samples.column("la")[rows])
-    return trial(samples.labels[rows], scores)
+    return holdout_result(samples.labels[rows], scores)
 
 
 def train_samples(samples: Samples, shipped: Model, options: Options) -> Trained:
@@ -62,7 +62,7 @@ def train_samples(samples: Samples, shipped: Model, options: Options) -> Trained
     risks = probabilities(earlier.model, samples.features[rows])
     if fitted:
         model = Model(model.data | {"records": bands.records(earlier.model, risks, samples.labels[rows])})
-    return Trained(model, later_trial(samples, rows, risks), notes=notes)
+    return Trained(model, later_result(samples, rows, risks), notes=notes)
 
 
 def train_history(history: History, dataset: Dataset, shipped: Model, options: Options) -> Trained:
@@ -76,5 +76,5 @@ def train_history(history: History, dataset: Dataset, shipped: Model, options: O
         files = survey_files(history, dataset, options.seed, options.jobs).files
     except JitError:  # Too few files or fixes to rank files; commits are scored all the same.
         files = []
-    hotspots = {file.path: file.exceeded[0].describe() for file in files[:_MOST_HOTSPOTS] if file.exceeded}
-    return trained._replace(model=Model(data | {"hotspots": hotspots}), quality=label_quality(dataset))
+    reasons = {file.path: file.exceeded[0].describe() for file in files[:_MOST_FILES] if file.exceeded}
+    return trained._replace(model=Model(data | {"hotspots": reasons}), quality=label_quality(dataset))

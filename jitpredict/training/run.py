@@ -10,6 +10,7 @@ from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.cluster import back_end
 from jitpredict.mining.open_history import with_history
+from jitpredict.progress import Progress
 from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.corpus import train_corpus
@@ -18,7 +19,7 @@ from jitpredict.training.repository import Trained, train_history, train_samples
 from jitpredict.training.samples import Samples
 
 if TYPE_CHECKING:
-    from jitpredict.tables import Source
+    from jitpredict.tables import Source, Table
 
 _LATER = "later commits that it never saw"
 
@@ -98,13 +99,20 @@ def _repository(project: Project, selection: Selection, options: Options) -> Tra
     return with_history(project, job, options.progress)
 
 
-def _table(data: "Source", label: str | None, options: Options) -> tuple[Trained, str]:
+def open_table(data: "Source", label: str | None, progress: Progress) -> "Table":
+    """Reads a table, and says how it was understood."""
     from jitpredict.tables import read_table
-    from jitpredict.training.table import train_table
 
     table = read_table(data, label)
     for line in table.describe().splitlines():
-        options.progress.notice(line)
+        progress.notice(line)
+    return table
+
+
+def _table(data: "Source", label: str | None, options: Options) -> tuple[Trained, str]:
+    from jitpredict.training.table import train_table
+
+    table = open_table(data, label, options.progress)
     if samples := Samples.of_table(table):
         return train_samples(samples, shipped_model(), options), _LATER
     return train_table(table, options), "rows that it never saw"

@@ -16,10 +16,10 @@ from jitpredict.scoring.model.model import Model
 from jitpredict.tables import Table
 from jitpredict.training import bands
 from jitpredict.training.export import bagged_data
+from jitpredict.training.holdout import beside_baselines, holdout_result
 from jitpredict.training.local import FEWEST_BUGGY, Options
 from jitpredict.training.predicting import vote_log_odds
 from jitpredict.training.repository import Trained
-from jitpredict.training.trial import beside_baselines, trial
 
 _TESTED_SHARE = 0.25
 
@@ -77,4 +77,4 @@ def train_table(table: Table, options: Options) -> Trained:
         table.features[name].to_numpy()[new] if name in table.features else None for name in ("code_la", "la")
     )
     note = "This table's metrics are not those that jitpredict mines, so the model cannot score commits."
-    return Trained(model, trial(y[new], beside_baselines(votes[:, 1], code_la, la)), notes=(note,))
+    return Trained(model, holdout_result(y[new], beside_baselines(votes[:, 1], code_la, la)), notes=(note,))

@@ -29,7 +29,7 @@ def project(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("GIT_")]:
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-        repo = Repo(tmp_path_factory.mktemp("hotspots") / "repo")
+        repo = Repo(tmp_path_factory.mktemp("files") / "repo")
         paths = ["src/a.py", *TANGLED[1:]]
         files = {path: tangled(f"f{i}", -1) for i, path in enumerate(paths)}
         files |= {f"src/calm{i}.py": code(f"calm{i}", 3 + i) for i in range(8)}

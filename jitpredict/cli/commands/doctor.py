@@ -16,8 +16,11 @@ def doctor(location: str) -> None:
     from jitpredict.hook.data_checks import check_data
 
     data = list(check_data(repository, hooks))
-    findings = [*hooks(), *data]
-    for finding in findings:
-        print(f"{'FAULT' if finding.fault else 'ok':<6}{finding.topic:<13}{plain(finding.text)}", flush=True)
-    if faults := [finding.topic for finding in findings if finding.fault]:
+    diagnoses = [*hooks(), *data]
+    for diagnosis in diagnoses:
+        print(
+            f"{'FAULT' if diagnosis.fault else 'ok':<6}{diagnosis.topic:<13}{plain(diagnosis.text)}",
+            flush=True,
+        )
+    if faults := [diagnosis.topic for diagnosis in diagnoses if diagnosis.fault]:
         raise JitError(f"needs attention: {', '.join(faults)}")

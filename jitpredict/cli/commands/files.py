@@ -46,24 +46,21 @@ def files(
     if data is None:
         if label is not None:
             raise JitError("--label names a column of a table; add --data TABLE")
-        from jitpredict.files.saved_survey import remembered_survey
+        from jitpredict.files.saved_survey import saved_survey
         from jitpredict.project import open_project
 
         project = open_project(location)
         start = None if snapshot is None else _snapshot(project.repository, snapshot)
-        survey = remembered_survey(
+        survey = saved_survey(
             project, rev or "HEAD", console, seed=seed, jobs=jobs, classifier=classifier, snapshot=start
         )
     else:
         if snapshot is not None or rev is not None:
             raise JitError("--snapshot and --rev choose commits, which a table lacks; drop them or --data")
         from jitpredict.files.table import survey_table
-        from jitpredict.tables import read_table
+        from jitpredict.training.run import open_table
 
-        table = read_table(data, label)
-        for line in table.describe().splitlines():
-            console.notice(line)
-        survey = survey_table(table, classifier, seed, jobs)
+        survey = survey_table(open_table(data, label, console), classifier, seed, jobs)
     if format == "json":
         print(as_json(survey, top or None), end="")
     else:

@@ -1,12 +1,12 @@
 """Where a chart's marks go, in percent of its box, so that it fits any width and its text keeps its size."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from jitpredict.features.kamei import DAY
+from jitpredict.output.dates import day
 from jitpredict.output.report.record import Group, TrackRecord
 
 _MOST_STEPS = 5
@@ -40,10 +40,6 @@ class Chart(NamedTuple):
     x: Axis
     y: Axis
     series: list[Series]
-
-
-def day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
 
 
 def _axis(low: float, high: float, label: Callable[[float], str], finest: float = 0.01) -> Axis:

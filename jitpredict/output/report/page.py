@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from jitpredict import __version__
 from jitpredict.files.results import numeral
+from jitpredict.output.dates import day
 from jitpredict.output.report import catches, charts
 from jitpredict.output.report.gather import Report
 from jitpredict.output.safe import plain
@@ -36,7 +37,7 @@ def render(report: Report) -> str:
         "number": numeral,
         "risk": percent,
         "places": places,
-        "day": charts.day,
+        "day": day,
     }
     style = (files(__package__) / "templates" / "page.css").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(

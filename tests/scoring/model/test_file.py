@@ -12,7 +12,7 @@ from jitpredict.features.names import NAMES
 from jitpredict.scoring.model.checked_data import decode, encode
 from jitpredict.scoring.model.file import MAX_MODEL_BYTES, _checksum, load_model, parse_model, save_model
 
-FIXTURE = Path(__file__).parents[1] / "fixtures/format1/model.json"
+FIXTURE = Path(__file__).parents[2] / "fixtures/format1/model.json"
 CONTENT = FIXTURE.read_bytes()
 # By name, so that the rows stay the same when a release adds features.
 ROWS = [[float(sum(name.encode()) % bound) for name in NAMES] for bound in (1, 3, 11, 401)]

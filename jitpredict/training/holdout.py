@@ -10,28 +10,28 @@ from jitpredict.learning import measures, rankings
 TOP_SHARE = 0.2
 
 
-class Standing(NamedTuple):
+class RankingScore(NamedTuple):
     name: str
     caught: float
     """The share of the buggy commits that are in its riskiest `TOP_SHARE`."""
     auc: float
 
 
-class Trial(NamedTuple):
+class HoldoutResult(NamedTuple):
     commits: int
     buggy: int
-    standings: list[Standing]
+    standings: list[RankingScore]
 
 
-def trial(labels: np.ndarray, scores: dict[str, np.ndarray]) -> Trial | None:
+def holdout_result(labels: np.ndarray, scores: dict[str, np.ndarray]) -> HoldoutResult | None:
     """None unless there are both buggy and clean commits."""
     if len(set(labels)) < 2:
         return None
     standings = [
-        Standing(name, rankings.caught(labels, values, TOP_SHARE), measures.auc(labels, values))
+        RankingScore(name, rankings.caught(labels, values, TOP_SHARE), measures.auc(labels, values))
         for name, values in scores.items()
     ]
-    return Trial(len(labels), int(labels.sum()), standings)
+    return HoldoutResult(len(labels), int(labels.sum()), standings)
 
 
 def beside_baselines(
@@ -41,9 +41,13 @@ def beside_baselines(
     return {name: values for name, values in scores.items() if values is not None}
 
 
-def mean_trial(trials: Sequence[Trial]) -> Trial | None:
+def mean_result(trials: Sequence[HoldoutResult]) -> HoldoutResult | None:
     standings = [
-        Standing(same[0].name, *np.mean([standing[1:] for standing in same], axis=0).tolist())
+        RankingScore(same[0].name, *np.mean([standing[1:] for standing in same], axis=0).tolist())
         for same in zip(*(each.standings for each in trials), strict=True)
     ]
-    return Trial(sum(t.commits for t in trials), sum(t.buggy for t in trials), standings) if trials else None
+    return (
+        HoldoutResult(sum(t.commits for t in trials), sum(t.buggy for t in trials), standings)
+        if trials
+        else None
+    )
