@@ -8,10 +8,9 @@ from hooked import attempt, harmless, verdicts
 from planted import FRAGILE, call, import_changes, live_model, plant, refusal, scored, statements
 from repos import Repo
 
-from jitpredict.history.selection import Selection
 from jitpredict.tables import read_table
 from jitpredict.training.local import _mix
-from jitpredict.training.run import Request, _locations
+from jitpredict.training.run import _locations
 from jitpredict.training.samples import Samples
 
 
@@ -98,8 +97,7 @@ def test_a_run_that_learns_nothing_keeps_a_trained_model(work):
 def test_a_repository_named_twice_counts_once(repo):
     repo.commit(files={"src/a.py": "x = 1\n"})
     places = [str(repo.path), str(repo.path / "src"), str(repo.path / ".git"), "absent"]
-    request = Request(".", Selection(), None, None, places, None)
-    assert _locations(request) == [str(repo.path.resolve()), "absent"]
+    assert _locations(places, None) == [str(repo.path.resolve()), "absent"]
 
 
 def test_commits_of_one_second_are_learned_in_their_order(tmp_path):
