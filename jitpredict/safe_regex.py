@@ -6,22 +6,16 @@ a pattern is refused if it could match one piece of text in too many ways.
 
 import re
 import warnings
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any
 
 from jitpredict.errors import JitError
+from jitpredict.regex_syntax import ANY, Items, Node, parse, width
 
 FLAGS = re.IGNORECASE | re.MULTILINE
 MAX_LINE = 500
 MAX_TEXT = 10_000
 # Room for two open-ended repeats within a line, as in `fix.*bug.*#\d+`, but not for three.
 _MAX_WAYS = 4 * MAX_LINE**2
-
-# Sets of characters hold ASCII codes, and one more code that stands for all the others.
-_OTHER = 128
-_ANY = frozenset(range(_OTHER + 1))
-_NEWLINE = ord("\n")
-_CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
+_MOST_COUNTED = 32
 
 
 def clip(text: str) -> str:
@@ -37,9 +31,7 @@ def check_patterns(patterns: tuple[str, ...]) -> None:
     for pattern in patterns:
         try:
             with warnings.catch_warnings(action="error"):
-                re.compile(pattern, FLAGS)
-                tree = _parser.parse(pattern, FLAGS)
-            ways += _sequence(tree, frozenset(), bool(tree.state.flags & re.DOTALL))[0]
+                ways += _sequence(parse(re.compile(pattern, FLAGS)), frozenset())[0]
         except (re.error, Warning, RecursionError, OverflowError, ValueError) as error:
             cause = ascii(str(error)[:100])[1:-1]
             raise JitError(f"{pattern[:60]!r} is not a regular expression: {cause}; correct it") from None
@@ -47,66 +39,58 @@ def check_patterns(patterns: tuple[str, ...]) -> None:
             raise JitError(f"{pattern[:60]!r} could hang; remove its nested or overlapping repeats")
 
 
-def _sequence(items: Any, follow: frozenset[int], dotall: bool) -> tuple[int, frozenset[int]]:
+def _sequence(items: Items, follow: frozenset[str]) -> tuple[int, frozenset[str]]:
     """A bound on the ways to match `items`, and the characters that can come first, given those after."""
     total = 1
-    for operation, argument in reversed(items):
-        ways, follow = _item(operation.name, argument, follow, dotall)
+    for node in reversed(items):
+        ways, follow = _item(node, follow)
         total = min(total * ways, _MAX_WAYS + 1)
     return total, follow
 
 
-def _item(name: str, argument: Any, follow: frozenset[int], dotall: bool) -> tuple[int, frozenset[int]]:
-    # An assertion can fail, so even one that ends the pattern makes the repeats before it retry.
-    if name == "AT":
-        return 1, follow or _ANY
-    if name == "SUBPATTERN":
-        return _sequence(argument[3], follow, dotall or bool(argument[1] & re.DOTALL))
-    if name == "ATOMIC_GROUP":
-        return _sequence(argument, follow, dotall)
-    if name.startswith("ASSERT"):
-        return _sequence(argument[1], frozenset(), dotall)[0], follow or _ANY
-    if name.endswith("REPEAT"):
-        return _repeat(argument, follow, dotall)
-    if name == "BRANCH":
-        ways, starts = zip(*(_sequence(branch, follow, dotall) for branch in argument[1]), strict=True)
-        first = frozenset().union(*starts)
-        distinct = all(starts) and len(first) == sum(map(len, starts))
-        return max(ways) if distinct else sum(ways), first
-    if name.startswith("GROUPREF"):
-        return MAX_LINE if name == "GROUPREF" else _MAX_WAYS + 1, _ANY
-    return 1, _characters(name, argument, dotall)
+def _item(node: Node, follow: frozenset[str]) -> tuple[int, frozenset[str]]:
+    match node.kind:
+        case "character":
+            return 1, node.characters
+        # An assertion can fail, so even one that ends the pattern makes the repeats before it retry.
+        case "anchor":
+            return 1, follow or ANY
+        case "look":
+            return _sequence(node.branches[0], frozenset())[0], follow or ANY
+        case "reference":
+            return MAX_LINE, ANY
+        case "condition":
+            return _MAX_WAYS + 1, ANY
+        case "repeat":
+            return _repeat(node.branches[0], node.least, node.most, follow)
+    ways, starts = zip(*(_sequence(branch, follow) for branch in node.branches), strict=True)
+    first = frozenset().union(*starts)
+    distinct = all(starts) and len(first) == sum(map(len, starts))
+    return max(ways) if distinct else sum(ways), first
 
 
-def _repeat(argument: Any, follow: frozenset[int], dotall: bool) -> tuple[int, frozenset[int]]:
-    least, most, body = argument
-    ways, first = _sequence(body, _ANY if body.getwidth()[0] == 0 else follow, dotall)
-    if most > 1 and ways == 1:
-        ways = _sequence(body, first | follow, dotall)[0]
-    in_one_line = len(body) == 1 and body.getwidth() == (1, 1) and _NEWLINE not in first
+def _repeat(body: Items, least: int, most: int, follow: frozenset[str]) -> tuple[int, frozenset[str]]:
+    shortest, longest = width(body)
+    if least > MAX_TEXT or (most > 1 and not shortest):
+        return _MAX_WAYS + 1, ANY
+    # A few optional rounds that end the pattern cannot fail, so no round makes an earlier one retry.
+    settled = most <= 1 or (not follow and least <= 1 and most <= _MOST_COUNTED)
+    ways, first = _sequence(body, ANY if not shortest else follow if settled else follow | _first(body))
+    in_one_line = shortest == longest == 1 and "\n" not in first
     count = min(most, MAX_LINE if in_one_line else MAX_TEXT)
     # Where the next character tells whether the repeat goes on, the engine has nothing to retry.
     stops = max(count, 2) if least < most and first & follow else 1
-    if least > MAX_TEXT or (most > 1 and body.getwidth()[0] == 0):
-        return _MAX_WAYS + 1, _ANY
-    return ways ** min(count, 32) * stops, first if least else first | follow
+    return ways ** min(count, _MOST_COUNTED) * stops, first if least else first | follow
 
 
-def _characters(name: str, argument: Any, dotall: bool) -> frozenset[int]:
-    if name in ("LITERAL", "RANGE"):
-        low, high = argument if name == "RANGE" else (argument, argument)
-        codes = frozenset(range(min(low, _OTHER), min(high, _OTHER) + 1))
-        # A few letters outside ASCII match i, k and s when case is ignored.
-        cased = b"iksIKS" if _OTHER in codes else b""
-        return codes.union(cased, bytes(codes).swapcase())
-    if name == "CATEGORY":
-        category = re.compile(_CATEGORIES[argument.name.rpartition("_")[2]])
-        wanted = "_NOT_" not in argument.name
-        return frozenset(code for code in _ANY if code == _OTHER or bool(category.match(chr(code))) == wanted)
-    if name == "IN":
-        negated = argument[0][0].name == "NEGATE"
-        codes = frozenset().union(*(_characters(op.name, item, dotall) for op, item in argument[negated:]))
-        return _ANY - (codes - {_OTHER, *b"iksIKS"}) if negated else codes
-    if name == "NOT_LITERAL":
-        return _ANY - {argument} | {_OTHER}
-    return _ANY if dotall else _ANY - {_NEWLINE}
+def _first(items: Items) -> frozenset[str]:
+    """The characters that `items` can start with."""
+    first: frozenset[str] = frozenset()
+    for node in items:
+        if node.kind != "look":
+            first = first.union(
+                ANY if node.kind == "reference" else node.characters, *map(_first, node.branches)
+            )
+        if node.width[0]:
+            break
+    return first
