@@ -1,12 +1,12 @@
-"""The dates of a tracker's export. A whole column is read at once, as one date can settle another's order."""
+"""The dates of a tracker's export, read with the standard library alone."""
 
 import re
 from datetime import UTC, datetime
 
+from jitpredict.day_and_month import year_first
 from jitpredict.errors import JitError
 
 _DAYS = ("%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %m %d")
-_AMBIGUOUS_DAYS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
 _TIMES = ("%I:%M %p", "%H:%M", "%H:%M:%S", "%I:%M:%S %p", "%H:%M:%S %z", "")
 _REST_OF_DAY = 86_399
 
@@ -15,46 +15,19 @@ def read_dates(texts: dict[str, str]) -> dict[str, int | None]:
     """Epoch seconds for each issue's date; None if empty. No zone means UTC, and no time the day's end."""
     dates: dict[str, int | None] = dict.fromkeys(texts)
     layouts = [f"{day} {time}".strip() for day in _DAYS for time in _TIMES]
-    numeric = {}
-    for key, text in texts.items():
+    for key, text in year_first(texts, lambda key: f"{key}: {texts[key][:40]!r}").items():
         if not text:
             continue
         plain = " ".join(re.sub(r"[/.,]|-(?!\d{4}$)|(?<!:\d\d)(?<! )-", " ", text[:60]).split())
         plain = re.sub(r"(?i)\bsept\b", "Sep", plain)  # as British and Australian Jira writes it
-        if re.match(r"\d\d? \d\d? \d", plain):
-            numeric[key] = plain
-            continue
         try:
-            dates[key] = _seconds(datetime.fromisoformat(text))
+            dates[key] = _seconds(datetime.fromisoformat(texts[key]))
         except ValueError:
             dates[key] = _parse(plain, layouts)
         if dates[key] is None:
-            raise _unreadable(key, text)
-    dates |= _read_numeric(numeric, texts)
+            raise JitError(f"{key}: cannot read the date {texts[key][:40]!r}; write dates as YYYY-MM-DD")
     days = {key: date for key, date in dates.items() if date and not re.search(r":|\dT\d", texts[key])}
     return dates | {key: date + _REST_OF_DAY for key, date in days.items()}
-
-
-def _read_numeric(numeric: dict[str, str], texts: dict[str, str]) -> dict[str, int | None]:
-    readings = []
-    for order in ("%d %m", "%m %d"):
-        layouts = [f"{day} {time}".strip() for day in _AMBIGUOUS_DAYS if order in day for time in _TIMES]
-        reading = {}
-        for key, plain in numeric.items():
-            reading[key] = _parse(plain, layouts)
-            if reading[key] is None:
-                break
-        else:
-            readings.append(reading)
-    if not readings:
-        raise _unreadable(key, texts[key])
-    # Only day-first cultures write dots.
-    for key, date in readings[0].items():
-        if date != readings[-1][key] and "." not in texts[key][:3]:
-            raise JitError(
-                f"{key}: {texts[key][:40]!r} could be day first or month first; write dates as 2021-03-12"
-            )
-    return readings[0]
 
 
 def _parse(text: str, layouts: list[str]) -> int | None:
@@ -70,7 +43,3 @@ def _parse(text: str, layouts: list[str]) -> int | None:
 
 def _seconds(moment: datetime) -> int:
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-
-
-def _unreadable(key: str, text: str) -> JitError:
-    return JitError(f"{key}: cannot read the date {text[:40]!r} with the others; write dates as 2021-03-12")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from jitpredict.errors import JitError
-from jitpredict.tables.grid import gather
+from jitpredict.tables.grid import of_rows
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(?:\{([^,}]*))?""", re.IGNORECASE)
 _QUOTES = "'\" "
@@ -30,7 +30,7 @@ def read_arff(text: Iterable[str]) -> pd.DataFrame:
             defaults.append((attribute[2] or "0").strip(_QUOTES))
     if not header:
         raise JitError("no @attribute comes before @data; export the ARFF file again")
-    return gather(header, ((number, _row(line, number, defaults)) for number, line in lines))
+    return of_rows(header, ((number, _row(line, number, defaults)) for number, line in lines))
 
 
 def _row(line: str, number: int, defaults: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 import pandas as pd
 
 from jitpredict.errors import JitError
-from jitpredict.tables.grid import gather
+from jitpredict.tables.grid import of_rows
 
 # The comma comes last so that it loses ties: in a file with another separator it is a decimal mark.
 _SEPARATORS = "\t;|,"
@@ -40,8 +40,8 @@ def read_delimited(text: Iterable[str], head: str) -> pd.DataFrame:
     below = [row for _, row in start[at + 1 :]]
     # R writes no heading above its row names.
     if below and header[-1] and all(len(row) == len(header) + 1 and row[-1].strip() for row in below):
-        return gather(["", *header], body)
-    return gather(header, body)
+        return of_rows(["", *header], body)
+    return of_rows(header, body)
 
 
 def _fitness(sample: list[str], separator: str) -> tuple[int, int]:

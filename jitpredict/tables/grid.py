@@ -1,37 +1,60 @@
-"""Rows of text gathered into a frame, a batch at a time so that memory stays near the file's size."""
+"""Cells as a DataFrame of bounded size. Text is trimmed, and every spelling of a gap is a missing value."""
 
+from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from functools import lru_cache
 
 import pandas as pd
 
 from jitpredict.errors import JitError
-from jitpredict.tables.limits import check_size
+from jitpredict.tables.names import printable
 
-_BATCH_CELLS = 500_000
+LIMITS = {"bytes": 500_000_000, "columns": 5_000, "cells": 50_000_000}
+_GAPS = r"? - -- . na n/a n.a. nan null none <na> \n #n/a #div/0! #value! #num! #ref!"
+_MISSING = {"", "\N{EN DASH}", "\N{EM DASH}", *_GAPS.split()}
 
 
-def gather(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> pd.DataFrame:
-    """`rows` gives each row with its line number."""
-    width = len(header)
+def check_size(amount: int, unit: str) -> None:
+    if amount > LIMITS[unit]:
+        raise JitError(f"the table is past the limit of {LIMITS[unit]:,} {unit}; keep fewer rows or columns")
+
+
+def of_rows(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> pd.DataFrame:
+    """`rows` gives each row with its line number, which becomes the index."""
+    width, cells = len(header), {}
     check_size(width, "columns")
-    fitted = ((line, _fit(row, header, line)) for line, row in rows)
-    batches, count = [], 0
-    while batch := dict(islice(fitted, _BATCH_CELLS // width)):
-        count += len(batch)
-        check_size(count * width, "cells")
-        batches.append(pd.DataFrame(list(batch.values()), index=list(batch), dtype="string[pyarrow]"))
-    return pd.concat(batches).set_axis(header, axis=1) if batches else pd.DataFrame(columns=header)
+    for line, row in rows:
+        # Only empty cells may be gained or lost: otherwise values may have slid into the wrong columns.
+        if "".join(row[width:] + header[len(row) :]).strip():
+            raise JitError(
+                f"line {line} has {len(row)} cells where the header has {width}; "
+                "complete the row, and put quotes around any value that holds the separator"
+            )
+        cells[line] = (*map(_trimmed, row[:width]), *[None] * (width - len(row)))
+        check_size(len(cells) * width, "cells")
+    return pd.DataFrame(list(cells.values()), list(cells), _unique(header), dtype=object)
 
 
-def _fit(row: list[str], header: list[str], line: int) -> list[str]:
-    width = len(header)
-    if len(row) == width:
-        return row
-    # Only empty cells may be gained or lost: otherwise values may have slid into the wrong columns.
-    if any(cell.strip() for cell in row[width:] + header[len(row) :]):
-        raise JitError(
-            f"line {line} has {len(row)} cells where the header has {width}; "
-            "complete the row, and put quotes around any value that holds the separator"
-        )
-    return row[:width] + [""] * (width - len(row))
+def of_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """Numbers stay numbers, and all else becomes text. Rows are numbered from 1."""
+    frame = frame.set_axis(_unique(map(str, frame.columns)), axis=1).set_axis(range(1, len(frame) + 1))
+    for name in frame.select_dtypes(exclude=["integer", "floating", "bool"]):
+        frame[name] = frame[name].astype(object).map(lambda cell: _trimmed(str(cell)), na_action="ignore")
+    return frame
+
+
+@lru_cache(maxsize=1 << 14)  # Equal cells then share one string, which saves most of the memory.
+def _trimmed(cell: str) -> str | None:
+    text = cell.strip()
+    return None if text.lower() in _MISSING else text
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    taken: Counter[str] = Counter()
+    for position, name in enumerate(names, 1):
+        name = printable(name) or f"unnamed {position}"
+        while taken[name]:
+            taken[name] += 1
+            name = f"{name} ({taken[name]})"
+        taken[name] += 1
+    return list(taken)

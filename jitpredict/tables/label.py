@@ -33,9 +33,9 @@ def find_label(cells: pd.DataFrame, numbers: Numbers, wanted: str | None) -> str
     return max(counts, key=lambda name: np.nansum(counts[name]))
 
 
-def read_defects(text: pd.Series, numbers: Numbers) -> np.ndarray:
+def read_defects(cells: pd.Series, numbers: Numbers) -> np.ndarray:
     """The defects of each row; NaN where the row has no label."""
-    name = str(text.name)
+    name = str(cells.name)
     values = numbers.column(name)
     known = np.array([]) if values is None else np.unique(values[~np.isnan(values)])
     if is_negated(name) and len(known) <= 2:
@@ -44,8 +44,9 @@ def read_defects(text: pd.Series, numbers: Numbers) -> np.ndarray:
         return np.maximum(values, 0)
     whole = ((known >= 0) & (known < 2**31) & (known == np.round(known))).all()
     if values is None or not len(known) or not whole or (len(known) > 1 and known[0] > 0):
+        held = listed(map(str, cells.dropna().unique()[:5])) or "nothing"
         raise JitError(
-            f"column {shown(name)} holds {listed(text[text != ''].unique()[:5]) or 'nothing'}, where a label "
+            f"column {shown(name)} holds {held}, where a label "
             "is 0/1, yes/no, true/false or a count of defects from 0; recode it, or name another with --label"
         )
     if len(known) == 1:

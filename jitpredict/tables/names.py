@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import pandas as pd
+
 # In the order that `jitpredict mine` writes them.
 METRIC_ALIASES = {
     "ns": "subsystems modifiedsubsystems",
@@ -126,6 +128,10 @@ def printable(text: str) -> str:
 
 def shown(text: str) -> str:
     return printable(text[:_LONGEST_SHOWN]) + ("..." if len(text) > _LONGEST_SHOWN else "")
+
+
+def shown_cell(column: pd.Series, line: int) -> str:
+    return f"line {line}: '{shown(str(column[line]))}' in column {shown(str(column.name))}"
 
 
 def listed(names: Iterable[str]) -> str:

@@ -1,25 +1,35 @@
-"""Columns of text as numbers, in the spellings of programs and of spreadsheets in any locale."""
+"""Columns as numbers, in the spellings of programs and of spreadsheets in any locale."""
 
+import re
+from collections.abc import Iterable
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from jitpredict.errors import JitError
 from jitpredict.features.flags import FLAGS
-from jitpredict.tables.names import shown
+from jitpredict.tables.names import shown_cell
 
-_PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
-_EITHER = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
-_GROUPED = r"[-+]?[1-9][0-9]{0,2}(G[0-9]{2,3})*G[0-9]{3}(D[0-9]*)?"
-_DECORATIONS = [
-    (r'^="(.*)"$', r"\1"),
-    ("^'", ""),
-    ("[ '\u2019]([0-9]{3}|%)", r"\1"),
-    ("\u2212", "-"),
-    (r"^\(([0-9.,]+)\)$", r"-\1"),
-]
+_PLAIN = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.I | re.ASCII)
+_EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_WITH_UNIT = re.compile(r"[-+0-9.,]+( ?[A-Za-z]+)")
+# These three are keyed by the decimal mark.
 _GROUP_MARK = {".": ",", ",": "."}
+_FRACTION = {mark: re.compile(rf"[-+]?[0-9]*[{mark}][0-9]+([eE][-+]?[0-9]+|%)?") for mark in _GROUP_MARK}
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}([{group}][0-9]{{2,3}})*[{group}][0-9]{{3}}([{mark}][0-9]*)?")
+    for mark, group in _GROUP_MARK.items()
+}
+_DECORATIONS = [
+    (re.compile(r'^="(.*)"$'), r"\1"),
+    (re.compile("^'"), ""),
+    (re.compile("[ '\u2019](?=[0-9]{3}|%)"), ""),
+    (re.compile("\u2212"), "-"),
+    (re.compile(r"^\(([0-9.,]+)\)$"), r"-\1"),
+]
 
 
 class Numbers:
@@ -30,83 +40,68 @@ class Numbers:
 
     def column(self, name: str) -> np.ndarray | None:
         """Floats with NaN for the gaps, or None for a column of text."""
-        text = self._cells[name]
-        values = _plain(text)
-        filled = (text != "").to_numpy(bool)
-        if np.isnan(values[filled]).any() or text.str.fullmatch(_EITHER).any():
-            values = self._spelled(name)
-        unread = filled & np.isnan(values)
-        if unread.any() and unread.sum() * 2 >= filled.sum():
+        cells = self._cells[name]
+        values = cells.to_numpy(float, na_value=np.nan) if is_numeric_dtype(cells) else self._parsed(cells)
+        unread = cells.index[cells.notna() & np.isnan(values)]
+        if unread.empty:
+            return np.where(np.isinf(values), np.nan, values)
+        if len(unread) * 2 >= cells.count():
             return None
-        if unread.any():
-            line = text.index[unread][0]
-            raise JitError(
-                f"line {line}: '{shown(text[line])}' in column {shown(name)} is not a number; "
-                "correct it or leave the cell empty"
-            )
-        return np.where(np.isinf(values), np.nan, values)
+        raise JitError(f"{shown_cell(cells, unread[0])} is not a number; correct it or leave the cell empty")
 
-    def _spelled(self, name: str) -> np.ndarray:
-        text = _bare(self._cells[name])
-        mark = self._decimal_mark(name, text)
-        grouped = text.str.fullmatch(_grouped(mark))
-        text = text.mask(grouped, text.str.replace(_GROUP_MARK[mark], "", regex=False))
-        percent = text.str.endswith("%").to_numpy(bool)
-        values = _plain(text.str.removesuffix("%").str.replace(mark, ".", regex=False))
-        lower = text.str.lower()
-        values[lower.str.fullmatch(r"[-+]?inf(inity)?").to_numpy(bool)] = np.inf
-        flags = lower.map(FLAGS).to_numpy(float, na_value=np.nan)
-        return np.where(np.isnan(flags), values / np.where(percent, 100, 1), flags)
+    def _parsed(self, cells: pd.Series) -> np.ndarray:
+        texts = _distinct(cells)
+        if all(map(_PLAIN.fullmatch, texts)) and not any(map(_EITHER.fullmatch, texts)):
+            return cells.to_numpy(float, na_value=np.nan)
+        bare = dict(zip(texts, _bare(texts), strict=True))
+        mark = self._decimal_mark(cells, bare)
+        return cells.map({text: _number(bare[text], mark) for text in texts}).to_numpy(float)
 
-    def _decimal_mark(self, name: str, text: pd.Series) -> str:
-        marks = _evident_marks(text)
-        unsure = text[text.str.fullmatch(_EITHER)]
-        if len(marks) != 1 and len(unsure):
-            marks = self._table_marks
-            # Points with three decimals on every value are a program's; beside whole numbers they may group.
-            if not marks and len(unsure) == (text != "").sum() and "," not in "".join(unsure):
-                return "."
+    def _decimal_mark(self, cells: pd.Series, bare: dict[str, str]) -> str:
+        marks = _evident_marks(bare.values())
+        unsure = [text for text in bare if _EITHER.fullmatch(bare[text])]
+        if len(marks) != 1 and unsure:
+            # Three decimals on every value are a program's; beside whole numbers a point may group.
+            by_program = len(unsure) == len(bare) and "," not in "".join(unsure)
+            marks = self._table_marks or ({"."} if by_program else set())
             if len(marks) != 1:
                 raise JitError(
-                    f"line {unsure.index[0]}: '{unsure.iloc[0]}' in column {shown(name)} could hold "
-                    "a decimal mark or a thousands separator; save the table without thousands separators, "
+                    f"{shown_cell(cells, cells.isin(unsure).idxmax())} could hold a decimal mark or a "
+                    "thousands separator; save the table without thousands separators, "
                     "or with another number of decimals"
                 )
         return "," if "," in marks else "."
 
     @cached_property
     def _table_marks(self) -> set[str]:
-        return {mark for name in self._cells for mark in _evident_marks(_bare(self._cells[name]))}
+        columns = (cells for _, cells in self._cells.items() if not is_numeric_dtype(cells))
+        return {mark for cells in columns for mark in _evident_marks(_bare(_distinct(cells)))}
 
 
-def _plain(text: pd.Series) -> np.ndarray:
-    return text.where(text.str.fullmatch(_PLAIN)).astype("float64[pyarrow]").to_numpy(float, True, np.nan)
+def _distinct(cells: pd.Series) -> list[str]:
+    return list(dict.fromkeys(cells.dropna().tolist()))
 
 
-def _bare(text: pd.Series) -> pd.Series:
+def _number(text: str, mark: str) -> float:
+    if _GROUPED[mark].fullmatch(text):
+        text = text.replace(_GROUP_MARK[mark], "")
+    if _PLAIN.fullmatch(digits := text.removesuffix("%").replace(mark, ".")):
+        return float(digits) / (100 if text.endswith("%") else 1)
+    return FLAGS.get(text.lower(), np.nan)
+
+
+def _bare(texts: list[str]) -> list[str]:
     """Without typography, a unit that every cell repeats, and the marks that force a cell to text."""
-    if not text.str.fullmatch("[ -~]*").all():
-        text = text.str.normalize("NFKC")
+    texts = [normalize("NFKC", text) for text in texts]
     for pattern, replacement in _DECORATIONS:
-        text = text.str.replace(pattern, replacement, regex=True)
-    filled = text[text != ""]
-    if len(filled) and filled.str.fullmatch(r"[-+0-9.,]+ ?[A-Za-z]+").all():
-        unit = filled.iloc[0].lstrip("-+0123456789.,")
-        if filled.str.endswith(unit).all():
-            return text.str.removesuffix(unit)
-    return text
+        texts = [pattern.sub(replacement, text) if pattern.search(text) else text for text in texts]
+    units = {match[1] if match else "" for match in map(_WITH_UNIT.fullmatch, texts)}
+    unit = units.pop() if len(units) == 1 else ""
+    return [text.removesuffix(unit) for text in texts]
 
 
-def _grouped(mark: str) -> str:
-    return _GROUPED.replace("G", f"[{_GROUP_MARK[mark]}]").replace("D", f"[{mark}]")
-
-
-def _evident_marks(text: pd.Series) -> set[str]:
+def _evident_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that some value proves, as 0,5 and 1.234.567 prove the comma."""
-    telling = text[~text.str.fullmatch(_EITHER)]
-    # The outer brackets make pandas 2 anchor both alternatives.
-    return {
-        mark
-        for mark in _GROUP_MARK
-        if telling.str.fullmatch(rf"([-+]?[0-9]*[{mark}][0-9]+([eE][-+]?[0-9]+|%)?|{_grouped(mark)})").any()
-    }
+    telling = [text for text in texts if not _EITHER.fullmatch(text)]
+    forms = [*_FRACTION.items(), *_GROUPED.items()]
+    return {mark for mark, form in forms if any(map(form.fullmatch, telling))}

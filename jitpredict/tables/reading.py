@@ -11,9 +11,9 @@ import pandas as pd
 from jitpredict.errors import JitError
 from jitpredict.features.names import KAMEI, NAMES
 from jitpredict.tables import names
-from jitpredict.tables.cells import read_cells
 from jitpredict.tables.dates import read_dates
 from jitpredict.tables.features import choose_features, effort, fill_gaps
+from jitpredict.tables.formats import read_cells
 from jitpredict.tables.label import find_label, read_defects
 from jitpredict.tables.numbers import Numbers
 from jitpredict.tables.table import Table
@@ -75,12 +75,12 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
 
 def _ends_in_summary(cells: pd.DataFrame) -> bool:
     """A row with a caption such as "Total", or with no caption and the sums of several columns."""
-    last = cells.iloc[-1]
-    if _SUMMARY.fullmatch(next(filter(None, last))):
+    last = cells.iloc[-1].dropna()
+    if _SUMMARY.fullmatch(str(last.iloc[0])):
         return True
-    if last.iloc[0] != "" or len(cells) < 3:
+    if cells.columns[0] in last.index or len(cells) < 3:
         return False
-    columns = list(map(Numbers(cells).column, last.index[last != ""]))
+    columns = list(map(Numbers(cells).column, last.index))
     return len(columns) > 2 and all(
         values is not None and np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-3) for values in columns
     )
@@ -94,7 +94,7 @@ def _as_mined(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _found_dates(cells: pd.DataFrame) -> np.ndarray:
-    found, dated = np.full(len(cells), np.nan), (cells["found_at"] != "").to_numpy()
+    found, dated = np.full(len(cells), np.nan), cells["found_at"].notna().to_numpy()
     if dated.any():
         found[dated] = read_dates(cells["found_at"][dated], Numbers(cells[dated]))
     return found
@@ -103,7 +103,7 @@ def _found_dates(cells: pd.DataFrame) -> np.ndarray:
 def _dates(cells: pd.DataFrame, numbers: Numbers) -> tuple[np.ndarray | None, list[str]]:
     notes = []
     for name in names.matching(cells.columns, names.DATES):
-        empty = cells.index[cells[name] == ""]
+        empty = cells.index[cells[name].isna()]
         if empty.empty:
             return read_dates(cells[name], numbers), [f"Rows are dated by {names.shown(name)}"]
         notes.append(f"No dates: {names.shown(name)} is empty on line {empty[0]}")
@@ -123,4 +123,8 @@ def _row_names(cells: pd.DataFrame, left_out: dict[str, str]) -> np.ndarray | No
     unused.sort(key=lambda name: name.startswith("unnamed "))
     candidates = names.matching(unused, names.ROW_NAMES) + unused
     best = next((name for name in candidates if cells[name].nunique() * 2 > len(cells)), None)
-    return None if best is None else cells[best].map(names.printable).to_numpy(object)
+    return (
+        None
+        if best is None
+        else cells[best].astype("string").fillna("").map(names.printable).to_numpy(object)
+    )

@@ -9,7 +9,7 @@ from scipy.special import expit
 from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
 from jitpredict.scoring.model.model import Model
-from jitpredict.tables.cells import trimmed
+from jitpredict.tables.grid import of_frame
 from jitpredict.tables.names import listed, metric_names, printable
 from jitpredict.tables.numbers import Numbers
 from jitpredict.training.predicting import probabilities
@@ -33,11 +33,9 @@ def _numbers(frame: pd.DataFrame, features: list[str]) -> pd.DataFrame:
         raise JitError(
             f"the model needs exactly one column for each of {listed(unclear)}; add or rename them"
         )
-    frame = frame[features].infer_objects().reset_index(drop=True)
-    numbers = frame.apply(pd.to_numeric, errors="coerce").astype(float)
-    cells = frame.select_dtypes(exclude=["number", "bool"]).astype("string").fillna("").apply(trimmed)
-    reader = Numbers(cells)
-    for name in cells if len(cells) else ():
+    cells = of_frame(frame[features].infer_objects())
+    reader, numbers = Numbers(cells), pd.DataFrame(np.nan, cells.index, features)
+    for name in features:
         with suppress(JitError):  # A stray word is reported below.
             numbers[name] = reader.column(name)
     numbers = numbers.astype(float)

@@ -63,7 +63,7 @@ def test_dates(dates):
     ("data", "cause"),
     [
         (jira("03/04/2021 15:04"), "A-1.*day first or month first"),
-        (jira("13/04/2021", "04/13/2021"), "cannot read the date"),
+        (jira("13/04/2021", "04/13/2021"), "day first or month first"),
         (jira("soon"), "A-1: cannot read the date 'soon'"),
         (jira("2021-03-12")[:-3], "not valid CSV"),
         (jira("2021-03-12").decode().encode("utf-16"), "UTF-8"),

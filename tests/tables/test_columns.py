@@ -140,7 +140,7 @@ def test_dates(read, dates):
 
 @pytest.mark.parametrize(
     ("dates", "message"),
-    [(["01/02/2020", "03/04/2020"], "day/month or month/day"), (["2020-01-02", "soon"], "line 3: 'soon'")],
+    [(["01/02/2020", "03/04/2020"], "day first or month first"), (["2020-01-02", "soon"], "line 3: 'soon'")],
 )
 def test_doubtful_dates_are_refused(read, dates, message):
     with pytest.raises(JitError, match=message):

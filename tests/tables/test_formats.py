@@ -1,5 +1,6 @@
 import csv
 import io
+import sys
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from jitpredict.errors import JitError
-from jitpredict.tables import limits, read_table
+from jitpredict.tables import grid, read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 quick = settings(
@@ -81,6 +82,29 @@ def test_refusals_name_the_cause(read, content, message):
         read(content)
 
 
+def test_a_frame_keeps_its_numbers_and_is_not_changed():
+    frame = pd.DataFrame(
+        {
+            "date": pd.to_datetime(["2020-03-04", "2020-03-25"]),
+            "cc": [1.234, 5.678],
+            "loc": pd.array([7, None], "Int64"),
+            "share": pd.Categorical(["0,5", " 1,5"]),
+            "bug": [True, False],
+        },
+        pd.Index(["a.c", "b.c"], name="file"),
+    )
+    before, table = frame.copy(), read_table(frame)
+    assert table.features.to_dict("list") == {"cc": [1.234, 5.678], "loc": [7, 7], "share": [0.5, 1.5]}
+    assert (table.names.tolist(), table.dates.tolist()) == (["a.c", "b.c"], [1_583_280_000, 1_585_094_400])
+    assert frame.equals(before)
+
+
+def test_parquet_without_pyarrow_is_refused(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(JitError, match="Parquet needs pyarrow"):
+        read(SAME["parquet"])
+
+
 def test_paths_that_are_not_files(tmp_path):
     with pytest.raises(JitError, match=r"absent\.csv: cannot be read"):
         read_table(tmp_path / "absent.csv")
@@ -88,10 +112,10 @@ def test_paths_that_are_not_files(tmp_path):
         read_table(tmp_path)
 
 
-@pytest.mark.parametrize("unit", limits.LIMITS)
+@pytest.mark.parametrize("unit", grid.LIMITS)
 @pytest.mark.parametrize("form", ["clean", "arff", "parquet"])
 def test_limits(read, monkeypatch, unit, form):
-    monkeypatch.setitem(limits.LIMITS, unit, 3)
+    monkeypatch.setitem(grid.LIMITS, unit, 3)
     with pytest.raises(JitError, match=f"limit of 3 {unit}"):
         read(SAME[form])
 
