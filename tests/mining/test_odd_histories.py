@@ -84,9 +84,11 @@ def test_odd_bytes_and_names_count_as_in_git(repo):
     ]
     commits = [repo.commit("Caf\udce9", dict.fromkeys(names, text), author="ren\udce9") for text in versions]
     rows = mined(repo)
-    for commit in commits:
+    recovered = commits[4]  # Git counts nothing where text replaces a binary, but source is read.
+    for commit in set(commits) - {recovered}:
         files = numstat(repo, commit)
         assert pick(rows[commit], "nf la ld") == (9, sum(f[2] for f in files), sum(f[3] for f in files))
+    assert pick(rows[recovered], "nf la ld") == (9, 5 * sum(name.endswith(".py") for name in names), 0)
     assert [rows[commit]["lt"] for commit in commits] == [0, 3, 5001, 3, 0, 5, 0, 0]
 
 
