@@ -24,15 +24,19 @@ def of_rows(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> pd.Data
     width, cells = len(header), {}
     check_size(width, "columns")
     for line, row in rows:
-        # Only empty cells may be gained or lost: otherwise values may have slid into the wrong columns.
-        if "".join(row[width:] + header[len(row) :]).strip():
-            raise JitError(
-                f"line {line} has {len(row)} cells where the header has {width}; "
-                "complete the row, and put quotes around any value that holds the separator"
-            )
-        cells[line] = (*map(_trimmed, row[:width]), *[None] * (width - len(row)))
+        cells[line] = tuple(map(_trimmed, row if len(row) == width else _fitted(row, header, line)))
         check_size(len(cells) * width, "cells")
     return pd.DataFrame(list(cells.values()), list(cells), _unique(header), dtype=object)
+
+
+def _fitted(row: list[str], header: list[str], line: int) -> list[str]:
+    """Only empty cells may be gained or lost: otherwise values may have slid into the wrong columns."""
+    if "".join(row[len(header) :] + header[len(row) :]).strip():
+        raise JitError(
+            f"line {line} has {len(row)} cells where the header has {len(header)}; "
+            "complete the row, and put quotes around any value that holds the separator"
+        )
+    return (row + [""] * len(header))[: len(header)]
 
 
 def of_frame(frame: pd.DataFrame) -> pd.DataFrame:

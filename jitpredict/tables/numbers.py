@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from unicodedata import normalize
 
@@ -50,9 +51,10 @@ class Numbers:
         raise JitError(f"{shown_cell(cells, unread[0])} is not a number; correct it or leave the cell empty")
 
     def _parsed(self, cells: pd.Series) -> np.ndarray:
+        if _is_plain(cells.dropna().tolist()):
+            with suppress(ValueError):
+                return cells.to_numpy(float, na_value=np.nan)
         texts = _distinct(cells)
-        if all(map(_PLAIN.fullmatch, texts)) and not any(map(_EITHER.fullmatch, texts)):
-            return cells.to_numpy(float, na_value=np.nan)
         bare = dict(zip(texts, _bare(texts), strict=True))
         mark = self._decimal_mark(cells, bare)
         return cells.map({text: _number(bare[text], mark) for text in texts}).to_numpy(float)
@@ -76,6 +78,14 @@ class Numbers:
     def _table_marks(self) -> set[str]:
         columns = (cells for _, cells in self._cells.items() if not is_numeric_dtype(cells))
         return {mark for cells in columns for mark in _evident_marks(_bare(_distinct(cells)))}
+
+
+def _is_plain(texts: list[str]) -> bool:
+    """Whether NumPy would read them rightly: there is nothing but digits, and no point could group them."""
+    if not re.fullmatch(r"[-+0-9.eE]*", "".join(texts)):
+        return False
+    pointed = [text for text in texts if "." in text]
+    return not pointed or not all(map(_EITHER.fullmatch, pointed))
 
 
 def _distinct(cells: pd.Series) -> list[str]:

@@ -74,6 +74,9 @@ def test_spellings_of_one_table(read, content):
         (CLEAN + "c.c,about 3,30,0\n", "line 4: 'about 3' in column cc is not a number"),
         ("loc;bug\n1,200;1\n30;0\n", "line 2: '1,200' in column loc could hold a decimal mark"),
         ("loc;bug\n1.200;1\n30;0\n", "line 2: '1.200' in column loc could hold a decimal mark"),
+        (CLEAN + "c.c,1_0,30,0\n", "line 4: '1_0' in column cc is not a number"),
+        (CLEAN + "c.c,1-2,30,0\n", "line 4: '1-2' in column cc is not a number"),
+        ("loc;bug\n1.200;1\n1.234.567;0\n1,5;0\nx;0\n", "line 5: 'x' in column loc is not a number"),
         (ARFF + "{9 1}\n", "line 8 sets attribute 9"),
     ],
 )
