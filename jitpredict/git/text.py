@@ -25,8 +25,8 @@ def is_encrypted(content: bytes) -> bool:
 
 
 def is_text(content: bytes) -> bool:
-    """A stray NUL, as in a string, does not make a file binary."""
+    """A stray NUL, as in a string, does not make a file binary. One that opens the file does."""
     if b"\0" not in content[:_SNIFFED]:
         return True
     start = content[:_SNIFFED].decode(errors="replace")
-    return not is_encrypted(content) and len(start.translate(_NOISE)) > 0.9 * len(start)
+    return start[0] != "\0" and len(start.translate(_NOISE)) > 0.9 * len(start)
