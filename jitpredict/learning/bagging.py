@@ -1,5 +1,6 @@
 """Bagged decision trees, with the 17 parameters that HASPO tunes."""
 
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -42,6 +43,7 @@ def _draw(rng: np.random.Generator, available: int, count: int, replace: bool) -
     return np.sort(rng.choice(available, count, replace=replace))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class BaggedTrees(ClassifierMixin, BaseEstimator):
     """The mean of decision trees, each grown on a sample of the rows and columns.
 
@@ -55,48 +57,25 @@ class BaggedTrees(ClassifierMixin, BaseEstimator):
     in the order of `clean_first`.
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "gini",
-        splitter: str = "best",
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_weight_fraction_leaf: float = 0.0,
-        max_features: float | str | None = None,
-        max_leaf_nodes: int | None = None,
-        min_impurity_decrease: float = 0.0,
-        class_weight: float | str | dict[Any, float] | None = None,
-        ccp_alpha: float = 0.0,
-        n_estimators: int = 10,
-        max_samples: float = 1.0,
-        bag_features: float = 1.0,
-        bootstrap: bool = True,
-        bootstrap_features: bool = False,
-        oob_score: bool = False,
-        monotonic_cst: ArrayLike | None = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.criterion = criterion
-        self.splitter = splitter
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_weight_fraction_leaf = min_weight_fraction_leaf
-        self.max_features = max_features
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_impurity_decrease = min_impurity_decrease
-        self.class_weight = class_weight
-        self.ccp_alpha = ccp_alpha
-        self.n_estimators = n_estimators
-        self.max_samples = max_samples
-        self.bag_features = bag_features
-        self.bootstrap = bootstrap
-        self.bootstrap_features = bootstrap_features
-        self.oob_score = oob_score
-        self.monotonic_cst = monotonic_cst
-        self.random_state = random_state
+    criterion: str = "gini"
+    splitter: str = "best"
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    min_weight_fraction_leaf: float = 0.0
+    max_features: float | str | None = None
+    max_leaf_nodes: int | None = None
+    min_impurity_decrease: float = 0.0
+    class_weight: float | str | dict[Any, float] | None = None
+    ccp_alpha: float = 0.0
+    n_estimators: int = 10
+    max_samples: float = 1.0
+    bag_features: float = 1.0
+    bootstrap: bool = True
+    bootstrap_features: bool = False
+    oob_score: bool = False
+    monotonic_cst: ArrayLike | None = None
+    random_state: int | np.random.RandomState | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

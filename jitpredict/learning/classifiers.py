@@ -58,11 +58,11 @@ class Recipe:
                 )
 
 
+@dataclass(eq=False, repr=False)
 class ColumnRanker(FaultClassifier):
     """Ranks rows by one column and flags those past the cut-off with the best balance in training."""
 
-    def __init__(self, column: int = 0) -> None:
-        self.column = column
+    column: int = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         metrics, buggy = self._training_data(X, y)

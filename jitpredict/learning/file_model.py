@@ -1,5 +1,6 @@
 """The classifier that ranks and flags files."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from jitpredict.learning.thresholds import FaultClassifier
 _QUANTILES = 100
 
 
+@dataclass(eq=False, repr=False)
 class FileClassifier(FaultClassifier):
     """The mean of two forests of extremely randomised trees and a logistic regression.
 
@@ -22,10 +24,9 @@ class FileClassifier(FaultClassifier):
     `smoothing` multiplies the smallest leaf of the trees and the penalty of the regression.
     """
 
-    def __init__(self, n_estimators: int = 150, random_state: Any = 0, smoothing: int = 1) -> None:
-        self.n_estimators = n_estimators
-        self.random_state = random_state
-        self.smoothing = smoothing
+    n_estimators: int = 150
+    random_state: Any = 0
+    smoothing: int = 1
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         metrics, faulty = self._training_data(X, y)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -38,6 +39,7 @@ PAPER_SETTINGS = {"hms": 10_000, "hmcr": 0.75, "par": 0.5, "fw": 0.25, "fw_steps
 _SCORERS: dict[str, Scorer] = {"balance": balance_scorer, "tuned-balance": tuned_balance_scorer}
 
 
+@dataclass(eq=False, repr=False)
 class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     """Finds the parameters with the best cross-validated fitness, for two classes.
 
@@ -66,46 +68,25 @@ class HarmonySearchCV(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     a `ScoredHarmony` for each harmony, in order.
     """
 
-    def __init__(
-        self,
-        estimator: BaseEstimator | None = None,
-        space: Space | None = None,
-        *,
-        cv: Any = 10,
-        scoring: str | Scorer = "balance",
-        hms: int = 5,
-        hmcr: float = 0.9,
-        par: float = 0.25,
-        fw: float = 0.15,
-        fw_steps: int = 2,
-        max_improvisations: int = 45,
-        initial: Sequence[Harmony] | None = None,
-        batch_size: int = 4,
-        prune_margin: float | None = 0.25,
-        checkpoint: str | os.PathLike[str] | None = None,
-        progress: Callable[[int, int, float], None] | None = None,
-        refit: bool = True,
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.space = space
-        self.cv = cv
-        self.scoring = scoring
-        self.hms = hms
-        self.hmcr = hmcr
-        self.par = par
-        self.fw = fw
-        self.fw_steps = fw_steps
-        self.max_improvisations = max_improvisations
-        self.initial = initial
-        self.batch_size = batch_size
-        self.prune_margin = prune_margin
-        self.checkpoint = checkpoint
-        self.progress = progress
-        self.refit = refit
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    estimator: BaseEstimator | None = None
+    space: Space | None = None
+    _: KW_ONLY
+    cv: Any = 10
+    scoring: str | Scorer = "balance"
+    hms: int = 5
+    hmcr: float = 0.9
+    par: float = 0.25
+    fw: float = 0.15
+    fw_steps: int = 2
+    max_improvisations: int = 45
+    initial: Sequence[Harmony] | None = None
+    batch_size: int = 4
+    prune_margin: float | None = 0.25
+    checkpoint: str | os.PathLike[str] | None = None
+    progress: Callable[[int, int, float], None] | None = None
+    refit: bool = True
+    n_jobs: int | None = None
+    random_state: int | np.random.RandomState | None = None
 
     def _base(self) -> BaseEstimator:
         return BaggedTrees() if self.estimator is None else self.estimator

@@ -1,5 +1,6 @@
 """The threshold classifiers of Mohović, Mauša and Galinac Grbac (2018)."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -94,14 +95,14 @@ class _ThresholdClassifier(FaultClassifier):
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class ThresholdVoting(_ThresholdClassifier):
     """Faulty when more than half of the significant metrics exceed their thresholds.
 
     `predict_proba` gives the share of the votes.
     """
 
-    def __init__(self, significance: float = 0.05) -> None:
-        self.significance = significance
+    significance: float = 0.05
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._derive(*self._training_data(X, y))
@@ -111,12 +112,12 @@ class ThresholdVoting(_ThresholdClassifier):
         return votes.mean(axis=1)
 
 
+@dataclass(eq=False, repr=False)
 class ThresholdNaiveBayes(_ThresholdClassifier):
     """Naive Bayes over which thresholds a row exceeds. `random_state` seeds the paper's 7/2 split."""
 
-    def __init__(self, significance: float = 0.05, random_state: Any = 0) -> None:
-        self.significance = significance
-        self.random_state = random_state
+    significance: float = 0.05
+    random_state: Any = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         metrics, faulty = self._training_data(X, y)
