@@ -1,16 +1,13 @@
 """Choosing where the estimators' parallel work runs: on local processes or on a Dask cluster."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 from joblib import parallel_config
 
 from jitpredict.errors import JitError
-from jitpredict.parallel.joblib_backend import Backend, Pool, Processes
+from jitpredict.parallel.joblib_backend import Pool, Processes
 from jitpredict.parallel.workers import cores
-
-_MOST_IN_FLIGHT = 1024
 
 
 @contextmanager
@@ -27,9 +24,5 @@ def back_end(scheduler: str | None, jobs: int | None = None) -> Iterator[None]:
             ) from None
         pool = DaskPool(scheduler)
     # The pool closes first, which ends whatever the threads wait for.
-    with (
-        ThreadPoolExecutor(_MOST_IN_FLIGHT) as threads,
-        closing(pool),
-        parallel_config(backend=Backend(pool, threads)),
-    ):
+    with pool.waiters, closing(pool), parallel_config(backend=pool):
         yield

@@ -18,6 +18,7 @@ from distributed.client import ClosedClientError
 from jitpredict import __version__
 from jitpredict.errors import JitError
 from jitpredict.parallel.event_loop import EventLoop
+from jitpredict.parallel.joblib_backend import Pool
 from jitpredict.parallel.workers import WorkerLost
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 120
@@ -26,10 +27,11 @@ _RELEASES = f"jitpredict {__version__} and scikit-learn {sklearn.__version__}"
 _INSTALL = f"install {_RELEASES} on the scheduler and on every worker"
 
 
-class DaskPool:
+class DaskPool(Pool):
     """Dask's client runs asynchronously: its blocking calls hang if another thread closes it meanwhile."""
 
     def __init__(self, address: str) -> None:
+        super().__init__()
         # Dask logs a traceback for each fault, which here ends in one line or is mended.
         for log in map(logging.getLogger, ("distributed", "distributed.client")):
             log.handlers, log.propagate = [logging.NullHandler()], False
@@ -59,7 +61,7 @@ class DaskPool:
         threads = await asyncio.wait_for(self._client.nthreads(), WORKER_SECONDS)
         self._threads: int = sum(threads.values())
 
-    def slots(self, n_jobs: int | None) -> int:
+    def effective_n_jobs(self, n_jobs: int | None) -> int:
         """Never 1: even a cluster of one thread may be where the repositories are."""
         return max(2, self._threads)
 

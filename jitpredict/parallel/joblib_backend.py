@@ -6,16 +6,17 @@ single worker, and never reports a task that the scheduler gave up on.
 """
 
 import gc
+from abc import abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from joblib import ParallelBackendBase
 
 from jitpredict.errors import JitError
 from jitpredict.parallel.workers import WorkerLost, Workers
 
-_LOCAL_TRIES = 3
+_LOCAL_TRIES, _MOST_IN_FLIGHT = 3, 1024
 
 
 class Expendable(NamedTuple):
@@ -27,21 +28,42 @@ class Expendable(NamedTuple):
         return self.function(*args)
 
 
-class Pool(Protocol):
-    def slots(self, n_jobs: int | None) -> int:
-        """How many tasks to run at once. With 1, joblib runs them in this process."""
+class Pool(ParallelBackendBase):
+    """A thread waits for each task. When `effective_n_jobs` is 1, joblib runs them in this process."""
 
+    supports_retrieve_callback = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.waiters = ThreadPoolExecutor(_MOST_IN_FLIGHT)
+
+    @abstractmethod
     def run(self, task: Callable[[], Any]) -> Any:
         """Wait for the task's result. Raises `WorkerLost` once trying again has not helped."""
 
-    def close(self) -> None: ...
+    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
+        future = self.waiters.submit(self._run_batch, func)
+        future.add_done_callback(callback)
+        return future
+
+    def _run_batch(self, batch: Any) -> Any:
+        try:
+            return self.run(batch)
+        except WorkerLost as error:
+            if all(isinstance(function, Expendable) for function, _, _ in batch.items):
+                return [str(error)] * len(batch)
+            raise JitError(f"a task failed: {error}") from None
+
+    def retrieve_result_callback(self, future: Future[Any]) -> Any:
+        return future.result()
 
 
-class Processes:
+class Processes(Pool):
     def __init__(self, count: int) -> None:
+        super().__init__()
         self._count, self._workers = count, Workers(count)
 
-    def slots(self, n_jobs: int | None) -> int:
+    def effective_n_jobs(self, n_jobs: int | None) -> int:
         return 1 if n_jobs in (None, 1) else self._count
 
     def run(self, task: Callable[[], Any]) -> Any:
@@ -59,32 +81,3 @@ class Processes:
 def _collecting(task: Callable[[], Any]) -> Any:
     gc.enable()  # Unlike mining, learning leaves cycles.
     return task()
-
-
-class Backend(ParallelBackendBase):
-    """A thread waits for each task."""
-
-    supports_retrieve_callback = True
-
-    def __init__(self, pool: Pool, threads: ThreadPoolExecutor) -> None:
-        super().__init__()
-        self._pool, self._threads = pool, threads
-
-    def effective_n_jobs(self, n_jobs: int | None) -> int:
-        return self._pool.slots(n_jobs)
-
-    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
-        future = self._threads.submit(self._run, func)
-        future.add_done_callback(callback)
-        return future
-
-    def _run(self, batch: Any) -> Any:
-        try:
-            return self._pool.run(batch)
-        except WorkerLost as error:
-            if all(isinstance(function, Expendable) for function, _, _ in batch.items):
-                return [str(error)] * len(batch)
-            raise JitError(f"a task failed: {error}") from None
-
-    def retrieve_result_callback(self, future: Future[Any]) -> Any:
-        return future.result()
