@@ -104,4 +104,5 @@ def _left_out_result(histories: list[Samples], seed: int) -> HoldoutResult | Non
         later_result(each, np.arange(each.mature), probabilities(model, each.features[: each.mature]))
         for each in tested
     )
-    return mean_result([each for each in trials if each])
+    results = [each for each in trials if each]
+    return mean_result(results) if results else None

@@ -12,7 +12,7 @@ from jitpredict.labels.quality import Quality, label_quality
 from jitpredict.scoring.model.checked_data import LARGEST_INT
 from jitpredict.scoring.model.model import Model
 from jitpredict.training import bands
-from jitpredict.training.holdout import HoldoutResult, beside_baselines, holdout_result
+from jitpredict.training.holdout import HoldoutResult, holdout_result
 from jitpredict.training.local import (
     FEWEST_BUGGY,
     Options,
@@ -36,8 +36,8 @@ class Trained(NamedTuple):
 
 
 def later_result(samples: Samples, rows: np.ndarray, risks: np.ndarray) -> HoldoutResult | None:
-    scores = beside_baselines(risks, samples.column("code_la")[rows], samples.column("la")[rows])
-    return holdout_result(samples.labels[rows], scores)
+    columns = {name: samples.column(name)[rows] for name in ("code_la", "la")}
+    return holdout_result(samples.labels[rows], risks, columns)
 
 
 def train_samples(samples: Samples, shipped: Model, options: Options) -> Trained:

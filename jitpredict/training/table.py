@@ -16,7 +16,7 @@ from jitpredict.scoring.model.model import Model
 from jitpredict.tables import Table
 from jitpredict.training import bands
 from jitpredict.training.export import bagged_data
-from jitpredict.training.holdout import beside_baselines, holdout_result
+from jitpredict.training.holdout import holdout_result
 from jitpredict.training.local import FEWEST_BUGGY, Options
 from jitpredict.training.predicting import vote_log_odds
 from jitpredict.training.repository import Trained
@@ -73,8 +73,6 @@ def train_table(table: Table, options: Options) -> Trained:
     }
     data |= bands.spread(risks) | {"records": bands.NO_RECORDS, "roots": [], "lines": {}, "hotspots": {}}
     model = Model(data | {"trained": {"head": "", "time": 0, "commits": len(y)}})
-    code_la, la = (
-        table.features[name].to_numpy()[new] if name in table.features else None for name in ("code_la", "la")
-    )
+    columns = {name: values.to_numpy()[new] for name, values in table.features.items()}
     note = "This table's metrics are not those that jitpredict mines, so the model cannot score commits."
-    return Trained(model, holdout_result(y[new], beside_baselines(votes[:, 1], code_la, la)), notes=(note,))
+    return Trained(model, holdout_result(y[new], votes[:, 1], columns), notes=(note,))
