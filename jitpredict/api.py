@@ -148,13 +148,12 @@ def evaluate(
     from jitpredict.training.local import Options
 
     _check_numbers(jobs, seed)
-    seed = int(seed)  # NumPy's integers cannot be written as JSON.
     _check_choice("protocol", protocol, None, "time", "paper", "nested")
     options = Options(seed=seed, jobs=jobs, progress=progress)
     source = load_source(os.fspath(repo), rev, data, label, protocol, options)
     result = run_evaluation(source, _listed(classifiers), protocol, Recipe(seed), options, scheduler)
     return evaluation_frame(
-        backtest.as_json(result, seed) if isinstance(result, Backtest) else evaluation.as_json(result)
+        backtest.as_data(result, seed) if isinstance(result, Backtest) else evaluation.as_data(result)
     )
 
 

@@ -87,8 +87,7 @@ def without_nan(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_json(evaluation: Evaluation) -> str:
-    """A figure that the data leaves undefined is null."""
+def as_data(evaluation: Evaluation) -> dict[str, Any]:
     results = [
         {
             "classifier": result.classifier,
@@ -101,14 +100,18 @@ def as_json(evaluation: Evaluation) -> str:
         }
         for result in evaluation.results
     ]
-    document = {
+    return {
         "protocol": evaluation.protocol,
         "note": protocol_note(evaluation),
         "seed": evaluation.seed,
         "results": results,
         "effect_sizes": _effect_sizes(evaluation),
     }
-    return json.dumps(without_nan(document), allow_nan=False)
+
+
+def as_json(evaluation: Evaluation) -> str:
+    """A figure that the data leaves undefined is null."""
+    return json.dumps(without_nan(as_data(evaluation)), allow_nan=False)
 
 
 def number(value: float, form: str = ".3f") -> str:

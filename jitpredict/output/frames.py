@@ -1,8 +1,8 @@
 """Results as pandas DataFrames. Each is read from what the command writes, so the two cannot differ."""
 
 import io
-import json
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -34,12 +34,11 @@ def commit_frame(examples: Sequence[Example]) -> pd.DataFrame:
     return frame
 
 
-def evaluation_frame(document: str) -> pd.DataFrame:
-    """From `evaluate`'s JSON: a row for each classifier."""
-    data, rows = json.loads(document), {}
+def evaluation_frame(data: dict[str, Any]) -> pd.DataFrame:
+    """From what `evaluate` writes as JSON: a row for each classifier."""
+    rows = {}
     for result in data["results"]:
-        row = {key: value for key, value in result.items() if value is None or isinstance(value, float)}
-        row.pop("ratio", None)
+        row = {key: value for key, value in result.items() if isinstance(value, float)}
         for key, (low, high) in result.get("intervals", {}).items():
             row |= {f"{key}_low": low, f"{key}_high": high}
         rows[result["classifier"]] = row

@@ -23,15 +23,10 @@ def check_request(
     if correlations and not any(resolve(name, columns) in TUNED for name in names or usual_names(columns)):
         raise JitError("--correlation-plot shows a harmony search; add --classifier haspo or dt-hs")
     for path in filter(None, (boxes, correlations)):
-        _check_destination(path)
-
-
-def _check_destination(path: Path) -> None:
-    """Refuse before a long evaluation what would fail after it."""
-    if path.suffix.lower() not in _FORMATS:
-        raise JitError(f"cannot draw {path}; end its name with one of {', '.join(_FORMATS)}")
-    if not path.parent.is_dir():
-        raise JitError(f"cannot draw {path}: there is no directory {path.parent}; create it first")
+        if path.suffix.lower() not in _FORMATS:
+            raise JitError(f"cannot draw {path}; end its name with one of {', '.join(_FORMATS)}")
+        if not path.parent.is_dir():
+            raise JitError(f"cannot draw {path}: there is no directory {path.parent}; create it first")
 
 
 def _figure(evaluation: Evaluation, width: float, height: float) -> Figure:
