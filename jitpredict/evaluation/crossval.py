@@ -1,6 +1,6 @@
 """Classifiers compared on the same folds of a table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,12 +19,12 @@ from jitpredict.learning.classifiers import (
 from jitpredict.learning.folds import inner_folds, outer_folds
 from jitpredict.learning.harmony import HarmonySearchCV
 from jitpredict.learning.race import Fold
+from jitpredict.progress import SILENT, Progress
 from jitpredict.tables import Table
 
 # `nested` and `time` search once for each fold: this keeps them about as long as the one search of `paper`.
 IMPROVISATIONS_PER_FOLD = 7
 
-Progress = Callable[[str, int, int, float], None]
 Figures = dict[str, float]
 
 
@@ -69,9 +69,9 @@ def evaluate_table(
     *,
     ratios: Sequence[int] = (),
     n_jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = SILENT,
 ) -> Evaluation:
-    """Every named classifier, at every class ratio. `progress` hears of each search, by a title."""
+    """Every named classifier, at every class ratio."""
     columns = table.features.columns
     meanings = {name: resolve(name, columns) for name in names}
     folds = outer_folds(table, protocol, recipe.seed)
@@ -121,7 +121,7 @@ class _Contender:
     recipe: Recipe
     folds: list[Fold]
     n_jobs: int | None
-    progress: Progress | None
+    progress: Progress
 
     def evaluate(self, protocol: str) -> Result:
         X, y = self._features(), self.table.labels
@@ -167,7 +167,6 @@ class _Contender:
 
     def _search(self, labels: np.ndarray, part: str, **settings: Any) -> HarmonySearchCV:
         title = Result(self.name, self.recipe.ratio, []).title + part
-        if report := self.progress:
-            settings["progress"] = lambda *state: report(title, *state)
+        settings["progress"] = lambda done, total, _: self.progress.step(f"Tuning {title}", done, total)
         recipe = replace(self.recipe, search={"n_jobs": self.n_jobs, **settings, **self.recipe.search})
         return build_classifier(self.name, self.table.features.columns, labels, recipe)

@@ -63,5 +63,5 @@ def run_evaluation(
             recipe,
             ratios=ratios,
             n_jobs=options.jobs or -1,
-            progress=lambda title, done, total, _best: options.progress.step(f"Tuning {title}", done, total),
+            progress=options.progress,
         )
