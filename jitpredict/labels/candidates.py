@@ -23,7 +23,9 @@ Place = tuple[str, int, bytes]
 """A path, a line's number from 1, and its text, before the fix."""
 
 
-class Tally:
+class OwnedLines:
+    """What one commit owns in the files that a fix changed, as they were before the fix."""
+
     def __init__(self) -> None:
         self.deleted: list[Place] = []
         self.near: list[Place] = []
@@ -43,30 +45,30 @@ class Tally:
         """The share of the fix's files in which it owns a line."""
 
 
-def take_tallies(
+def owned_lines_by_commit(
     sites: Sequence[FixedFile], read: Callable[[str], bytes | None], node: Callable[[int], Node]
-) -> dict[int, Tally]:
+) -> dict[int, OwnedLines]:
     """By commit number, -1 for unknown owners. Other files count only if no production code changed."""
     edited = [site for site in sites if site.owners and site.file.edits]
     telling = [s for s in edited if any(map(Edit.changes_code, s.file.edits)) or any(file_clues(s.file))]
     chosen = [site for site in telling if site.file.kind == PRODUCTION] or telling or edited or sites
-    tallies: defaultdict[int, Tally] = defaultdict(Tally)
+    owned_by: defaultdict[int, OwnedLines] = defaultdict(OwnedLines)
     for site in chosen[:_MOST_FILES]:
         if site.last >= 0:
-            tallies.setdefault(site.last, Tally())
+            owned_by.setdefault(site.last, OwnedLines())
         if site.owners and (text := read(site.file.patch.old_blob)):
-            _Reading(site, text, tallies).take(node)
+            _Reading(site, text, owned_by).take(node)
     for site in edited[: _MOST_FILES * 10]:
-        for number in tallies.keys() & {owner >> SHIFT for owner in site.owners}:
-            tallies[number].files += 1 / len(edited)
-    return dict(tallies)
+        for number in owned_by.keys() & {owner >> SHIFT for owner in site.owners}:
+            owned_by[number].files += 1 / len(edited)
+    return dict(owned_by)
 
 
 class _Reading:
     """One file before the fix."""
 
-    def __init__(self, site: FixedFile, text: bytes, tallies: defaultdict[int, Tally]) -> None:
-        self._file, self._tallies = site.file, tallies
+    def __init__(self, site: FixedFile, text: bytes, owned_by: defaultdict[int, OwnedLines]) -> None:
+        self._file, self._owned_by = site.file, owned_by
         self._owners = [owner >> SHIFT for owner in site.owners]
         self._text = text.split(b"\n")
         self._code = strip_comments(site.file.patch.path, text).split(b"\n")
@@ -74,8 +76,8 @@ class _Reading:
     def _place(self, line: int) -> Place:
         return self._file.patch.old_path, line + 1, self._text[line]
 
-    def _tally(self, line: int) -> Tally:
-        return self._tallies[self._owners[line]]
+    def _of_owner(self, line: int) -> OwnedLines:
+        return self._owned_by[self._owners[line]]
 
     def take(self, node: Callable[[int], Node]) -> None:
         edits = self._file.edits
@@ -84,22 +86,22 @@ class _Reading:
         if self._file.kind in (GENERATED, VENDORED):  # These are not read as code, so they have no clues.
             deleted = {line for line in touched if self._code[line].strip()}
         for line in sorted(touched | near):
-            tally = self._tally(line)
+            owned = self._of_owner(line)
             if line in deleted:
-                tally.deleted.append(self._place(line))
+                owned.deleted.append(self._place(line))
             elif line in near:
-                tally.near.append(self._place(line))
+                owned.near.append(self._place(line))
             elif self._code[line].strip():
-                tally.moved.append(self._place(line))
+                owned.moved.append(self._place(line))
         for edit in (list(filter(Edit.changes_code, edits)) or edits)[:_MOST_EDITS]:
             self._look_around(edit, not deleted.isdisjoint(range(edit.old, edit.old + edit.old_count)))
         sizes = Counter(self._owners)
         known = sorted((node(number) for number in sizes if number >= 0), key=recency, reverse=True)
         for rank, commit in enumerate(known, 1):
-            if rank <= _NEWEST_IN_FILE or commit.number in self._tallies:
-                tally = self._tallies[commit.number]
-                tally.file_recency = max(tally.file_recency, 1 / rank)
-                tally.file_share = max(tally.file_share, sizes[commit.number] / len(self._owners))
+            if rank <= _NEWEST_IN_FILE or commit.number in self._owned_by:
+                owned = self._owned_by[commit.number]
+                owned.file_recency = max(owned.file_recency, 1 / rank)
+                owned.file_share = max(owned.file_share, sizes[commit.number] / len(self._owners))
 
     def _look_around(self, edit: Edit, deletes: bool) -> None:
         names = set(WORD.findall(b" ".join(edit.new_code) or edit.added))
@@ -108,13 +110,13 @@ class _Reading:
         for side in (above, range(end, len(self._owners))):
             lines = (line for line in side[:_REACH] if self._code[line].strip())
             for distance, line in enumerate(islice(lines, _REACH_CODE), 1):
-                tally = self._tally(line)
-                if 1 / distance > tally.closeness:
-                    tally.closeness, tally.closest = 1 / distance, [self._place(line)]
+                owned = self._of_owner(line)
+                if 1 / distance > owned.closeness:
+                    owned.closeness, owned.closest = 1 / distance, [self._place(line)]
                 if deletes:
-                    tally.beside_deletion = max(tally.beside_deletion, 1 / distance)
+                    owned.beside_deletion = max(owned.beside_deletion, 1 / distance)
                 elif distance == 1 and side is above:
-                    tally.above_insertion = True
+                    owned.above_insertion = True
                 if names and distance <= _REACH_WORDS:
                     shared = len(names.intersection(WORD.findall(self._code[line]))) / len(names)
-                    tally.shared_names = max(tally.shared_names, shared)
+                    owned.shared_names = max(owned.shared_names, shared)

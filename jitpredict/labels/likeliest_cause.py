@@ -10,7 +10,7 @@ from jitpredict.features.names import NAMES
 from jitpredict.git.diffs import commit_patches
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.candidates import Tally, take_tallies
+from jitpredict.labels.candidates import OwnedLines, owned_lines_by_commit
 from jitpredict.labels.changed_names import Trace, read_trace
 from jitpredict.labels.fixed_files import FixedFile, read_fixed_files
 from jitpredict.labels.labeller import Labeller, is_recent, recency
@@ -56,9 +56,9 @@ class FixEvidence(NamedTuple):
     fix: Node
     row: Row
     fixed_files: list[FixedFile]
-    tallies: dict[int, Tally]
+    owned_by: dict[int, OwnedLines]
     suspects: list[Node]
-    """The commits with a tally that can be the cause."""
+    """The commits in `owned_by` that can be the cause."""
 
 
 class CauseFinder:
@@ -79,12 +79,12 @@ class CauseFinder:
     def cases(self, fixes: Sequence[Node]) -> Iterator[FixEvidence]:
         for fix, fixed_files in zip(fixes, read_fixed_files(self._history, fixes), strict=True):
             row = self._row(fix.number)
-            tallies = take_tallies(fixed_files, self._history.blobs.read, self._node)
+            owned_by = owned_lines_by_commit(fixed_files, self._history.blobs.read, self._node)
             reported = self._labeller.reported(fix, row)
-            nodes = [self._node(number) for number in tallies if number >= 0]
+            nodes = [self._node(number) for number in owned_by if number >= 0]
             nodes = [node for node in nodes if len(node.parents) < 2 and node.time <= reported]
-            nodes.sort(key=lambda node: (*_strength(tallies[node.number]), recency(node)), reverse=True)
-            yield FixEvidence(fix, row, fixed_files, tallies, nodes[:_MOST_CANDIDATES])
+            nodes.sort(key=lambda node: (*_strength(owned_by[node.number]), recency(node)), reverse=True)
+            yield FixEvidence(fix, row, fixed_files, owned_by, nodes[:_MOST_CANDIDATES])
 
     def described(self, cases: Sequence[FixEvidence]) -> Iterator[list[dict[str, float]]]:
         """For each case, the features of its suspects."""
@@ -94,9 +94,9 @@ class CauseFinder:
         unread = [n for n, row in rows.items() if n not in self._traces and sum(_size(row)) < _LARGEST_READ]
         patches = commit_patches(self._history.view, [self._node(number).hash for number in unread])
         self._traces.update(zip(unread, map(read_trace, patches), strict=True))
-        for fix, row, fixed_files, tallies, suspects in cases:
+        for fix, row, fixed_files, owned_by, suspects in cases:
             candidates = [
-                Candidate(node, rows[n].subject, _size(rows[n])[1], tallies[n], self._traces.get(n))
+                Candidate(node, rows[n].subject, _size(rows[n])[1], owned_by[n], self._traces.get(n))
                 for node, n in ((node, node.number) for node in suspects)
             ]
             code = [fixed for fixed in fixed_files if fixed.file.kind == PRODUCTION] or fixed_files
@@ -109,14 +109,14 @@ class CauseFinder:
         if self._labeller.classic:
             if case.row.features:
                 return "classic", self._labeller.blamed(case.fix, case.row)
-            return "classic", [node.number for node in case.suspects if case.tallies[node.number].deleted]
-        sole = _sole_owner(case, [number for number, tally in case.tallies.items() if tally.deleted])
+            return "classic", [node.number for node in case.suspects if case.owned_by[node.number].deleted]
+        sole = _sole_owner(case, [number for number, owned in case.owned_by.items() if owned.deleted])
         return None if sole is None else ("sole owner", sole)
 
     def _ranked(self, case: FixEvidence, features: list[dict[str, float]]) -> Finding:
-        only_inserts = not any(tally.deleted for tally in case.tallies.values())
+        only_inserts = not any(owned.deleted for owned in case.owned_by.values())
         if only_inserts and not any(row["restored"] for row in features):
-            sole = _sole_owner(case, [number for number, tally in case.tallies.items() if tally.near])
+            sole = _sole_owner(case, [number for number, owned in case.owned_by.items() if owned.near])
             if sole is not None:
                 return self._finding(case, "sole owner", sole, {})
         chances = dict(zip((node.number for node in case.suspects), probabilities(features), strict=True))
@@ -130,7 +130,7 @@ class CauseFinder:
         labelled = self._labeller.blamed(case.fix, case.row)
         possible = [n for rank, n in enumerate(chances) if not rank or chances[n] >= _POSSIBLE]
         causes = {
-            n: Cause(self._node(n).hash, self._row(n).subject, chances.get(n), _lines(case.tallies.get(n)))
+            n: Cause(self._node(n).hash, self._row(n).subject, chances.get(n), _lines(case.owned_by.get(n)))
             for n in dict.fromkeys((*inducing, *possible, *labelled))
         }
         return Finding(
@@ -153,12 +153,12 @@ def _sole_owner(case: FixEvidence, owners: list[int]) -> list[int] | None:
 
 def _is_plausible(case: FixEvidence, number: int, chance: float) -> bool:
     """Developers mostly name recent causes in long histories, so the weights underrate the other kinds."""
-    tally = case.tallies[number]
-    return bool(chance >= _LIKELY or tally.deleted or tally.near or case.fix.generation < _SHORT_HISTORY)
+    owned = case.owned_by[number]
+    return bool(chance >= _LIKELY or owned.deleted or owned.near or case.fix.generation < _SHORT_HISTORY)
 
 
-def _strength(tally: Tally) -> tuple[bool, bool, float]:
-    return bool(tally.deleted), tally.file_recency > 0.3, tally.closeness
+def _strength(owned: OwnedLines) -> tuple[bool, bool, float]:
+    return bool(owned.deleted), owned.file_recency > 0.3, owned.closeness
 
 
 def _size(row: Row) -> tuple[float, float]:
@@ -167,14 +167,14 @@ def _size(row: Row) -> tuple[float, float]:
     return values[NAMES.index("la")], values[NAMES.index("ld")]
 
 
-def _lines(tally: Tally | None) -> list[Line]:
-    if tally is None:
+def _lines(owned: OwnedLines | None) -> list[Line]:
+    if owned is None:
         return []
     roles = (
-        (tally.deleted, "deleted"),
-        (tally.near, "near"),
-        (tally.moved, "moved"),
-        (tally.closest, "near"),
+        (owned.deleted, "deleted"),
+        (owned.near, "near"),
+        (owned.moved, "moved"),
+        (owned.closest, "near"),
     )
     places, role = next((pair for pair in roles if pair[0]), roles[0])
     return [

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jitpredict.features.kamei import DAY
 from jitpredict.git.patches import Patch
 from jitpredict.history.store.records import Node
-from jitpredict.labels.candidates import Tally
+from jitpredict.labels.candidates import OwnedLines
 from jitpredict.labels.changed_names import WORD, Trace, joined, read_trace
 from jitpredict.labels.labeller import recency
 
@@ -49,7 +49,7 @@ class Candidate(NamedTuple):
     node: Node
     subject: str
     lines_deleted: float
-    tally: Tally
+    owned: OwnedLines
     trace: Trace | None
     """None if the commit is too large to be worth reading."""
 
@@ -70,26 +70,26 @@ def describe(
 
 
 def _places(fix: Node, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
-    def newness(among: Callable[[Tally], object]) -> dict[int, float]:
-        nodes = sorted((c.node for c in candidates if among(c.tally)), key=recency, reverse=True)
+    def newness(among: Callable[[OwnedLines], object]) -> dict[int, float]:
+        nodes = sorted((c.node for c in candidates if among(c.owned)), key=recency, reverse=True)
         return {node.number: 1 / rank for rank, node in enumerate(nodes, 1)}
 
-    of_deleted = newness(lambda tally: tally.deleted)
-    of_close = newness(lambda tally: tally.deleted or tally.closeness >= 0.2)
+    of_deleted = newness(lambda owned: owned.deleted)
+    of_close = newness(lambda owned: owned.deleted or owned.closeness >= 0.2)
     return [
         {
             "candidate": 1,
-            "deleted_any": bool(tally.deleted),
-            "deleted_lines": log1p(len(tally.deleted)),
-            "moved_only": bool(tally.moved and not tally.deleted),
-            "beside_deletion": tally.beside_deletion,
-            "above_insertion": tally.above_insertion,
-            "nearby_names": tally.shared_names,
+            "deleted_any": bool(owned.deleted),
+            "deleted_lines": log1p(len(owned.deleted)),
+            "moved_only": bool(owned.moved and not owned.deleted),
+            "beside_deletion": owned.beside_deletion,
+            "above_insertion": owned.above_insertion,
+            "nearby_names": owned.shared_names,
             "newest_deleted": of_deleted.get(node.number, 0),
             "newest_close": of_close.get(node.number, 0),
-            "newest_in_file": tally.file_recency,
-            "file_share": tally.file_share,
-            "files": tally.files,
+            "newest_in_file": owned.file_recency,
+            "file_share": owned.file_share,
+            "files": owned.files,
             "days": log1p(max(0, fix.time - node.time) / DAY),
             "commits": log(fix.generation - node.generation),
             "parent": node.number in fix.parents,
@@ -97,7 +97,7 @@ def _places(fix: Node, candidates: Sequence[Candidate]) -> list[dict[str, float]
             "same_author": node.author == fix.author,
             "rewrote": log1p(lines_deleted),
         }
-        for node, _, lines_deleted, tally, _ in candidates
+        for node, _, lines_deleted, owned, _ in candidates
     ]
 
 
