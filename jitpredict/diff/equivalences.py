@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from jitpredict.diff.languages import DECLARED_BY_TYPE, JAVASCRIPT, PREPROCESSED, PYTHON, SHELL, word_set
-from jitpredict.diff.tokens import Token
+from jitpredict.diff.tokens import Token, hole, tokenize
 
 _RUBY = word_set("rb rake cr")
 _FREE_FORM = DECLARED_BY_TYPE - {"groovy"} | word_set("rs zig php sql lua luau sol proto")
@@ -26,7 +26,8 @@ RULES = {
     "brackets of a call that ends its statement": _RUBY | word_set("ex exs lua luau"),
     "either quote": PYTHON | JAVASCRIPT | word_set("dart lua luau r sol"),
     "either quote around plain text": _RUBY | word_set("pl pm php groovy"),
-    "adjacent strings": PYTHON | PREPROCESSED,
+    "adjacent strings": PYTHON | PREPROCESSED | {"java", "cs"},
+    "strings joined by a plus": word_set("java cs"),
     "docstrings": PYTHON,
     "spelling of numbers": PYTHON | JAVASCRIPT | {"go"},
     "quoted keys": JAVASCRIPT,
@@ -67,7 +68,7 @@ _BARE_TUPLES = {
 }
 _CONTROL = _words("if for while with")
 _AWAITS_MORE = _words(
-    "else do const let var new await typeof in instanceof extends implements case import export"
+    "else do as let var new await typeof in instanceof extends implements case import export"
 )
 _CONTINUES = _words(") ] , . ?. && || ?: |> else catch finally")
 _JOINS = _words(
@@ -76,7 +77,11 @@ _JOINS = _words(
 _ENDS_AT_ONCE = _words("return break continue throw yield")
 _REDIRECTIONS = _words("| || & && ; < > >> ( )")
 _LOOSER_THAN_A_CALL = _words("and or not if unless while until rescue do")
+_ANGLES = _words("> >> >>>")
+_ENDS_A_TYPE = _ANGLES | _words("! ? *")
+_TIGHTER_THAN_PLUS = _words(". [ $ @")
 _IMPORTS = _words("import from using use #include")
+_MOST_NESTED, _LONGEST_JOINED = 40, 200_000
 _HOLE = rb"(?<!\{)\{[\w\s.,+*/%()\[\]?|&<>-]++\}"
 
 
@@ -92,9 +97,9 @@ def statements(language: str, tokens: list[Token]) -> list[list[Word]]:
     if "trailing comma" in rules:
         words = _without_spare_marks(language, words)
     found: list[list[Word]] = [[]]
-    braces = language not in PYTHON
+    braces, angles = language not in PYTHON, "line breaks" in rules or language in JAVASCRIPT
     for word in words:
-        found[-1].append(word)
+        found[-1] += [(b">", word[1])] * len(word[0]) if word[0] in _ANGLES and angles else [word]
         is_brace = braces and word[0] in (b"{", b"}") and found[-1][0][0] not in _IMPORTS
         if is_brace or word[0] in (END, b"\n"):
             found.append([])
@@ -184,9 +189,7 @@ def _ends_statement(language: str, last: bytes, before: bytes, text: bytes, gap:
     rules = _rules(language)
     if "line breaks after an operator" not in rules or last in _ENDS_AT_ONCE:
         return True
-    if not (
-        _is_value(last) or last in (b"++", b"--") or (last in (b">", b">>", b"!", b"?", b"*") and not gap)
-    ):
+    if not (_is_value(last) or last in (b"++", b"--") or (last in _ENDS_A_TYPE and (not gap or 10 in gap))):
         return False
     if "line breaks before an operator" in rules:
         waits = last in _AWAITS_MORE or (last == b")" and before in _CONTROL)
@@ -210,7 +213,7 @@ def _depth(columns: list[int], gap: bytes) -> bytes:
 def _string(language: str, text: bytes) -> bytes:
     rules = _rules(language)
     if text[0] == ord("`"):
-        return re.sub(rb"(?<=[^\\]\$)" + _HOLE, _tight, text) if language in JAVASCRIPT else text
+        return re.sub(rb"\\.|" + hole(), _expression, text) if language in JAVASCRIPT else text
     quote = text[-1:]
     prefix, _, rest = text.partition(quote)
     plain = "either quote around plain text" in rules and not re.search(rb"[$@\\]|#\{", text)
@@ -225,8 +228,16 @@ def _string(language: str, text: bytes) -> bytes:
     return b'%b"%b"' % (prefix, body)
 
 
-def _tight(hole: re.Match[bytes]) -> bytes:
-    return b" ".join(re.findall(rb"\w+|[*/|&<>?+-]+|\S", hole[0]))
+def _expression(match: re.Match[bytes]) -> bytes:
+    """A template's hole in its one spelling, or an escape as it is."""
+    if len(match[0]) == 2 or match[0].count(b"`") > _MOST_NESTED:
+        return match[0]
+    found = statements("ts", tokenize("a.ts", b"(%b)" % match[0][2:-1]))
+    return b"${%b}" % b" ".join(text for each in found for text, _ in each)
+
+
+def _tight(match: re.Match[bytes]) -> bytes:
+    return b" ".join(re.findall(rb"\w+|[*/|&<>?+-]+|\S", match[0]))
 
 
 def _joined(first: bytes, second: bytes) -> bytes | None:
@@ -289,12 +300,24 @@ def _without_spare_marks(language: str, words: list[Word]) -> list[Word]:
         elif (
             text[-1] == last[-1] == 34
             and "adjacent strings" in rules
-            and len(last) < 10_000
+            and len(last) < _LONGEST_JOINED
             and (both := _joined(last, text))
         ):
             kept[-1] = (both, kept[-1][1])
             continue
-        elif text == b"|" and last in (b"=", b":", b"(", b"<") and "leading bar of a union" in rules:
+        elif text == b"," and following in _ANGLES:
+            continue
+        elif (
+            text == b"+"
+            and "strings joined by a plus" in rules
+            and _joins_strings(kept, words[at + 1 : at + 3])
+        ):
+            continue
+        elif (
+            text == b"|"
+            and last in (b"=", b":", b"(", b"<", b"as", b",", b"[", b"=>", b"?", b"extends")
+            and "leading bar of a union" in rules
+        ):
             continue
         else:
             if following == b":" and last in (b"{", b",") and "quoted keys" in rules and text[0] == 34:
@@ -302,6 +325,12 @@ def _without_spare_marks(language: str, words: list[Word]) -> list[Word]:
             groups[-1][1].append(text)
         kept.append(word)
     return kept[1:]
+
+
+def _joins_strings(kept: list[Word], ahead: list[Word]) -> bool:
+    """Whether a plus stands between two strings, and nothing binds either more tightly."""
+    around = [text for text, _ in kept[-2:] + ahead]
+    return len(around) == 4 and around[1][0] == around[2][0] == 34 and _TIGHTER_THAN_PLUS.isdisjoint(around)
 
 
 def _is_plain_call(language: str, kept: list[Word], start: int, inside: list[bytes], right: bytes) -> bool:
@@ -326,6 +355,10 @@ def _is_spare(
     inner = min((levels.get(word, 50) for word in inside), default=50)
     if levels is _PYTHON and (left, right) in _BARE_TUPLES and _words("for yield :=").isdisjoint(inside):
         return inner == 0 or left != b"for" or inner == 50
+    if len(kept) == start + 2 and first[0] == ord('"') and levels is _WHOLE:
+        return True
+    if inner == 1 and left in (b"=", b"=>", b"return") and (right in (END, b",") or right in _CLOSERS):
+        return True
     if (
         inner <= 1
         or left == b"new"

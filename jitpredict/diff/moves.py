@@ -11,8 +11,8 @@ MOVE_LINES, MOVE_BYTES = 2, 20
 REORDERED_LINES, _REORDERED_DISTANCE = 6, 40
 _CONTROL = frozenset(b"if else for foreach while switch try catch guard".split())
 _TRIES = 4
-_LAYOUT = b" \t\r\f\v\n(){},;|\\'\"fu0"
-"""With the prefixes of strings and the zeros of numbers, which formatters change too."""
+_LAYOUT = b" \t\r\f\v\n(){},;|\\'\"+flu0"
+"""With the joins and prefixes of strings and the zeros of numbers, which formatters change too."""
 
 _Line = tuple[int, Edit, int]
 

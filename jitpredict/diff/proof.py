@@ -1,18 +1,27 @@
 """Checking against whole files' tokens what the comparison of lines takes for unchanged, or for layout."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from jitpredict.diff.code import SourceFile
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.equivalences import RULES, Word, statements
+from jitpredict.diff.functions import Definition, definitions
 from jitpredict.diff.languages import DECLARED_BY_TYPE, PYTHON
 from jitpredict.diff.moves import REORDERED_LINES
 from jitpredict.diff.tokens import lexer_of, tokenize
 
 _Statements = list[list[Word]]
+# Two lines, of which the second begins a statement if no comment or literal is open. Imports stay together.
+_PYTHON_STATEMENT = (
+    rb".*+(?<!\\)\n\s*+(?:def \w+\(|class \w+[(:]|@|return\b|raise |(?:try|elif|except|with)\b.*:)"
+)
+_AFTER_A_STATEMENT = rb"(?!\s*+(?:import|us|[/*]))(?:.*;|\})\s*?\n\s*+(?![(\[`+/-]|import|else)"
+_TRIES, _LONGEST_SEARCH = 4, 2000
 _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
@@ -32,87 +41,96 @@ def _read(file: SourceFile, lines: list[bytes], span: range) -> _Statements:
 def _regions(file: SourceFile) -> list[tuple[range, range]]:
     """The old and new lines to compare. What lies between is the same text, read from the same state."""
     old, new, lexer = file.old.lines, file.new.lines, lexer_of(file.path)
-    whole = [(range(len(old)), range(len(new)))]
     if not lexer or not (file.language in RULES["indentation"] or file.language in PYTHON):
-        return whole
+        return [(range(len(old)), range(len(new)))]
+    fresh = re.compile(_PYTHON_STATEMENT if file.language in PYTHON else _AFTER_A_STATEMENT).match
+
+    def starts(lines: Iterable[int]) -> Iterator[int]:
+        return (at for at in lines if fresh(b"%b\n%b" % (old[at - 1], old[at])))
+
+    def is_closed(lines: list[bytes]) -> bool:
+        return lexer.closed_lines(lines) == len(lines)
+
     regions = []
-    start = new_start = done = 0
-    gaps = zip([None, *file.edits], [*file.edits, None], strict=True)
-    for above, below in gaps:
-        first = above.old + above.old_count if above else 0
-        shift = above.new + above.new_count - first if above else 0
-        between = range(first + 2, below.old if below else len(old))
-        stop = next((at for at in between if _starts_afresh(old, at, file.language)), None)
-        if stop is None:
-            if not below:
-                regions.append((range(start, len(old)), range(new_start, len(new))))
-            continue
-        spans = [new[new_start : stop + shift], old[done:stop]] if above else []
+    start = new_start = 0
+    for above, below in zip([None, *file.edits], [*file.edits, None], strict=True):
+        first, end = above.old + above.old_count if above else 0, below.old if below else len(old)
+        stop = shift = 0
         if above:
+            shift = above.new + above.new_count - first
+            for stop in islice(starts(range(first + 1, end)), _TRIES):
+                if is_closed(old[start:stop]) and is_closed(new[new_start : stop + shift]):
+                    break
+            else:
+                if below and end - start < _LONGEST_SEARCH:
+                    continue
+                return [*regions, (range(start, len(old)), range(new_start, len(new)))]
             regions.append((range(start, stop + 1), range(new_start, stop + shift + 1)))
-            done = stop
-        if below:
-            start = next(at for at in reversed(between) if _starts_afresh(old, at, file.language))
-            spans.append(old[done:start])
-            new_start, done = start + shift, start
-        if not all(lexer.closes_all(b"\n".join(lines) + b"\n") for lines in spans):
-            return whole
+        for start in starts(range(end - 1, stop, -1)) if below else ():
+            if start <= end and (end := stop + lexer.closed_lines(old[stop:start])) == start:
+                break
+        else:
+            start = stop
+        new_start = start + shift
     return regions
-
-
-def _starts_afresh(lines: list[bytes], at: int, language: str) -> bool:
-    """Whether a statement begins here, if no comment or literal is open."""
-    if lines[at - 1].strip():
-        return False
-    line = lines[at].lstrip()
-    if language in PYTHON:
-        return line.startswith((b"def ", b"class ", b"@"))
-    is_import = line.startswith((b"import", b"us", b"#"))
-    return lines[at - 2].rstrip().endswith((b";", b"}")) and line[:1] not in b"([`+-" and not is_import
 
 
 def prove_moves(files: dict[int, SourceFile]) -> None:
     """Definitions that are on both sides, in whichever file, are taken out. The rest must be equal."""
     sides = [
-        [_definitions(file, (file.new if new else file.old).lines) for file in files.values()]
-        for new in (False, True)
+        (file, list(version.lines))
+        for new in (0, 1)
+        for file in files.values()
+        for version in [(file.old, file.new)[new]]
     ]
-    old, new = (Counter(key for _, defined in side for key, _ in defined) for side in sides)
-    rests = []
-    for side in sides:
-        shared = old & new
-        for found, defined in side:
-            gone: set[int] = set()
-            for key, lines in defined:
-                if shared[key] > 0 and lines.start not in gone:
-                    shared[key] -= 1
-                    gone.update(lines)
-            rests.append([each for each in found if not gone.issuperset(line for _, line in each)])
+    free = [_free_definitions(file, lines) for file, lines in sides]
+    # Most are equal as text, and so need no tokens.
+    for (_, lines), gone in zip(
+        sides, _on_both_sides(free, [[line + b"\n" for line in lines] for _, lines in sides]), strict=True
+    ):
+        lines[:] = [b"" if at in gone else line for at, line in enumerate(lines)]
+    found = [_read(file, lines, range(len(lines))) for file, lines in sides]
+    words = [[b""] * len(lines) for _, lines in sides]
+    for lines, read in zip(words, found, strict=True):
+        for line, group in groupby(chain(*read), itemgetter(1)):
+            lines[line] += b"".join(text + b"\0" for text, _ in group)
+    rests = [
+        [each for each in read if not gone.issuperset(line for _, line in each)]
+        for read, gone in zip(found, _on_both_sides(free, words), strict=True)
+    ]
     for at, (index, file) in enumerate(files.items()):
         _Proof(index, file, trust_moves=False).compare(rests[at], rests[len(files) + at], range(0), range(0))
 
 
-def _definitions(file: SourceFile, lines: list[bytes]) -> tuple[_Statements, list[tuple[object, range]]]:
-    """A file's statements, and each definition that is free to move, with a key to know it by."""
-    from jitpredict.diff.functions import definitions  # Few commits get this far.
+def _on_both_sides(free: list[list[Definition]], texts: list[list[bytes]]) -> list[set[int]]:
+    """For the old files and then the new, the lines of definitions that the other side has too."""
+    keys = [
+        [(each.scope, b"".join(lines[each.lines.start : each.lines.stop])) for each in defined]
+        for defined, lines in zip(free, texts, strict=True)
+    ]
+    half = len(keys) // 2
+    shared = Counter(chain(*keys[:half])) & Counter(chain(*keys[half:]))
+    left = shared.copy(), shared
+    gone: list[set[int]] = [set() for _ in free]
+    for at, defined in enumerate(free):
+        for each, key in zip(defined, keys[at], strict=True):
+            if left[at >= half][key] > 0:
+                left[at >= half][key] -= 1
+                gone[at].update(each.lines)
+    return gone
 
-    found = _read(file, lines, range(len(lines)))
-    by_line: dict[int, list[bytes]] = {}
-    for text, line in chain.from_iterable(found):
-        by_line.setdefault(line, []).append(text)
+
+def _free_definitions(file: SourceFile, lines: list[bytes]) -> list[Definition]:
+    """Not those in a function, nor two with one name, of which the later wins unless they are overloads."""
     defined = definitions(file.path, b"\n".join(lines))
     names = Counter((each.scope, each.name) for each in defined)
-    free: list[tuple[object, range]] = []
-    function_end = 0
+    free, function_end = [], 0
     for each in defined:
-        # Of two with one name the later wins, unless they are overloads.
         alone = names[each.scope, each.name] == 1 or file.language in DECLARED_BY_TYPE
         if alone and each.lines.start >= function_end:
-            free.append(
-                ((each.scope, *(text for at in each.lines for text in by_line.get(at, ()))), each.lines)
-            )
+            free.append(each)
         function_end = function_end if each.is_class else max(function_end, each.lines.stop)
-    return found, free
+    return free
 
 
 def _blocks(old: _Statements, new: _Statements) -> Iterator[tuple[bool, list[Word], list[Word]]]:
@@ -142,7 +160,12 @@ def _common(old: Sequence[object], new: Sequence[object]) -> int:
 
 
 def _lines(words: list[Word]) -> set[int]:
-    return {line + n for text, line in words for n in range(text.strip().count(10) + 1)}
+    """A string may have several lines, or be joined from pieces that reach to the next word."""
+    lines = {line for _, line in words}
+    for (text, line), (_, following) in zip(words, words[1:] + words[-1:], strict=True):
+        if len(text) > 1:
+            lines.update(range(line, max(line + text.count(10) + 1, following * text.endswith(b'"'))))
+    return lines
 
 
 class _Proof:

@@ -20,9 +20,14 @@ def _long(opener: bytes, closer: bytes) -> bytes:
     return rb"%b(?s:.*?)(?:%b|\Z)" % (opener, closer)
 
 
+def hole(depth: int = 3) -> bytes:
+    """A pattern for `${...}` in a template, which may hold templates itself."""
+    inner = b"|" + _template(depth - 1) if depth else b""
+    return rb"\$\{(?:[^`{}]++|\{[^`{}]*+\}%b)*+\}" % inner
+
+
 def _template(depth: int) -> bytes:
-    hole = rb"\$\{(?:[^`{}]++|\{[^`{}]*+\}|%b)*+\}|" % _template(depth - 1) if depth else b""
-    return rb"`(?:[^`\\$]++|\\(?s:.)|%b\$)*+`?" % hole
+    return rb"`(?:[^`\\$]++|\\(?s:.)|%b|\$)*+`?" % hole(depth)
 
 
 _DOUBLE = rb'"(?s:[^"\\]++|\\.)*+"?'
@@ -66,6 +71,7 @@ _LITERALS: dict[str, tuple[bytes, ...]] = {
     "lua": (_long(rb"\[(?P<level>=*+)\[", rb"\](?P=level)\]"),),
     **dict.fromkeys(("lisp", "erlang", "ocaml", "fsharp", "haskell"), (_DOUBLE,)),
 }
+_PREFIXES = {"python": rb"(?:[rRbBuUfFtT]{1,2}(?=[\"']))?", "c": rb'(?:L(?="))?'}
 _WORD = rb"\d[\w']*+(?:\.(?![.A-Za-z_])\w*+)?|[\w$\x80-\xff]++"
 _OPERATOR = (
     rb"\.\.[.=<]?|[=!]==|<=>|(?:<<|>>>?|\*\*|//|&&|\|\||\?\?|[-+*/%&|^<>=!:])=|[-=|]>|<-|\?\.|::|\+\+|--"
@@ -81,7 +87,7 @@ class Lexer:
         )
         self._literal = b"|".join([*literals, rb"\\."])
         self._marks = re.escape(syntax.marks + bytes(each.lstrip(b"\\")[0] for each in literals))
-        self._prefix = rb"(?:[rRbBuUfFtT]{1,2}(?=[\"']))?" if syntax.family == "python" else b""
+        self._prefix = _PREFIXES.get(syntax.family, b"")
 
     def tokens(self, text: bytes, line: int = 0) -> list[Token]:
         """The text starts outside any comment or literal, at `line`."""
@@ -99,9 +105,10 @@ class Lexer:
                 gap += b" " if comment else b""
         return found
 
-    def closes_all(self, lines: bytes) -> bool:
-        """Whether whole lines leave no comment or literal open."""
-        return self._closed.match(lines).end() == len(lines)  # type: ignore[union-attr]
+    def closed_lines(self, lines: list[bytes]) -> int:
+        """How many come before one that opens a comment or literal and leaves it open to the end."""
+        text = b"\n".join([*lines, b""])
+        return len(lines) - text.count(b"\n", self._closed.match(text).end())  # type: ignore[union-attr]
 
     def outline(self, text: bytes) -> bytes:
         """The same lines without comments, and with `""` for each literal."""
