@@ -107,7 +107,8 @@ def history(source: Path, clone: Path, options: argparse.Namespace) -> None:
         for entry in git(clone, "show", "--format=", "--raw", "--no-abbrev", "-M", commit).splitlines():
             fields, *_, path = entry.decode().split("\t")
             blobs = fields.split()[2:4]
-            if path.endswith(".py") and KINDS.kind(path) == PRODUCTION and all(b.strip("0") for b in blobs):
+            is_source = path.endswith(".py") and KINDS.kind(path) == PRODUCTION and "test" not in path
+            if is_source and all(b.strip("0") for b in blobs):
                 old, new = (python_functions(git(clone, "cat-file", "blob", blob)) for blob in blobs)
                 compared += 1
                 if old and new and any(old[name] != new[name] for name in old.keys() & new.keys() - {""}):
@@ -127,6 +128,8 @@ def meaning(language: str, text: bytes) -> object:
 
 def _shape(node: Any, language: str) -> Iterator[object]:
     if "comment" in node.type or node.type.startswith(("import_", "preproc_include")):
+        return
+    if node.type == "empty_statement" and node.parent.type in ("program", "statement_block", "block"):
         return
     if node.type == "preproc_arg":  # The grammar leaves a macro's body as text.
         yield re.sub(rb"(?s)/\*.*?\*/|//.*|[\s\\]", b"", node.text)

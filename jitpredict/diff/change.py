@@ -1,6 +1,7 @@
 """Reading a commit's patches: which lines are code, and which of those are really new."""
 
 from collections.abc import Iterator
+from types import ModuleType
 from typing import NamedTuple
 
 from jitpredict.diff.code import SourceFile, read_text
@@ -79,11 +80,16 @@ def _prove(sources: dict[int, SourceFile]) -> None:
     """Lines say where text came from. Only the tokens of whole files say that its meaning is the same."""
     moved = {index: file for index, file in sources.items() if any(edit.moved for edit in file.edits)}
     for index, file in sources.items():
-        if file.may_be_layout() or not (index in moved or file.changes_code()):
-            from jitpredict.diff.proof import prove_edits  # Most commits need no proof.
-
-            prove_edits(index, file)
+        checked = file.may_be_layout()
+        if checked:
+            _proof().prove_edits(index, file, checked)
+        if checked is not file.edits and index not in moved and not file.changes_code():
+            _proof().prove_edits(index, file, file.edits)
     if moved and not any(file.changes_code() for file in sources.values()):
-        from jitpredict.diff.proof import prove_moves
+        _proof().prove_moves(moved)
 
-        prove_moves(moved)
+
+def _proof() -> ModuleType:
+    from jitpredict.diff import proof  # Most commits need none, and the hook starts sooner without it.
+
+    return proof

@@ -53,23 +53,25 @@ class SourceFile:
     def changes_code(self) -> bool:
         return any(edit.changes_code() for edit in self.edits)
 
-    def may_be_layout(self) -> bool:
-        """Whether some edit, or all together, may be a formatter's work. It is a reason to look, no proof."""
-        olds, news = [], []
-        for edit in self.edits:
-            olds.append(old := skeleton(b"".join(edit.old_keys)))
-            news.append(new := skeleton(b"".join(edit.new_keys)))
-            if old and old == new and edit.old_code.split() != b" ".join(edit.new_code).split():
-                return True
-            if old and old == new and edit.old_count != edit.new_count:
-                return True
+    def may_be_layout(self) -> list[Edit]:
+        """The edits that, alone or together, may be a formatter's work. It is a reason to look, no proof."""
+        olds = [skeleton(b"".join(edit.old_keys)) for edit in self.edits]
+        news = [skeleton(b"".join(edit.new_keys)) for edit in self.edits]
         old, new = b"".join(olds), b"".join(news)
-        if len(old) == len(new):
-            return self.changes_code() and sorted(old) == sorted(new)
-        if not (old and new) or not any(
-            b"".join(each).startswith(_IMPORT_WORDS)
-            for each in (self.edits[0].old_keys, self.edits[0].new_keys)
+        if bool(old) != bool(new):
+            return []
+        if self._regroups_imports() or (
+            len(old) == len(new) and self.changes_code() and sorted(old) == sorted(new)
         ):
+            return self.edits
+        found = [
+            edit for edit, a, b in zip(self.edits, olds, news, strict=True) if a == b and _is_relaid(edit)
+        ]
+        # Git pairs the brackets of different statements, so one statement may lie in several edits.
+        return self.edits if len(found) * 2 > len(self.edits) else found
+
+    def _regroups_imports(self) -> bool:
+        if not b"".join(self.edits[0].old_keys[:2] or self.edits[0].new_keys[:2]).startswith(_IMPORT_WORDS):
             return False
         sides = zip(*((edit.old_code, b" ".join(edit.new_code)) for edit in self.edits), strict=True)
         return len({frozenset(re.findall(rb"\w+", b" ".join(side))) for side in sides}) == 1
@@ -92,6 +94,13 @@ class SourceFile:
         side, line = (self.new, edit.new) if new and edit.old > self._alike_until else (self.old, edit.old)
         edit.lead = side.lead(syntax, line - edit.before.count(b"\n"))
         return edit.lead
+
+
+def _is_relaid(edit: Edit) -> bool:
+    """Whether its lines differ in more than spaces, or in spaces that may lie in a string."""
+    if edit.old_keys != edit.new_keys:
+        return any(edit.old_keys) and any(edit.new_keys) and edit.changes_code()
+    return b'"' in b"".join(edit.old_keys) and edit.old_code.split() != b" ".join(edit.new_code).split()
 
 
 def _in_context(edit: Edit, lines: bytes) -> bytes:

@@ -64,7 +64,7 @@ _JAVASCRIPT = _levels(
 _LEFT_TO_RIGHT = _words("or and || && ?? | ^ & << >> + - * / // %")
 _BARE_TUPLES = {
     *((left, END) for left in _words("= return yield del import")),
-    *((END, b"="), (b"for", b"in"), (b"with", b":")),
+    *((END, b"="), (b"for", b"in"), (b"in", b":"), (b"with", b":")),
 }
 _CONTROL = _words("if for while with")
 _AWAITS_MORE = _words(
@@ -75,11 +75,14 @@ _JOINS = _words(
     "( [ { ? : = => + - * / % ** < > <= >= == != === !== | & ^ ?? in instanceof as extends implements"
 )
 _ENDS_AT_ONCE = _words("return break continue throw yield")
-_REDIRECTIONS = _words("| || & && ; < > >> ( )")
+_REDIRECTIONS = _words("| || & && ; < > >>")
 _LOOSER_THAN_A_CALL = _words("and or not if unless while until rescue do")
 _ANGLES = _words("> >> >>>")
 _ENDS_A_TYPE = _ANGLES | _words("! ? *")
 _TIGHTER_THAN_PLUS = _words(". [ $ @")
+_SEPARATORS, _BEFORE_A_TYPE = _words("; , + |"), _words("= : ( < as , [ => ? extends")
+_QUOTE = ord('"')
+_BOUNDS = _ANGLES | {END, b"\n", b"{", b"}"}
 _IMPORTS = _words("import from using use #include")
 _MOST_NESTED, _LONGEST_JOINED = 40, 200_000
 _HOLE = rb"(?<!\{)\{[\w\s.,+*/%()\[\]?|&<>-]++\}"
@@ -99,10 +102,14 @@ def statements(language: str, tokens: list[Token]) -> list[list[Word]]:
     found: list[list[Word]] = [[]]
     braces, angles = language not in PYTHON, "line breaks" in rules or language in JAVASCRIPT
     for word in words:
-        found[-1] += [(b">", word[1])] * len(word[0]) if word[0] in _ANGLES and angles else [word]
-        is_brace = braces and word[0] in (b"{", b"}") and found[-1][0][0] not in _IMPORTS
-        if is_brace or word[0] in (END, b"\n"):
-            found.append([])
+        if word[0] not in _BOUNDS:
+            found[-1].append(word)
+        elif word[0] in _ANGLES:
+            found[-1] += [(b">", word[1])] * len(word[0]) if angles else [word]
+        else:
+            found[-1].append(word)
+            if word[0] in (END, b"\n") or (braces and found[-1][0][0] not in _IMPORTS):
+                found.append([])
     if "docstrings" in rules:
         found = [each for each in found if not (len(each) == 3 and each[1][0].startswith(b'"'))]
     found = list(filter(None, found))
@@ -130,11 +137,16 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
         "but not a space that makes an argument" in rules,
     )
     directives, shell = language in PREPROCESSED or language == "cs", language in SHELL
+    plain = not spaces
     words: list[Word] = []
     opened: list[tuple[bytes, bytes]] = []
     columns: list[int] = []
     last, before, last_line, directive = b"\n", b"", 0, -1
     for at, (text, line, gap) in enumerate([*tokens, Token(b"\n", 0, b"\n")]):
+        if plain and last != END and 10 not in gap and at and text.isalnum() and text[0] > 57:
+            words.append((text, line))  # A name in the middle of a line, as most tokens are.
+            last, last_line, before = text, line, b""
+            continue
         if text == b"\\" and at + 1 < len(tokens) and tokens[at + 1].gap[:1] in (b"\n", b"\r"):
             tokens[at + 1] = tokens[at + 1]._replace(gap=gap + tokens[at + 1].gap.lstrip(b"\r")[1:])
             continue
@@ -157,8 +169,8 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
         elif last == END and language in PYTHON:
             words.append((b"\t%d" % len(columns), line))
         elif gap and spaces:
-            if not shell or last.isdigit() or _REDIRECTIONS.isdisjoint((last, text)) or b"(" in (last, text):
-                words.append((b" ", line))
+            beside_one = (last in _REDIRECTIONS) != (text in _REDIRECTIONS) and not last.isdigit()
+            words += [(b" ", line)] * (not (beside_one and "spaces around redirections" in rules))
         elif gap and directive == at - 3 >= 0 and text == b"(" and tokens[at - 2].text == b"define":
             words.append((b" ", line))
         elif gap and arguments and text in b"([-+*&:" and _is_value(last):
@@ -245,92 +257,89 @@ def _joined(first: bytes, second: bytes) -> bytes | None:
     if {prefix, other} == {b"", b"f"} and not re.search(rb"[{}]", tail if prefix else head):
         prefix = other = b"f"
     open_escape = re.search(rb"\\(?:x\w*|\d+)\Z", head[-12:])
-    return b'%b"%b%b' % (prefix, head, tail) if prefix == other and not open_escape else None
+    return (
+        b'%b"%b%b' % (prefix, head, tail)
+        if prefix == other and not open_escape and len(head) < _LONGEST_JOINED
+        else None
+    )
 
 
 def _without_spare_marks(language: str, words: list[Word]) -> list[Word]:
     """Drops the commas, brackets, semicolons and quotes that the language's rules make optional."""
     rules = _rules(language)
-    levels = (
-        _WHOLE
-        if "brackets that precedence implies" not in rules
-        else _PYTHON
-        if language in PYTHON
-        else _JAVASCRIPT
-    )
-    blocks = "line breaks after an operator" in rules
     kept: list[Word] = [(END, -1)]
     groups: list[tuple[int, list[bytes]]] = [(0, [])]
     """Each open bracket's place in `kept`, and the words directly in it."""
     for at, word in enumerate(words):
-        text, last = word[0], kept[-1][0]
-        following = words[at + 1][0] if at + 1 < len(words) else END
+        text = word[0]
         if text in _OPENERS:
             groups.append((len(kept), []))
         elif text in _CLOSERS and len(groups) > 1:
             start, inside = groups.pop()
-            left = kept[start - 1][0]
-            called = (
-                _is_value(left) and left not in levels and left[0] != 9 and left not in (b"import", b"del")
-            )
-            one = inside.count(b",") == 1 and text == (b"]" if called else b")") and left != b"import"
-            if last == b"," and kept[-2][0] not in (b",", b"["):
-                if not (one and "but not the comma of a tuple of one" in rules):
-                    del kept[-1], inside[-1]
-            elif last == END and blocks and text == b"}":
-                kept.pop()
-            if (
-                text == b")"
-                and kept[start][0] == b"("
-                and (
-                    "brackets of a call that ends its statement" in rules
-                    and _is_plain_call(language, kept, start, inside, following)
-                    if called
-                    else "brackets around a whole expression" in rules
-                    and _is_spare(levels, kept, start, inside, following)
-                )
-            ):
-                del kept[start]
+            if _close(language, kept, start, inside, text, words[at + 1][0] if at + 1 < len(words) else END):
                 groups[-1][1].extend(inside)
                 continue
-        elif text == END and blocks and kept[groups[-1][0]][0] != b"(":
-            if last in (END, b"{") or (last == b"}" and following not in _JOINS) or following == b"else":
+        elif text[-1] == _QUOTE:
+            last, line = kept[-1]
+            if last[-1] == _QUOTE and "adjacent strings" in rules and (both := _joined(last, text)):
+                kept[-1] = (both, line)
                 continue
-            groups[-1][1].append(text)
-        elif (
-            text[-1] == last[-1] == 34
-            and "adjacent strings" in rules
-            and len(last) < _LONGEST_JOINED
-            and (both := _joined(last, text))
-        ):
-            kept[-1] = (both, kept[-1][1])
-            continue
-        elif text == b"," and following in _ANGLES:
-            continue
-        elif (
-            text == b"+"
-            and "strings joined by a plus" in rules
-            and _joins_strings(kept, words[at + 1 : at + 3])
-        ):
-            continue
-        elif (
-            text == b"|"
-            and last in (b"=", b":", b"(", b"<", b"as", b",", b"[", b"=>", b"?", b"extends")
-            and "leading bar of a union" in rules
-        ):
+            is_key = last in (b"{", b",") and words[at + 1 : at + 2] == [(b":", word[1])]
+            if is_key and "quoted keys" in rules and text[1:-1].decode("latin-1").isidentifier():
+                word = (text[1:-1], word[1])
+        elif text in _SEPARATORS and _is_spare_separator(rules, kept, groups[-1][0], words[at : at + 3]):
             continue
         else:
-            if following == b":" and last in (b"{", b",") and "quoted keys" in rules and text[0] == 34:
-                word = (text[1:-1], word[1]) if text[1:-1].decode("latin-1").isidentifier() else word
             groups[-1][1].append(text)
         kept.append(word)
     return kept[1:]
 
 
-def _joins_strings(kept: list[Word], ahead: list[Word]) -> bool:
-    """Whether a plus stands between two strings, and nothing binds either more tightly."""
-    around = [text for text, _ in kept[-2:] + ahead]
-    return len(around) == 4 and around[1][0] == around[2][0] == 34 and _TIGHTER_THAN_PLUS.isdisjoint(around)
+def _is_spare_separator(rules: frozenset[str], kept: list[Word], group: int, ahead: list[Word]) -> bool:
+    text, following, beyond = ([word for word, _ in ahead] + [END, END])[:3]
+    last = kept[-1][0]
+    if text == END:
+        is_empty = last in (END, b"{") or (last == b"}" and following not in _JOINS) or following == b"else"
+        return is_empty and "line breaks after an operator" in rules and kept[group][0] != b"("
+    if text == b"+":
+        joins = last[0] == following[0] == _QUOTE and _TIGHTER_THAN_PLUS.isdisjoint((kept[-2][0], beyond))
+        return joins and "strings joined by a plus" in rules
+    if text == b"|":
+        return last in _BEFORE_A_TYPE and "leading bar of a union" in rules
+    return following in _ANGLES
+
+
+def _close(
+    language: str, kept: list[Word], start: int, inside: list[bytes], closer: bytes, right: bytes
+) -> bool:
+    """Drops a spare mark before a closing bracket. If the pair is spare, drops its opener and says so."""
+    rules, left, last = _rules(language), kept[start - 1][0], kept[-1][0]
+    levels = (
+        _PYTHON
+        if language in PYTHON
+        else _JAVASCRIPT
+        if "brackets that precedence implies" in rules
+        else _WHOLE
+    )
+    called = _is_value(left) and left not in levels and left[:1] != b"\t" and left not in (b"import", b"del")
+    if last == b"," and kept[-2][0] not in (b",", b"["):
+        one = inside.count(b",") == 1 and closer == (b"]" if called else b")") and left != b"import"
+        if not (one and "but not the comma of a tuple of one" in rules):
+            del kept[-1], inside[-1]
+    elif last == END and closer == b"}" and "line breaks after an operator" in rules:
+        kept.pop()
+    if closer != b")" or kept[start][0] != b"(":
+        return False
+    if called:
+        spare = "brackets of a call that ends its statement" in rules
+        spare = spare and _is_plain_call(language, kept, start, inside, right)
+    else:
+        spare = "brackets around a whole expression" in rules and _is_spare(
+            levels, kept, start, inside, right
+        )
+    if spare:
+        del kept[start]
+    return spare
 
 
 def _is_plain_call(language: str, kept: list[Word], start: int, inside: list[bytes], right: bytes) -> bool:
@@ -338,7 +347,7 @@ def _is_plain_call(language: str, kept: list[Word], start: int, inside: list[byt
     if len(kept) == start + 1:
         return language not in ("lua", "luau") and kept[start - 2][0] == b"." and right not in _JOINS
     first = kept[start + 1][0]
-    begins_clearly = first[:1].isalnum() or first[0] == ord('"')
+    begins_clearly = first[:1].isalnum() or first[0] == _QUOTE
     return right == END and begins_clearly and _LOOSER_THAN_A_CALL.isdisjoint(inside)
 
 
@@ -355,7 +364,7 @@ def _is_spare(
     inner = min((levels.get(word, 50) for word in inside), default=50)
     if levels is _PYTHON and (left, right) in _BARE_TUPLES and _words("for yield :=").isdisjoint(inside):
         return inner == 0 or left != b"for" or inner == 50
-    if len(kept) == start + 2 and first[0] == ord('"') and levels is _WHOLE:
+    if len(kept) == start + 2 and first[0] == _QUOTE and levels is _WHOLE:
         return True
     if inner == 1 and left in (b"=", b"=>", b"return") and (right in (END, b",") or right in _CLOSERS):
         return True
@@ -407,7 +416,7 @@ def _imports(language: str, statement: list[Word]) -> list[tuple[bytes, list[Wor
         cut, separator = texts.index(b"import") + 1, b","
     elif language == "go" and texts[1] == b"(":
         cut, separator = 1, b"\n"
-        statement = [each for word in statement for each in [word, (b"\n", 0)][: 1 + (word[0][-1] == 34)]]
+        statement = [each for word in statement for each in [word, (b"\n", 0)][: 1 + (word[0][-1] == _QUOTE)]]
     else:
         runs_code = language in PYTHON or b"(" in texts or b"=" in texts
         return (

@@ -13,12 +13,13 @@ _FUNCTIONS = rb"c?p?def|defp|defmacrop?|func|function|fn|fun|sub|proc"
 _INDENTED = rb"(?:(?:async|local|private) )?(?:(%b)|%b) +([\w.:?!]*[\w?!])" % (_CLASSES, _FUNCTIONS)
 _FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$.-]++)" % _FUNCTIONS
 _ASSIGNED = rb"(?<![\w$])([\w$]++) *[=:] *(?:async *)?(?:function\b[^{]*|(?:\([^;]*\)[^;()]*|\w+ *)=>\s*)\Z"
-_CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
 _CLASS = rb"\b(?:%b)\b(?:<[^<>]*+>)?\s++([\w$]++)[^=]*\Z" % _CLASSES
 _NOT_NAMES = frozenset(
     b"if for foreach while switch catch with using lock synchronized return function __attribute__".split()
 )
-_MARKS = rb"(?m)[{};]|^[ \t]*+#[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
+_CONTROL = (b"if (", b"else ", b"while (", b"switch (")
+_MARKS = rb"\{|\}|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
 _LONGEST_HEADER = 1000
 
 
@@ -55,13 +56,12 @@ def _by_indentation(code: bytes, text: bytes) -> list[Definition]:
         if not (words := line.lstrip()):
             continue
         indent = len(line) - len(words)
-        if depth <= 0 or number == len(lines) - 1:
+        goes_on = depth > 0 or line[0] == 0 or (number and lines[number - 1].rstrip().endswith(b"\\"))
+        if not goes_on or number == len(lines) - 1:
             while blocks and indent <= blocks[-1][0]:
                 column, start, header, at = blocks.pop()
                 if named := re.match(_INDENTED, header):
                     last = number + 1 if column == indent and words.rstrip() == b"end" else stop
-                    while last < number and raw[last].strip() and not raw[last].lstrip().startswith(b"#"):
-                        last += 1  # The rest of a long string.
                     scope = tuple(b"".join(raw[block[3]].split()) for block in blocks)
                     name = named[2].decode(errors="replace")
                     found.append(Definition(name, range(start, max(last, at + 1)), bool(named[1]), scope))
@@ -79,7 +79,7 @@ def _by_braces(code: bytes, language: str) -> list[Definition]:
     conditions: list[bytes] = []
     done = line = 0
     for mark in re.finditer(_MARKS, code):
-        header = code[max(done, mark.start() - _LONGEST_HEADER) : mark.start()]
+        header = code[max(done, mark.start() - _LONGEST_HEADER) : mark.start()].rpartition(b";")[2]
         line += code.count(b"\n", done, mark.end())
         done = mark.end()
         if mark[0] == b"{":
@@ -100,7 +100,8 @@ def _by_braces(code: bytes, language: str) -> list[Definition]:
 
 def _name(header: bytes, language: str) -> tuple[bytes, int, bool] | None:
     """What the text before a brace defines, where in that text it begins, and whether it is a class."""
-    if header.count(b"(") != header.count(b")"):
+    is_control = language in DECLARED_BY_TYPE and header.lstrip().startswith(_CONTROL)
+    if is_control or header.count(b"(") != header.count(b")"):
         return None
     named = language not in DECLARED_BY_TYPE and (_last(_FUNCTION, header) or re.search(_ASSIGNED, header))
     a_class = None if named else re.search(_CLASS, header)

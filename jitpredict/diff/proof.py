@@ -1,7 +1,7 @@
 """Checking against whole files' tokens what the comparison of lines takes for unchanged, or for layout."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
@@ -26,11 +26,13 @@ _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
 
-def prove_edits(index: int, file: SourceFile) -> None:
+def prove_edits(index: int, file: SourceFile, edits: list[Edit]) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
     proof = _Proof(index, file)
+    starts = [edit.old for edit in edits]
     for old, new in _regions(file):
-        proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
+        if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
+            proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
 
 
 def _read(file: SourceFile, lines: list[bytes], span: range) -> _Statements:
@@ -51,10 +53,11 @@ def _regions(file: SourceFile) -> list[tuple[range, range]]:
     def is_closed(lines: list[bytes]) -> bool:
         return lexer.closed_lines(lines) == len(lines)
 
-    regions = []
+    regions: list[tuple[range, range]] = []
     start = new_start = 0
     for above, below in zip([None, *file.edits], [*file.edits, None], strict=True):
-        first, end = above.old + above.old_count if above else 0, below.old if below else len(old)
+        first = above.old + above.old_count if above else 0
+        end = min(below.old, len(old)) if below else len(old)
         stop = shift = 0
         if above:
             shift = above.new + above.new_count - first
@@ -77,20 +80,15 @@ def _regions(file: SourceFile) -> list[tuple[range, range]]:
 
 def prove_moves(files: dict[int, SourceFile]) -> None:
     """Definitions that are on both sides, in whichever file, are taken out. The rest must be equal."""
-    sides = [
-        (file, list(version.lines))
-        for new in (0, 1)
-        for file in files.values()
-        for version in [(file.old, file.new)[new]]
-    ]
+    sides = [(file, [*file.old.lines]) for file in files.values()]
+    sides += [(file, [*file.new.lines]) for file in files.values()]
     free = [_free_definitions(file, lines) for file, lines in sides]
     # Most are equal as text, and so need no tokens.
-    for (_, lines), gone in zip(
-        sides, _on_both_sides(free, [[line + b"\n" for line in lines] for _, lines in sides]), strict=True
-    ):
+    texts = [[line + b"\n" for line in lines] for _, lines in sides]
+    for (_, lines), gone in zip(sides, _on_both_sides(free, texts), strict=True):
         lines[:] = [b"" if at in gone else line for at, line in enumerate(lines)]
     found = [_read(file, lines, range(len(lines))) for file, lines in sides]
-    words = [[b""] * len(lines) for _, lines in sides]
+    words = [[b""] * (len(lines) + 1) for _, lines in sides]
     for lines, read in zip(words, found, strict=True):
         for line, group in groupby(chain(*read), itemgetter(1)):
             lines[line] += b"".join(text + b"\0" for text, _ in group)
@@ -124,10 +122,11 @@ def _free_definitions(file: SourceFile, lines: list[bytes]) -> list[Definition]:
     """Not those in a function, nor two with one name, of which the later wins unless they are overloads."""
     defined = definitions(file.path, b"\n".join(lines))
     names = Counter((each.scope, each.name) for each in defined)
-    free, function_end = [], 0
+    free, function_end, lexer = [], 0, lexer_of(file.path)
     for each in defined:
         alone = names[each.scope, each.name] == 1 or file.language in DECLARED_BY_TYPE
-        if alone and each.lines.start >= function_end:
+        own = lines[each.lines.start : each.lines.stop]
+        if alone and each.lines.start >= function_end and lexer and lexer.closed_lines(own) == len(own):
             free.append(each)
         function_end = function_end if each.is_class else max(function_end, each.lines.stop)
     return free

@@ -72,6 +72,8 @@ _LITERALS: dict[str, tuple[bytes, ...]] = {
     **dict.fromkeys(("lisp", "erlang", "ocaml", "fsharp", "haskell"), (_DOUBLE,)),
 }
 _PREFIXES = {"python": rb"(?:[rRbBuUfFtT]{1,2}(?=[\"']))?", "c": rb'(?:L(?="))?'}
+_PLAIN = rb"[A-Za-z_][\w$\x80-\xff]*+(?![\"'])|[(){},;]"
+"""Most tokens, tried first for speed."""
 _WORD = rb"\d[\w']*+(?:\.(?![.A-Za-z_])\w*+)?|[\w$\x80-\xff]++"
 _OPERATOR = (
     rb"\.\.[.=<]?|[=!]==|<=>|(?:<<|>>>?|\*\*|//|&&|\|\||\?\?|[-+*/%&|^<>=!:])=|[-=|]>|<-|\?\.|::|\+\+|--"
@@ -91,18 +93,20 @@ class Lexer:
 
     def tokens(self, text: bytes, line: int = 0) -> list[Token]:
         """The text starts outside any comment or literal, at `line`."""
-        found, gap = [], b""
+        found: list[Token] = []
+        gap, make = b"", tuple.__new__  # Much quicker than calling `Token`.
         for match in self._tokens.findall(text):
-            space, comment, token = match[:3]
-            gap += space
-            line += space.count(10)
-            if token:
-                found.append(Token(token, line, gap))
-                line, gap = line + token.count(10), b""
-            elif breaks := comment.count(10):
-                line, gap = line + breaks, gap + b"\n"
-            else:
-                gap += b" " if comment else b""
+            if space := match[0]:
+                gap += space
+                line += space.count(10)
+            if token := match[2]:
+                found.append(make(Token, (token, line, gap)))
+                gap = b""
+                if 10 in token:
+                    line += token.count(10)
+            elif comment := match[1]:
+                line += comment.count(10)
+                gap += b"\n" if 10 in comment else b" "
         return found
 
     def closed_lines(self, lines: list[bytes]) -> int:
@@ -111,12 +115,14 @@ class Lexer:
         return len(lines) - text.count(b"\n", self._closed.match(text).end())  # type: ignore[union-attr]
 
     def outline(self, text: bytes) -> bytes:
-        """The same lines without comments, and with `""` for each literal."""
-        return self._spans.sub(lambda m: (b"" if m[1] else b'""') + b"\n" * m[0].count(10), text)
+        """The same lines without comments. A literal is `""`; its further lines begin with a NUL."""
+        return self._spans.sub(
+            lambda m: b"\n" * m[0].count(10) if m[1] else b'""' + b"\n\0" * m[0].count(10), text
+        )
 
     @cached_property
     def _tokens(self) -> re.Pattern[bytes]:
-        token = b"|".join([b"%b(?:%b)" % (self._prefix, self._literal), _WORD, _OPERATOR, _DOUBLED])
+        token = b"|".join([_PLAIN, b"%b(?:%b)" % (self._prefix, self._literal), _WORD, _OPERATOR, _DOUBLED])
         return re.compile(rb"(\s*+)(?:(%b)|(%b|\S)|\Z)" % (self._comment, token))
 
     @cached_property

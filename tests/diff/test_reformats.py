@@ -1,10 +1,17 @@
 """What a formatter does adds no code; a small change of meaning does, however much it looks the same."""
 
+import colorsys
+import difflib
+import fnmatch
 import random
+import shlex
+from pathlib import Path
 
 import pytest
 
+from benchmarks.soundness import mutate, python_functions
 from jitpredict.diff.change import read_change
+from jitpredict.diff.edits import Edit
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.git.patches import TEXT, Patch
 
@@ -25,8 +32,16 @@ CHECK = "    if not allowed(user):\n        raise Forbidden()\n"
 BARE_METHOD = "    int calc(int a) {\n        return a + offset;\n    }\n"
 CALLED = f'run(  # The query.\n    """\n{PROSE}"""\n)\n'
 METHOD = "    def check(self):\n        return allowed(self.user)\n"
+STUB = 'def stub():\n    """Does nothing.\n\n    At all.\n    """\n'
 STEPS = "".join(f"    step_{n}(user)\n" for n in range(9))
 FIELDS = "".join(f"    int field_{n} = {n};\n" for n in range(9))
+
+
+def changed(path, old, new):
+    diff = difflib.unified_diff(old.split("\n")[:-1], new.split("\n")[:-1], lineterm="")
+    hunks = "".join(f"\n{line}" for line in list(diff)[2:]).encode()
+    blobs = {"old": old.encode(), "new": new.encode()}
+    return read_change([Patch(path, path, "new", "old", TEXT, hunks)], [PRODUCTION], blobs.get)[0]
 
 
 def reworded(text, after=150):
@@ -35,6 +50,10 @@ def reworded(text, after=150):
 
 
 SAME = {
+    "precedence.js": ("x = a && b || c\n", "x = (a && b) || c;\n"),
+    "hole.js": ("f(`${a.join('-')}`)\n", 'f(`${a.join("-")}`)\n'),
+    "Split.java": ('f("one two");\n', 'f("one "\n  + "two");\n'),
+    "imports.go": ('import (\n\t"os"\n\t"fmt"\n)\n', 'import (\n\t"fmt"\n\t"os"\n)\n'),
     "py_wrapped_call.py": (
         "def f(a, b):\n    return g(a, b, key=1)\n",
         "def f(a, b):\n    return g(\n        a,\n        b,\n        key=1,\n    )\n",
@@ -77,6 +96,22 @@ SAME = {
     "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
 }
 DIFFERENT = {
+    "into_try.py": (
+        f"{STUB}def f():\n    a()\n    b()\n    try:\n        c()\n",
+        f"{STUB}def f():\n    b()\n    try:\n        a()\n        c()\n",
+    ),
+    "assert.py": ("assert a, b\n", "assert (a, b)\n"),
+    "right.py": ("x = a - (b - c)\n", "x = a - b - c\n"),
+    "chain.js": ("x = (a?.b).c\n", "x = a?.b.c\n"),
+    "shadow.py": ("from a import x\nfrom b import x\n", "from b import x\nfrom a import x\n"),
+    "background.sh": ("a &>log\n", "a & >log\n"),
+    "here.sh": ("cat <<E\n# one\nE\n", "cat <<E\n# two\nE\n"),
+    "unknown.bat": ("set a=1\n", "set a =1\n"),
+    "other_class.py": (
+        f"class A:\n{METHOD}{STEPS}class B:\n{STEPS}",
+        f"class A:\n{STEPS}class B:\n{STEPS}{METHOD}",
+    ),
+    "into_condition.c": (f"{BARE_METHOD}#if A\n{FIELDS}#endif\n", f"#if A\n{FIELDS}{BARE_METHOD}#endif\n"),
     "py_after_comment.py": (
         "def f(xs):\n    for x in xs:\n        t = g(x)\n\n    # one\n    # two\n    # three\n    return t\n",
         "def f(xs):\n    for x in xs:\n        t = g(x)\n\n    # one\n    # two\n"
@@ -224,20 +259,65 @@ def test_the_change_of_meaning_is_blamed_and_not_the_first_author(repo, name):
     assert [commit for commit, row in repo.rows().items() if row["buggy"]] == [bug]
 
 
-@pytest.mark.parametrize("path", ["a.py", "a.ex", "a.sh", "a.c"])
+def test_no_mutation_that_changes_a_python_tree_reads_as_no_code():
+    chance, tested = random.Random(0), 0
+    for module in (colorsys, fnmatch, shlex):
+        text = Path(module.__file__).read_bytes()
+        tree = python_functions(text)[""]
+        for _ in range(150):
+            mutant = mutate(text, chance)
+            if (found := python_functions(mutant)) and found[""] != tree:
+                tested += 1
+                assert any(map(Edit.changes_code, changed("a.py", text.decode(), mutant.decode()).edits))
+    assert tested > 50
+
+
+def test_a_rewrapped_line_hides_no_change_far_below_it():
+    filler = "".join(f"def f{n}():\n    return {n}\n\n" for n in range(9))
+    edits = changed("a.py", f"g(1, 2)\n{filler}{GUARDED}", f"g(\n    1, 2\n)\n{filler}{UNGUARDED}").edits
+    assert [edit.changes_code() for edit in edits] == [False, True]
+
+
+def test_a_function_may_move_between_production_files_but_not_into_them(repo):
+    stay, moves = "def stay():\n" + STEPS, f"def check(user):\n{CHECK}"
+    other = "def other():\n" + STEPS.replace("step", "stage")
+    repo.commit("Start", {"a.py": stay + moves, "b.py": other, "tests/test_a.py": GUARDED})
+    moved = repo.commit("Move", {"a.py": stay, "b.py": other + moves})
+    promoted = repo.commit("Move", {"a.py": stay + GUARDED, "tests/test_a.py": "pass\n"})
+    rows = repo.rows()
+    assert [(rows[each]["code_la"], rows[each]["code_ld"]) for each in (moved, promoted)] == [(0, 0), (4, 0)]
+
+
+@pytest.mark.parametrize("path", ["a.py", "a.ex", "a.sh", "a.c", "a.ts", "a.go", "a.rb", "A.java", "a.bat"])
 def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
     rng = random.Random(0)
     lines = ["", ")", "f(", "f(a)", "  f(a)", "a", "a,", '"""', "'a b'", '"ab"', "import a", "import b", "{"]
+    lines += [
+        "}",
+        "a;",
+        "def f(a):",
+        "(,)",
+        "+",
+        "\\",
+        "/*",
+        "`${",
+        "#if A",
+        "import (",
+        "<<E",
+        "= (a) =>",
+        "]",
+    ]
     carried = 0
-    for _ in range(3000):
-        runs = ["-" * rng.randrange(3) + "+" * rng.randrange(3) + " " for _ in range(rng.randint(1, 3))]
-        marks = "".join(runs)
-        old, new = len(marks) - marks.count("+"), len(marks) - marks.count("-")
-        hunk = f"\n@@ -1,{old} +1,{new} @@" + "".join(f"\n{mark}{rng.choice(lines)}" for mark in marks)
-        (file,) = read_change([Patch(path, path, "1", "2", TEXT, hunk.encode())], [PRODUCTION], lambda _: b"")
+    for _ in range(1500):
+        old = rng.choices(lines, k=rng.randrange(1, 9))
+        new = rng.sample(old, len(old)) if rng.random() < 0.3 else [*old]
+        new[rng.randrange(len(new))] += rng.choice(["", " ", "\n", ",", *lines])
+        file = changed(path, "\n".join(old) + "\n", "\n".join(new) + "\n")
         for edit in file.edits:
             carried += len(edit.sources)
-            assert all(0 <= at < edit.new_count and 0 <= line < old for at, (_, line) in edit.sources.items())
+            assert all(
+                0 <= at < edit.new_count and 0 <= line < len(old) for at, (_, line) in edit.sources.items()
+            )
     assert carried > 100
 
 
