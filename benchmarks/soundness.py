@@ -24,6 +24,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from jitpredict.diff.banners import has_banner
 from jitpredict.diff.kinds import PRODUCTION, FileKinds
 from jitpredict.diff.languages import extension
 
@@ -107,9 +108,12 @@ def history(source: Path, clone: Path, options: argparse.Namespace) -> None:
         for entry in git(clone, "show", "--format=", "--raw", "--no-abbrev", "-M", commit).splitlines():
             fields, *_, path = entry.decode().split("\t")
             blobs = fields.split()[2:4]
-            is_source = path.endswith(".py") and KINDS.kind(path) == PRODUCTION and "test" not in path
+            is_source = (
+                path.endswith(".py") and KINDS.kind(path) == PRODUCTION and not re.search("test|fuzz", path)
+            )
             if is_source and all(b.strip("0") for b in blobs):
-                old, new = (python_functions(git(clone, "cat-file", "blob", blob)) for blob in blobs)
+                texts = [git(clone, "cat-file", "blob", blob) for blob in blobs]
+                old, new = (None if has_banner(text) else python_functions(text) for text in texts)
                 compared += 1
                 if old and new and any(old[name] != new[name] for name in old.keys() & new.keys() - {""}):
                     missed.add(f"{commit[:10]} {path}")
@@ -137,7 +141,7 @@ def _shape(node: Any, language: str) -> Iterator[object]:
         if node.is_named or node.type not in ";,()\n":
             yield node.text[1:-1] if language == "js" and node.type == "string" else node.text
     else:
-        grouping = node.type == "parenthesized_expression"
+        grouping = node.type in ("parenthesized_expression", "formal_parameters")
         yield from () if grouping else (node.type,)
         for child in node.children:
             yield from _shape(child, language)
@@ -149,7 +153,8 @@ def sources(source: Path, language: str | None) -> dict[str, bytes]:
     paths = git(source, "ls-tree", "-r", "--name-only", "HEAD").decode().splitlines()
     paths = [p for p in paths if extension(p) in (*FORMATTERS, "sh") and KINDS.kind(p) == PRODUCTION]
     language = language or Counter(map(extension, paths)).most_common(1)[0][0]
-    return {path: git(source, "show", f"HEAD:{path}") for path in paths if extension(path) == language}
+    files = {path: git(source, "show", f"HEAD:{path}") for path in paths if extension(path) == language}
+    return {path: text for path, text in files.items() if not has_banner(text)}
 
 
 def formatted(files: dict[str, bytes]) -> dict[str, bytes]:

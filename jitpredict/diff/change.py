@@ -11,6 +11,9 @@ from jitpredict.diff.moves import carry_by_position, carry_matching_lines, carry
 from jitpredict.diff.version import ReadBlob
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 
+_RUN_EDITS = 20
+"""With this many edits that look like layout, any other may be layout too."""
+
 
 class FileChange(NamedTuple):
     patch: Patch
@@ -79,8 +82,10 @@ def read_merged(sides: list[Patch], plain: bool) -> list[FileChange]:
 def _prove(sources: dict[int, SourceFile]) -> None:
     """Lines say where text came from. Only the tokens of whole files say that its meaning is the same."""
     moved = {index: file for index, file in sources.items() if any(edit.moved for edit in file.edits)}
+    doubts = {index: file.may_be_layout() for index, file in sources.items()}
+    is_formatter_run = sum(map(len, doubts.values())) >= _RUN_EDITS
     for index, file in sources.items():
-        checked = file.may_be_layout()
+        checked = file.edits if is_formatter_run and file.old.blob and file.new.blob else doubts[index]
         if checked:
             _proof().prove_edits(index, file, checked)
         if checked is not file.edits and index not in moved and not file.changes_code():

@@ -32,6 +32,7 @@ RULES = {
     "spelling of numbers": PYTHON | JAVASCRIPT | {"go"},
     "quoted keys": JAVASCRIPT,
     "leading bar of a union": word_set("ts tsx mts cts"),
+    "line break between the members of a type": word_set("ts tsx mts cts"),
     "order of imports": PYTHON | PREPROCESSED | JAVASCRIPT | word_set("go java kt cs rs swift"),
 }
 
@@ -83,6 +84,8 @@ _TIGHTER_THAN_PLUS = _words(". [ $ @")
 _SEPARATORS, _BEFORE_A_TYPE = _words("; , + |"), _words("= : ( < as , [ => ? extends")
 _QUOTE = ord('"')
 _BOUNDS = _ANGLES | {END, b"\n", b"{", b"}"}
+_TYPE = rb"(?:export |declare )?(?:interface \w+ (?:\{|<|extends)|type \w+ [=<])"
+_BEGINS_A_MEMBER = _words("( [ < in extends")
 _IMPORTS = _words("import from using use #include")
 _MOST_NESTED, _LONGEST_JOINED = 40, 200_000
 _HOLE = rb"(?<!\{)\{[\w\s.,+*/%()\[\]?|&<>-]++\}"
@@ -141,6 +144,7 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
     words: list[Word] = []
     opened: list[tuple[bytes, bytes]] = []
     columns: list[int] = []
+    typed = None  # In the declaration of a type: how many brackets were open at its start.
     last, before, last_line, directive = b"\n", b"", 0, -1
     for at, (text, line, gap) in enumerate([*tokens, Token(b"\n", 0, b"\n")]):
         if plain and last != END and 10 not in gap and at and text.isalnum() and text[0] > 57:
@@ -162,8 +166,15 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
                 enclosed and "line breaks in brackets" in rules and not _in_ruby_group(language, opened)
             ):
                 ends = at and _ends_statement(language, last, before, text, tokens[at - 1].gap)
+                if typed is not None and len(opened) > typed and text in _BEGINS_A_MEMBER:
+                    ends = (_is_value(last) and last not in _AWAITS_MORE) or last in _ANGLES
                 if ends and last != END:
                     words.append((END if semicolons else b"\n", last_line))
+                if typed is not None and len(opened) <= typed and (ends or last == END):
+                    typed = None
+                if typed is None and "line break between the members of a type" in rules:
+                    start = b" ".join(token.text for token in tokens[at : at + 4])
+                    typed = len(opened) if re.match(_TYPE, start) else None
                 if indents and at < len(tokens) and (ends or not at or last in (END, b"{")):
                     words.append((_depth(columns, gap), line))
         elif last == END and language in PYTHON:
@@ -178,7 +189,9 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
             words += [(b" ", line)] * is_prefix
         before = b""
         if text in _OPENERS:
-            opened.append((text, last))
+            opened.append(
+                (text, b"" if at > 1 and tokens[at - 2].text == b"." and last in _CONTROL else last)
+            )
         elif text in _CLOSERS and opened:
             before = opened.pop()[1]
         last, last_line = text, line + text.count(10)
@@ -193,7 +206,7 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
 
 def _in_ruby_group(language: str, opened: list[tuple[bytes, bytes]]) -> bool:
     """There, round brackets that belong to no call hold statements."""
-    return language in _RUBY and opened[-1][0] == b"(" and not _is_value(opened[-1][1])
+    return language in _RUBY and opened[-1][0] == b"(" and not _is_value(opened[-1][1] or b"name")
 
 
 def _ends_statement(language: str, last: bytes, before: bytes, text: bytes, gap: bytes) -> bool:
@@ -380,7 +393,7 @@ def _is_spare(
     )
     if levels is _WHOLE:
         return left in (b"return", b"=", b"=>") and right in (END, b"}")
-    if levels is _PYTHON and left == b"if" and right == b":":
+    if right == b":" and left == (b"if" if levels is _PYTHON else b"?"):
         return True
     if left in (b"-", b"+", b"*", b"**") and (
         not _is_value(kept[start - 2][0]) or kept[start - 2][0] in levels

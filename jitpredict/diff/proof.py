@@ -21,7 +21,7 @@ _PYTHON_STATEMENT = (
     rb".*+(?<!\\)\n\s*+(?:def \w+\(|class \w+[(:]|@|return\b|raise |(?:try|elif|except|with)\b.*:)"
 )
 _AFTER_A_STATEMENT = rb"(?!\s*+(?:import|us|[/*]))(?:.*;|\})\s*?\n\s*+(?![(\[`+/-]|import|else)"
-_TRIES, _LONGEST_SEARCH = 4, 2000
+_TRIES, _LONGEST_SEARCH, _MANY_EDITS = 4, 2000, 4
 _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
@@ -30,7 +30,8 @@ def prove_edits(index: int, file: SourceFile, edits: list[Edit]) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
     proof = _Proof(index, file)
     starts = [edit.old for edit in edits]
-    for old, new in _regions(file):
+    # Among many edits, git pairs lines that only look alike, such as two `break;`, so it cannot cut regions.
+    for old, new in _whole(file) if sum(map(Edit.changes_code, edits)) >= _MANY_EDITS else _regions(file):
         if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
             proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
 
@@ -40,11 +41,15 @@ def _read(file: SourceFile, lines: list[bytes], span: range) -> _Statements:
     return statements(file.language, tokenize(file.path, text + b"\n", span.start))
 
 
+def _whole(file: SourceFile) -> list[tuple[range, range]]:
+    return [(range(len(file.old.lines)), range(len(file.new.lines)))]
+
+
 def _regions(file: SourceFile) -> list[tuple[range, range]]:
     """The old and new lines to compare. What lies between is the same text, read from the same state."""
     old, new, lexer = file.old.lines, file.new.lines, lexer_of(file.path)
     if not lexer or not (file.language in RULES["indentation"] or file.language in PYTHON):
-        return [(range(len(old)), range(len(new)))]
+        return _whole(file)
     fresh = re.compile(_PYTHON_STATEMENT if file.language in PYTHON else _AFTER_A_STATEMENT).match
 
     def starts(lines: Iterable[int]) -> Iterator[int]:

@@ -18,12 +18,12 @@ _RUST_TESTS = (
 
 class Version:
     def __init__(self, read: ReadBlob, blob: str, path: str = "") -> None:
-        self._read, self._blob, self._path = read, blob, path
+        self._read, self.blob, self._path = read, blob, path
         self._line, self._lead = 0, b""
 
     @cached_property
     def _content(self) -> bytes:
-        return self._read(self._blob).removeprefix(BOM_UTF8) if self._blob else b""
+        return self._read(self.blob).removeprefix(BOM_UTF8) if self.blob else b""
 
     @cached_property
     def _lines(self) -> list[bytes]:

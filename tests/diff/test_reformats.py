@@ -50,6 +50,7 @@ def reworded(text, after=150):
 
 
 SAME = {
+    "members.ts": ("interface A {\n  a: B\n  [c]: D\n}\n", "interface A {\n  a: B;\n  [c]: D;\n}\n"),
     "precedence.js": ("x = a && b || c\n", "x = (a && b) || c;\n"),
     "hole.js": ("f(`${a.join('-')}`)\n", 'f(`${a.join("-")}`)\n'),
     "Split.java": ('f("one two");\n', 'f("one "\n  + "two");\n'),
@@ -96,6 +97,7 @@ SAME = {
     "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
 }
 DIFFERENT = {
+    "after_type.ts": ("type A = B\nif (a) {\n  b\n  [c]()\n}\n", "type A = B\nif (a) {\n  b;\n  [c]()\n}\n"),
     "into_try.py": (
         f"{STUB}def f():\n    a()\n    b()\n    try:\n        c()\n",
         f"{STUB}def f():\n    b()\n    try:\n        a()\n        c()\n",
