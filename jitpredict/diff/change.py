@@ -12,7 +12,7 @@ from jitpredict.diff.version import ReadBlob
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 
 _RUN_EDITS = 20
-"""With this many edits that look like layout, any other may be layout too."""
+"""If this many edits, and half of all, look like layout, any other may be layout too."""
 
 
 class FileChange(NamedTuple):
@@ -83,11 +83,12 @@ def _prove(sources: dict[int, SourceFile]) -> None:
     """Lines say where text came from. Only the tokens of whole files say that its meaning is the same."""
     moved = {index: file for index, file in sources.items() if any(edit.moved for edit in file.edits)}
     doubts = {index: file.may_be_layout() for index, file in sources.items()}
-    is_formatter_run = sum(map(len, doubts.values())) >= _RUN_EDITS
+    edits = sum(len(file.edits) for file in sources.values())
+    is_formatter_run = sum(map(len, doubts.values())) >= max(_RUN_EDITS, edits / 2)
     for index, file in sources.items():
         checked = file.edits if is_formatter_run and file.old.blob and file.new.blob else doubts[index]
         if checked:
-            _proof().prove_edits(index, file, checked)
+            _proof().prove_edits(index, file, checked, whole=is_formatter_run and len(checked) > 1)
         if checked is not file.edits and index not in moved and not file.changes_code():
             _proof().prove_edits(index, file, file.edits)
     if moved and not any(file.changes_code() for file in sources.values()):

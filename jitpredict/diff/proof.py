@@ -21,17 +21,17 @@ _PYTHON_STATEMENT = (
     rb".*+(?<!\\)\n\s*+(?:def \w+\(|class \w+[(:]|@|return\b|raise |(?:try|elif|except|with)\b.*:)"
 )
 _AFTER_A_STATEMENT = rb"(?!\s*+(?:import|us|[/*]))(?:.*;|\})\s*?\n\s*+(?![(\[`+/-]|import|else)"
-_TRIES, _LONGEST_SEARCH, _MANY_EDITS = 4, 2000, 4
+_TRIES, _LONGEST_SEARCH = 4, 2000
 _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
 
-def prove_edits(index: int, file: SourceFile, edits: list[Edit]) -> None:
+def prove_edits(index: int, file: SourceFile, edits: list[Edit], whole: bool = False) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
     proof = _Proof(index, file)
     starts = [edit.old for edit in edits]
-    # Among many edits, git pairs lines that only look alike, such as two `break;`, so it cannot cut regions.
-    for old, new in _whole(file) if sum(map(Edit.changes_code, edits)) >= _MANY_EDITS else _regions(file):
+    # In a formatter's run, git pairs lines that only look alike, so they cannot bound regions.
+    for old, new in _whole(file) if whole else _regions(file):
         if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
             proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
 
