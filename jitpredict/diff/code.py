@@ -60,18 +60,18 @@ class SourceFile:
         old, new = b"".join(olds), b"".join(news)
         if bool(old) != bool(new):
             return []
-        if self._regroups_imports() or (
-            len(old) == len(new) and self.changes_code() and sorted(old) == sorted(new)
-        ):
+        if self._regroups_imports() or (old == new and self.changes_code()):
             return self.edits
         found = [
             edit for edit, a, b in zip(self.edits, olds, news, strict=True) if a == b and _is_relaid(edit)
         ]
         # Git pairs the brackets of different statements, so one statement may lie in several edits.
-        return self.edits if len(found) * 2 > len(self.edits) else found
+        is_shuffled = found and len(old) == len(new) and sorted(old) == sorted(new)
+        return self.edits if is_shuffled or len(found) * 2 > len(self.edits) else found
 
     def _regroups_imports(self) -> bool:
-        if not b"".join(self.edits[0].old_keys[:2] or self.edits[0].new_keys[:2]).startswith(_IMPORT_WORDS):
+        starts = (b"".join(edit.old_keys[:2] or edit.new_keys[:2]) for edit in self.edits[:3])
+        if not any(start.startswith(_IMPORT_WORDS) for start in starts):
             return False
         sides = zip(*((edit.old_code, b" ".join(edit.new_code)) for edit in self.edits), strict=True)
         return len({frozenset(re.findall(rb"\w+", b" ".join(side))) for side in sides}) == 1

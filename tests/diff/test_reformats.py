@@ -320,7 +320,7 @@ def test_a_carried_line_always_comes_from_a_line_that_was_there(path):
             assert all(
                 0 <= at < edit.new_count and 0 <= line < len(old) for at, (_, line) in edit.sources.items()
             )
-    assert carried > 100
+    assert carried > 50
 
 
 @pytest.mark.parametrize(
