@@ -1,7 +1,7 @@
 """The settings of a repository. The file may come from a pull request, so nothing in it is trusted."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
@@ -15,6 +15,12 @@ OWN_FILE, SHARED_FILE = ".jitpredict.toml", "pyproject.toml"
 _NEAR_NAME = "(?i)jit[-_]?predict?"
 """Narrow, because the other tables of a pyproject.toml belong to other tools."""
 _DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
+
+LEVELS = ("off", "note", "elevated", "high")
+HAZARD_LEVELS = {
+    "sensitive": "high",
+}
+"""Each kind of hazard, with its level unless the `hazards` setting gives another."""
 
 
 class Settings(NamedTuple):
@@ -30,6 +36,8 @@ class Settings(NamedTuple):
     issues: str | None = None
     szz: str = "tuned"
     references: bool = True
+    sensitive: tuple[str, ...] = ()
+    hazards: Mapping[str, str] = HAZARD_LEVELS
 
 
 def load_settings(read: Callable[[str], bytes | None]) -> Settings:
@@ -191,6 +199,16 @@ def _regexes(value: object) -> tuple[str, ...]:
     return patterns
 
 
+def _hazard_levels(value: object) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise JitError(f"expected a table, found {_shown(value)}; write [hazards], then a kind a line")
+    levels: dict[str, object] = dict(HAZARD_LEVELS)
+    for written, level in value.items():
+        kind = str(_choice("kind", *HAZARD_LEVELS)(written.replace("_", "-")))
+        levels[kind] = _choice("level", *LEVELS)(level)
+    return levels
+
+
 _CHECKS: dict[str, Callable[[object], object]] = {
     "format": _format,
     "model": _path,
@@ -204,4 +222,6 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "issues": _path,
     "szz": _choice("variant", "tuned", "classic"),
     "references": _switch,
+    "sensitive": _texts,
+    "hazards": _hazard_levels,
 }

@@ -1,0 +1,19 @@
+"""A path that the `sensitive` setting names is changed."""
+
+from collections.abc import Iterator
+
+from jitpredict.diff.globs import GlobList
+from jitpredict.hazards.hazard import Change, Fact
+
+
+def find(change: Change) -> Iterator[Fact]:
+    patterns = GlobList(change.settings.sensitive)
+    for patch, _, edits in change.files if change.settings.sensitive else ():
+        if patterns.covers(patch.path.split("/")):
+            what = "is deleted" if not patch.blob else "changes" if patch.old_blob else "is added"
+        elif patterns.covers(patch.old_path.split("/")):
+            what = f"is moved from {patch.old_path}"
+        else:
+            continue
+        line = edits[0].new + 1 if edits and patch.blob else 1
+        yield Fact(patch.path, line, f"{what}, and the setting `sensitive` names it")

@@ -1,0 +1,20 @@
+"""Asking for the hazards of a real commit."""
+
+from jitpredict.git.log import read_log
+from jitpredict.git.repository import Repository
+from jitpredict.hazards.finder import find_hazards
+from jitpredict.hazards.hazard import Change
+from jitpredict.mining.open_history import open_history
+from jitpredict.project import Project
+
+
+def hazards_of(repo, kind=None, revision="HEAD"):
+    project = Project(Repository(str(repo.path)))
+    (name,) = project.repository.resolve([revision])
+    with open_history(project) as history:
+        history.update([name])
+        (commit,) = read_log(history.view, [name], walk=False)
+        (files,) = history.digester.files(history.view, [name])
+        parent = history.node(commit.parents[0]) if commit.parents else None
+        found = find_hazards(Change(files, commit.message, history.blobs, project.settings, history, parent))
+    return [hazard for hazard in found if kind in (None, hazard.kind)]
