@@ -9,6 +9,10 @@ from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.settings import Settings
 
+UNDOES_FIX = "undoes-fix"
+PART_OF_UNDOING = ("guard-removed", "test-weakened")
+"""The kinds that undoing a commit brings with it."""
+
 
 class Change(NamedTuple):
     files: Sequence[FileChange]
@@ -33,6 +37,8 @@ class Fact(NamedTuple):
     """The fix that is undone."""
     minor: bool = False
     """It is never more than a note, as when the author has declared it."""
+    tests: tuple[str, ...] = ()
+    """The files that lose the fix's tests, if the message says so. Text output then says it only once."""
 
 
 class Hazard(NamedTuple):
@@ -42,3 +48,4 @@ class Hazard(NamedTuple):
     line: int
     message: str
     commit: str | None
+    tests: tuple[str, ...] = ()

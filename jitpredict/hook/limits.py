@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from jitpredict.diff.kinds import PRODUCTION, FileKinds
-from jitpredict.errors import JitError
+from jitpredict.errors import TimeUp
 from jitpredict.git.patches import OVERSIZED, Patch
 from jitpredict.in_thread import start_in_thread
 
@@ -19,7 +19,7 @@ MAX_CHANGE_BYTES = 2 << 20
 _TICK = 0.05
 
 
-class OutOfTime(JitError):
+class OutOfTime(TimeUp):
     def __init__(self) -> None:
         super().__init__("this takes too long for a hook, so its risk is unknown; run `jitpredict score`")
 

@@ -1,10 +1,15 @@
 """A verdict for a person at a terminal."""
 
+from collections.abc import Sequence
+
+from jitpredict.hazards.hazard import Hazard
+from jitpredict.output.hazards import deeds, describe, distinct
 from jitpredict.output.safe import plain
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Line, Verdict
 
 _LINES, _PLACES, _NEAR = 5, 3, 5
+_HAZARDS = 20
 _COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
 
 
@@ -38,14 +43,21 @@ def not_scored(verdict: Verdict) -> str:
 
 def headline(verdict: Verdict) -> str:
     """The verdict in one line, which holds no text from git."""
+    if verdict.has_grave_hazard:
+        return f"flagged as buggy: it {deeds(verdict.hazards)}"
+    return score_line(verdict) if verdict.scored else "clean"
+
+
+def score_line(verdict: Verdict) -> str:
+    """What the score alone says."""
     source = " (shipped model)" if verdict.origin == "shipped" else ""
-    if verdict.band == "low" and not verdict.changes_code:
+    if verdict.score_band == "low" and not verdict.changes_code:
         return "clean" if not_scored(verdict) else "clean, no code changed"
-    if verdict.band == "low":
+    if verdict.score_band == "low":
         return f"clean, {percent(verdict.probability)} risk{source}"
     where = "here" if verdict.ranked_here else "in public projects"
     text = (
-        f"BUGGY, {verdict.band} risk: {percent(verdict.probability)}{source},"
+        f"BUGGY, {verdict.score_band} risk: {percent(verdict.probability)}{source},"
         f" above {min(int(verdict.percentile), 99)}% of commits {where}."
     )
     if verdict.record:
@@ -53,17 +65,37 @@ def headline(verdict: Verdict) -> str:
     return text
 
 
-def render(verdict: Verdict, prefix: str = "jitpredict:", colour: bool = False) -> str:
-    """One line for a clean change; for a risky one, also why and where."""
+def hazard_lines(hazards: Sequence[Hazard], most: int = _HAZARDS) -> list[str]:
+    lines = [describe(hazard) for hazard in hazards[:most]]
+    if left := len(hazards) - len(lines):
+        lines.append(f"and {counted(left, 'more hazard') if lines else counted(left, 'hazard')}")
+    return lines
+
+
+def second_opinion(verdict: Verdict) -> list[str]:
+    """The score's line, where it flags a change whose headline is about hazards."""
+    both = verdict.has_grave_hazard and verdict.score_band != "low"
+    return [f"By its score too: {score_line(verdict)}"] if both else []
+
+
+def render(
+    verdict: Verdict, prefix: str = "jitpredict:", colour: bool = False, hazards: Sequence[str] | None = None
+) -> str:
+    """One line for a clean change; for a risky one, also why and where. `hazards`: lines for its own."""
     head = headline(verdict)
-    lines = [f"{plain(prefix)} " + (f"\x1b[{_COLOURS[verdict.band]}m{head}\x1b[0m" if colour else head)]
-    if verdict.band != "low":
-        lines += [f"  + {plain(reason)}" for reason in verdict.reasons]
+    first = f"{plain(prefix)} " + (f"\x1b[{_COLOURS[verdict.band]}m{head}\x1b[0m" if colour else head)
+    details = hazard_lines(distinct(verdict.hazards)) if hazards is None else list(hazards)
+    # A path may begin with the `::` of a workflow command, which a CI runner obeys after spaces too.
+    details = [f"./{line}" if line.lstrip().startswith("::") else line for line in details]
+    if verdict.score_band != "low":
+        details += [*second_opinion(verdict), *(f"+ {plain(reason)}" for reason in verdict.reasons)]
         if verdict.lines:
-            lines.append(f"  Look first: {plain(', '.join(places(verdict.lines)))}")
-    if left_out := not_scored(verdict):
-        lines[-1] += f"; {left_out}" if verdict.band == "low" else f"\n  {sentence(left_out)}"
-    return "\n".join(lines)
+            details.append(f"Look first: {plain(', '.join(places(verdict.lines)))}")
+    if (left_out := not_scored(verdict)) and verdict.band == "low":
+        first += f"; {left_out}"
+    elif left_out:
+        details.append(sentence(left_out))
+    return "\n  ".join([first, *details])
 
 
 def sentence(text: str) -> str:

@@ -1,13 +1,11 @@
 """What a verdict tells of the change itself. It needs no history, so workers do it in parallel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.kinds import PRODUCTION, TEST
 from jitpredict.git.patches import Patch
-from jitpredict.git.view import View
-from jitpredict.history.digest import CommitReader
 from jitpredict.scoring.lines import riskiest_lines
 from jitpredict.scoring.verdict import Line
 
@@ -31,9 +29,3 @@ def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outli
     return Outline(
         riskiest_lines(files, line_weights), coded, tested, [f.patch for f in files if f.is_unread_code()]
     )
-
-
-def outlines(
-    digester: CommitReader, view: View, hashes: Sequence[str], line_weights: Sequence[float]
-) -> Iterator[Outline]:
-    return (outline(files, line_weights) for files in digester.files(view, hashes))

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import compress
 
 from jitpredict.diff.unscored import Unscored
 from jitpredict.errors import JitError
@@ -11,30 +10,42 @@ from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, staged_commit
 from jitpredict.git.patches import Patch
+from jitpredict.hazards.finder import find_hazards
+from jitpredict.hazards.hazard import Change
 from jitpredict.history.digest import CommitReader
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.outline import Outline, outline, outlines
+from jitpredict.scoring.outline import Outline, outline
+from jitpredict.scoring.pending import pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
 from jitpredict.scoring.verdict import Verdict
+from jitpredict.settings import Settings
 
 _CODE_LA = NAMES.index("code_la")
 
 
 class Scorer:
     def __init__(
-        self, history: History, model: Model, clean_lines: bool = True, digester: CommitReader | None = None
+        self,
+        history: History,
+        model: Model,
+        clean_lines: bool = True,
+        digester: CommitReader | None = None,
+        settings: Settings | None = None,
     ) -> None:
-        """`clean_lines`: rank the lines of clean changes too, which takes reading each stored one again.
+        """`clean_lines`: rank the lines of clean changes too.
 
-        `digester` reads the changes that are not stored, if by other rules than the history's.
+        `digester` and `settings` are for the changes that are not stored, if they differ from the history's.
         """
         self._history, self._model, self._clean_lines = history, model, clean_lines
         self._digester = digester or history.digester
+        self._settings = settings or history.project.settings
 
     def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
         """Catches up first. Merges are passed over, with a notice."""
+        from jitpredict.scoring.reading import read_commits  # The hook never needs it.
+
         history = self._history
         history.update(hashes)
         nodes = []
@@ -53,12 +64,11 @@ class Scorer:
                 nodes.append(node)
         rows = [history.database.row(node.number) for node in nodes]
         risks = [self._risk(row) for row in rows]
-        wanted = [self._needs_outline(row, risk) for row, risk in zip(rows, risks, strict=True)]
-        names = [node.hash for node in compress(nodes, wanted)]
-        with closing(history.in_batches(outlines, names, self._model.line_weights)) as found:
-            for node, row, risk, needed in zip(nodes, rows, risks, wanted, strict=True):
+        wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, risks, strict=True)]
+        with closing(read_commits(history, wanted, self._model.line_weights)) as readings:
+            for node, row, risk, (found, hazards) in zip(nodes, rows, risks, readings, strict=True):
                 parent = history.database.node(node.parents[0]) if node.parents else None
-                yield self._verdict(node.hash, row, risk, next(found) if needed else None, parent, node.time)
+                yield self._verdict(node.hash, row, risk, found, parent, node.time).with_hazards(hazards)
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
@@ -68,16 +78,25 @@ class Scorer:
             return None
         history.update([repository.head] if repository.head else [])
         parent = history.node(repository.head) if repository.head else None
-        return self.change(staged_commit(repository, message), patches, parent)
+        return self.change(staged_commit(repository, message), patches, parent, pending_revert(repository))
 
-    def change(self, commit: Commit, patches: list[Patch], parent: Node | None) -> Verdict:
-        """Any change on top of a stored commit. Nothing is stored."""
-        digester = self._digester
-        files = digester.reader.read(commit.hash, patches, self._history.blobs)
-        row = self._history.miner.measure(commit, digester.change(commit, files), parent)
+    def change(
+        self, commit: Commit, patches: list[Patch], parent: Node | None, declared: str | None = None
+    ) -> Verdict:
+        """Any change on top of a stored commit. Nothing is stored.
+
+        `declared`: the message for hazards to read, if not the commit's.
+        """
+        history, digester = self._history, self._digester
+        files = digester.reader.read(commit.hash, patches, history.blobs)
+        row = history.miner.measure(commit, digester.change(commit, files), parent)
         risk = self._risk(row)
         found = outline(files, self._model.line_weights) if self._needs_outline(row, risk) else None
-        return self._verdict(commit.hash or None, row, risk, found, parent, commit.authored)
+        message = commit.message or "" if declared is None else declared
+        hazards = find_hazards(Change(files, message, history.blobs, self._settings, history, parent))
+        return self._verdict(commit.hash or None, row, risk, found, parent, commit.authored).with_hazards(
+            hazards
+        )
 
     def _risk(self, row: Row) -> float:
         """Source that was too large to read, or is missing, must not pass as clean."""

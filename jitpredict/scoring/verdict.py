@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.diff.unscored import Unscored
+from jitpredict.hazards.hazard import Hazard
 from jitpredict.scoring.model.model import Record
+
+_BANDS = ("low", "elevated", "high")
 
 
 class Line(NamedTuple):
@@ -19,6 +22,7 @@ class Verdict(NamedTuple):
     """None for a change that is not a commit."""
     subject: str
     band: str
+    """The score's band, or the level of the gravest hazard if that is higher."""
     probability: float
     percentile: float
     metrics: dict[str, float | None]
@@ -33,6 +37,32 @@ class Verdict(NamedTuple):
     """How this repository's earlier commits of the same band turned out."""
     unscored: Sequence[Unscored] = ()
     """The changed files that are not production code, or could not be read."""
+    hazards: Sequence[Hazard] = ()
+    """Gravest first."""
+    raised_from: str | None = None
+    """The score's band, if a hazard has raised it."""
+    scored: bool = True
+    """False for a merge, which has a verdict only if it has a hazard. Its probability is 0."""
+
+    def with_hazards(self, hazards: Sequence[Hazard]) -> "Verdict":
+        levels = (hazard.level for hazard in hazards if hazard.level != "note")
+        own = self.score_band
+        band = max((own, *levels), key=_BANDS.index)
+        return self._replace(hazards=hazards, band=band, raised_from=own if band != own else None)
+
+    def without_score(self) -> "Verdict":
+        """As its hazards alone judge it."""
+        return self._replace(band="low", raised_from=None).with_hazards(self.hazards)
+
+    @property
+    def score_band(self) -> str:
+        """The band of the probability alone."""
+        return self.raised_from or self.band
+
+    @property
+    def has_grave_hazard(self) -> bool:
+        """Whether a hazard is more than a note."""
+        return any(hazard.level != "note" for hazard in self.hazards)
 
     @property
     def changes_code(self) -> bool:
