@@ -100,7 +100,7 @@ RULES = (
     Rule(TEST, FOLDER, "*Test", _JVM),  # Gradle's source sets.
     # Names that count if the content bears them out.
     Rule(TEST, PATH, """test tests test.* tests.* test_* test-* *_test* *-test* *Test* *unittest* spec *Spec.*
-        *_spec.* *bench* *fuzz* mocks e2e""", sign=_TESTS),
+        *_spec.* *benchmark* bench_* *_bench.* *fuzz* mocks e2e""", sign=_TESTS),
     Rule(CONFIG, NAME, "setup.py", sign=_PACKAGING),
     # Names that count anywhere but among an application's own parts.
     Rule(PRODUCTION, FOLDER, f"{_APPLICATION} app/api src/Vendor", rf"{_JS}|\.(?:vue|svelte|py|rb|php|cs)$"),

@@ -35,7 +35,7 @@ class MiningRules(NamedTuple):
 
 
 class Reader:
-    """Reads patches as the mining rules says."""
+    """Reads patches as the mining rules say."""
 
     def __init__(self, mining_rules: MiningRules) -> None:
         self.kinds = FileKinds(mining_rules.attributes, mining_rules.include, mining_rules.exclude)

@@ -121,6 +121,7 @@ def test_a_doubtful_name_needs_the_support_of_its_content(repo):
         "shop/test_cart.py": ("def test_total():\n    assert total([]) == 0\n", "test"),
         "shop/tests.py": ("from django.test import TestCase\n", "test"),
         "shop/commands/setup.py": ("def run():\n    create_tables()\n", None),
+        "shop/commands/bench.py": ("from shop.utils.test import server\nserver()\n", None),
         "client/setup.py": ("from setuptools import setup\nsetup()\n", "config"),
         "i18n/app_de.ts": (translation, "config"),
         "web/page.ts": ("export const html = '<p></p>';\n", None),
