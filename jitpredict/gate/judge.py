@@ -5,6 +5,7 @@ from posixpath import normpath
 
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.errors import JitError
+from jitpredict.gate.hazards import as_declared, at_head
 from jitpredict.gate.head_lines import added_lines, place
 from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span
@@ -46,25 +47,28 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     _check_new_settings(history, span.head, patches)
     scorer = Scorer(history, model)
-    verdicts = list(scorer.commits([name for name in hashes if len(commits[name].parents) < 2]))
+    verdicts = list(scorer.commits(hashes))
 
     def score(start: str, part: list[Patch]) -> Verdict:
         base = history.node(start)
-        return scorer.change(_squashed(commits, verdicts, span._replace(base=start), base.time), part, base)
+        squashed = _squashed(commits, verdicts, span._replace(base=start), base.time)
+        return as_declared(scorer.change(squashed, part, base, declared=""), verdicts, commits)
 
     if commits[span.head].parents == (span.base,) and len(patches) == len(whole):
         change = verdicts[0]._replace(commit=None)
     else:
         change = score(span.base, patches)
-    risky = [verdict for verdict in verdicts if verdict.band != "low"]
+    risky = [verdict for verdict in verdicts if verdict.score_band != "low"]
     places: dict[str | None, list[Line]] = {
         verdict.commit: lines
         for verdict, lines in zip(risky, place(view, risky, span.head, patches), strict=True)
     }
-    if change.band != "low":
+    if change.score_band != "low":
         places[None] = change.lines or list(islice(added_lines(patches), 1))
     accepted = {name: reason for name in hashes if (reason := accepted_reason(commits[name].message or ""))}
-    judgement = Judgement(span, fail_on, verdicts, change, accepted, places)
+    judgement = Judgement(
+        span, fail_on, verdicts, change, accepted, places, False, at_head(view, verdicts, change, span.head)
+    )
     if judgement.outcome == "accepted" and span.head not in accepted:
         # Either diff of the files that grew may hold more than the new code, so both must reach the level.
         bounds = _since_acceptance(view, span, list(accepted), patches)

@@ -1,8 +1,10 @@
 """What the gate found, and the rule that passes or fails it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from jitpredict.gate.ranges import Span
+from jitpredict.hazards.hazard import Hazard
 from jitpredict.scoring.verdict import Line, Verdict
 
 
@@ -10,15 +12,17 @@ class Judgement(NamedTuple):
     span: Span
     fail_on: str
     commits: list[Verdict]
-    """Oldest first, without merges."""
+    """Oldest first. A merge is there only if it has a hazard."""
     change: Verdict | None
     """What merging the head would add. None for an empty range."""
     accepted: dict[str, str]
     """The reason of each commit, merges included, that has the trailer."""
     places: dict[str | None, list[Line]]
-    """For each risky commit, and under None for a risky change: its lines that the change adds."""
+    """For each commit that its score flags, and under None for the change: its lines that the change adds."""
     outgrown: bool = False
     """Whether the code added since the last trailer reaches the level by itself."""
+    hazard_places: Mapping[Hazard, Line] = {}
+    """The head's place for each hazard that only a commit has, unless its line is gone."""
 
     @property
     def unaccepted(self) -> list[Verdict]:

@@ -167,8 +167,8 @@ class Repository:
         remedy = "run `git fetch --unshallow`" if self.view.shallow else "fetch it"
         raise JitError(f"unknown revision {name!r}; check the name, or {remedy}")
 
-    def expand(self, specs: Iterable[str]) -> list[str]:
-        """The commits that revisions and `A..B` ranges name, each once; ranges oldest first, no merges."""
+    def expand(self, specs: Iterable[str], merges: bool = False) -> list[str]:
+        """The commits that revisions and `A..B` ranges name, each once; ranges oldest first."""
         specs = list(specs)
         singles = [spec for spec in specs if ".." not in spec]
         resolved = dict(zip(singles, self.resolve(singles), strict=True))
@@ -179,6 +179,7 @@ class Repository:
                 continue
             dots = "..." if "..." in spec else ".."
             ends = self.resolve(end or "HEAD" for end in spec.split(dots, 1))
-            listing = self.view.run("rev-list", "--no-merges", "--topo-order", "--reverse", dots.join(ends))
+            which = [] if merges else ["--no-merges"]
+            listing = self.view.run("rev-list", *which, "--topo-order", "--reverse", dots.join(ends))
             hashes += listing.decode().split()
         return list(dict.fromkeys(hashes))

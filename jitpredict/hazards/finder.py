@@ -5,13 +5,15 @@ A kind is a module with `find(change: Change) -> Iterable[Fact]`, and a row in `
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
 from jitpredict.errors import TimeUp
-from jitpredict.hazards.hazard import PART_OF_UNDOING, Change, Fact, Hazard
-from jitpredict.settings import LEVELS
+from jitpredict.hazards.hazard import PART_OF_UNDOING, UNDOES_FIX, Change, Fact, Hazard
+from jitpredict.history.history import History
+from jitpredict.history.store.records import Node
+from jitpredict.settings import LEVELS, Settings
 
 
 def find_hazards(change: Change) -> list[Hazard]:
@@ -24,6 +26,20 @@ def find_hazards(change: Change) -> list[Hazard]:
                 found.extend(_hazard(kind, level, fact) for fact in facts)
     if any(hazard.kind in PART_OF_UNDOING for hazard in found) and declares_revert(change.message):
         found = [h._replace(level="note") if h.kind in PART_OF_UNDOING else h for h in found]
+    return gravest_first(found)
+
+
+def find_merge_hazards(
+    history: History, settings: Settings, parents: Sequence[Node], commit: str, message: str
+) -> list[Hazard]:
+    """The fixes that a merge's resolution undoes. `commit` is empty for the staged resolution."""
+    found: list[Hazard] = []
+    if (level := settings.hazards.get(UNDOES_FIX, "off")) != "off":
+        with _costing_only_hazards():
+            find_in_merge = import_module("jitpredict.hazards.undoes_fix.merges").find_in_merge
+
+            facts = find_in_merge(history, settings, parents, commit, message)
+            found.extend(_hazard(UNDOES_FIX, level, fact) for fact in facts)
     return gravest_first(found)
 
 

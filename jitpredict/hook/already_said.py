@@ -14,7 +14,7 @@ class AlreadySaid:
         self._stage = stage
         # A commit that was aborted leaves its note behind, so the note names the command that it is about.
         self._command = f"{_git_process()} {os.environ.get('GIT_AUTHOR_DATE', '')}"
-        content = b"" if stage == "pre-commit" else read_bytes(self._path, 4096) or b""
+        content = b"" if stage == "pre-commit" else read_bytes(self._path, 1 << 20) or b""
         command, _, said = content.decode(errors="replace").partition("\n")
         by_hand = not self._command.strip()
         self.said = said if command == self._command and not by_hand else None

@@ -31,6 +31,8 @@ class Change(NamedTuple):
     commit: Commit
     patches: list[Patch]
     rules: Project
+    declared: str | None = None
+    """The message for hazards to read, if not the commit's."""
 
 
 class Assessment(NamedTuple):
@@ -38,7 +40,7 @@ class Assessment(NamedTuple):
     caveat: str
     """To go after a verdict that was given without all of its history; else empty."""
     reminder: str | None
-    may_block: bool = True
+    score_blocks: bool = True
     """False without most of the history: a change then looks like one to a newborn project, and riskier."""
 
 
@@ -73,12 +75,14 @@ def assess(changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
 
 
 def _would_block(changes: Sequence[Change], verdicts: list[Verdict]) -> bool:
-    return any(v.reaches(change.rules.settings.block) for change, v in zip(changes, verdicts, strict=True))
+    """By a score alone. A hazard is a fact, and blocks however little history there is."""
+    levels = zip(verdicts, (change.rules.settings.block for change in changes), strict=True)
+    return any(v.reaches(level) and not v.without_score().reaches(level) for v, level in levels)
 
 
 def _advisory(changes: Sequence[Change], verdicts: list[Verdict], caveat: str) -> Assessment:
     waived = "; too little history to block" if _would_block(changes, verdicts) else ""
-    return Assessment(verdicts, f" [{caveat}{waived}]", None, may_block=False)
+    return Assessment(verdicts, f" [{caveat}{waived}]", None, score_blocks=False)
 
 
 def _has_more_commits(project: Project, heads: Sequence[str], than: int) -> bool:
@@ -116,12 +120,16 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
 
 def _score(history: History, models: dict[Project, Model], changes: Sequence[Change]) -> list[Verdict]:
     digesters = {rules: Digester(rules.mining_rules) for rules in models}
-    return [
-        Scorer(history, models[rules], clean_lines=False, digester=digesters[rules]).change(
-            commit, within_size(patches, digesters[rules].reader.kinds), _parent(history, commit)
-        )
-        for commit, patches, rules in changes
-    ]
+
+    def score(commit: Commit, patches: list[Patch], rules: Project, declared: str | None) -> Verdict:
+        digester = digesters[rules]
+        scorer = Scorer(history, models[rules], clean_lines=False, digester=digester, settings=rules.settings)
+        if len(commit.parents) > 1:
+            return scorer.merge(commit)
+        read = within_size(patches, digester.reader.kinds)
+        return scorer.change(commit, read, _parent(history, commit), declared)
+
+    return [score(*change) for change in changes]
 
 
 def _parent(history: History, commit: Commit) -> Node | None:
@@ -132,4 +140,4 @@ def _parent(history: History, commit: Commit) -> Node | None:
     number = database.number(commit.parents[0])
     if number is not None:
         return database.node(number)
-    return database.node(database.count - 1)._replace(ancestry=(0, database.count))
+    return database.node(database.count - 1)._replace(hash=commit.parents[0], ancestry=(0, database.count))

@@ -1,6 +1,7 @@
 """The three hooks of `git commit`."""
 
 import os
+from typing import TYPE_CHECKING
 
 from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes
@@ -12,66 +13,103 @@ from jitpredict.hook.already_said import AlreadySaid
 from jitpredict.hook.rules import RulesInForce
 from jitpredict.in_thread import start_in_thread
 from jitpredict.output.console import notice
+from jitpredict.scoring.pending import pending_merge, pending_revert
+
+if TYPE_CHECKING:
+    from jitpredict.scoring.verdict import Verdict
 
 _SCISSORS = b" ------------------------ >8 ------------------------\n"
 _MAX_MESSAGE_BYTES = 1 << 20
 
 
-def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
-    """Whether to block."""
+def on_commit(repository: Repository, stage: str, args: list[str], rebasing: bool) -> bool:
+    """Whether to block. Of a merge, and during a rebase, only an undone fix is told."""
     earlier = AlreadySaid(repository.git_dir, stage)
     try:
-        return _judge(repository, stage, args, earlier)
+        return _judge(repository, stage, args, earlier, rebasing)
     except JitError as error:
-        if earlier.is_news(str(error)):
+        if earlier.is_news(str(error)) and not rebasing:
             raise
         return False
 
 
-def _judge(repository: Repository, stage: str, args: list[str], earlier: AlreadySaid) -> bool:
+def _judge(repository: Repository, stage: str, args: list[str], earlier: AlreadySaid, rebasing: bool) -> bool:
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
     read_rules = start_in_thread(lambda: RulesInForce(repository))
+    from jitpredict.hazards.hazard import UNDOES_FIX
     from jitpredict.hook.assess import Change, assess
-    from jitpredict.hook.printing import is_stopped, print_blocked, print_verdict
+    from jitpredict.hook.printing import is_stopped, print_blocked
 
-    change = read_change()
-    if change is None:
-        if earlier.is_news("merge"):
-            notice("a merge is not scored as one change")
-        return False
-    commit, patches = change
-    if not patches and not made:  # Only the message changes, or nothing does.
+    commit, patches = read_change()
+    merging = len(commit.parents) > 1
+    if not (patches or made or merging):  # Only the message changes, or nothing does.
         earlier.is_news("")
         return False
-    project = read_rules().before(commit, patches)
-    found = assess([Change(commit, patches, project)], [repository.head] if repository.head else [])
-    (verdict,) = found.verdicts
-    blocked = not made and found.may_block and is_stopped(project, verdict, commit)
-    if earlier.is_news(verdict.band, last=blocked) or blocked:
-        print_verdict(verdict, "jitpredict: now" if earlier.said else "jitpredict:", found.caveat)
+    project = read_rules().before_merge(commit) if merging else read_rules().before(commit, patches)
+    if rebasing:
+        level = project.settings.hazards.get(UNDOES_FIX, "off")
+        project.settings = project.settings._replace(hazards={UNDOES_FIX: level})
+    change = Change(commit, patches, project, None if made else pending_revert(repository))
+    found = assess([change], [commit.hash] if made else commit.parents)
+    verdict = found.verdicts[0].without_score() if rebasing else found.verdicts[0]
+    if (merging or rebasing) and not verdict.has_grave_hazard:
+        if earlier.is_news("merge") and not rebasing:
+            notice("a merge is not scored as one change")
+        return False
+    blocked = not made and is_stopped(project, verdict, commit, found.score_blocks)
+    _tell(repository, verdict, commit, earlier, blocked, rebasing, found.caveat)
     if blocked:
         print_blocked(project, "commit")
-    if found.reminder:
+    if found.reminder and not (merging or rebasing):
         notice(found.reminder)
     return blocked
 
 
-def _made(repository: Repository) -> tuple[Commit, list[Patch]] | None:
-    """None for a merge."""
+def _tell(
+    repository: Repository,
+    verdict: "Verdict",
+    commit: Commit,
+    earlier: AlreadySaid,
+    blocked: bool,
+    rebasing: bool,
+    caveat: str,
+) -> None:
+    """What is news since the earlier hooks; for a commit that is stopped, everything."""
+    from jitpredict.hook.printing import print_verdict
+    from jitpredict.hook.told_hazards import key, remember, told
+    from jitpredict.output.hazards import distinct
+
+    keys = [key(hazard, commit) for hazard in verdict.hazards]
+    band, *said = (earlier.said or "").split(" ")
+    earlier.is_news(" ".join([verdict.band, *keys]), last=blocked)
+    known = set() if blocked else {*said, *(told(repository) if rebasing else ())}
+    hazards = [hazard for hazard in distinct(verdict.hazards) if key(hazard, commit) not in known]
+    if hazards or blocked or (band != verdict.band and not rebasing):
+        if rebasing and commit.hash:
+            prefix = f"jitpredict: {commit.hash[:10]} is"
+        else:
+            prefix = "jitpredict: now" if band and band != verdict.band else "jitpredict:"
+        print_verdict(verdict, prefix, hazards, caveat)
+    if keys:
+        remember(repository, keys)
+
+
+def _made(repository: Repository) -> tuple[Commit, list[Patch]]:
+    """A merge has no patches."""
     (commit,) = read_log(repository.view, [repository.require_head()], walk=False)
     if len(commit.parents) > 1:
-        return None
+        return commit, []
     (patches,) = commit_patches(repository.view, [commit.hash])
     return commit, patches
 
 
-def _staged(repository: Repository, stage: str, args: list[str]) -> tuple[Commit, list[Patch]] | None:
-    """None for a merge, whose staged change is the whole branch."""
-    if os.path.exists(os.path.join(repository.git_dir, "MERGE_HEAD")):
-        return None
-    message = _message(repository, args) if stage == "commit-msg" else None
-    return staged_commit(repository, message), staged_patches(repository)
+def _staged(repository: Repository, stage: str, args: list[str]) -> tuple[Commit, list[Patch]]:
+    """A merge has no patches: its staged change is the whole branch."""
+    commit = staged_commit(repository, _message(repository, args) if stage == "commit-msg" else None)
+    if merged := pending_merge(repository):
+        return commit._replace(parents=(*commit.parents, *merged)), []
+    return commit, staged_patches(repository)
 
 
 def _message(repository: Repository, args: list[str]) -> str:

@@ -22,6 +22,7 @@ from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.request import SHALLOW
 
 _BLOCKING_STAGES = ("pre-commit", "commit-msg", "pre-push")
+_PATTERN_SETTINGS = ("include", "exclude", "sensitive")
 
 
 def check_data(repository: Repository, hooks: Callable[[], list[Diagnosis]]) -> Iterator[Diagnosis]:
@@ -52,7 +53,9 @@ def _check_blocking(block: str, hooks: Callable[[], list[Diagnosis]], shallow: b
     if not any(hook.topic in _BLOCKING_STAGES and not hook.fault for hook in hooks()):
         text = f'block is "{block}", but no hook that can block fires; run `jitpredict install`'
         return Diagnosis("settings", text, True)
-    return Diagnosis("settings", f"hooks block at {block}" + ", but not while the clone is shallow" * shallow)
+    return Diagnosis(
+        "settings", f"hooks block at {block}" + ", but only on hazards while the clone is shallow" * shallow
+    )
 
 
 def _check_named_files(project: Project) -> Iterator[Diagnosis]:
@@ -67,7 +70,7 @@ def _check_named_files(project: Project) -> Iterator[Diagnosis]:
 def _check_patterns(project: Project) -> Iterator[Diagnosis]:
     """A pattern for files that are gone still shapes how the history is read, so those count too."""
     settings, repository = project.settings, project.repository
-    idle = [(name, pattern) for name in ("include", "exclude") for pattern in getattr(settings, name)]
+    idle = [(name, pattern) for name in _PATTERN_SETTINGS for pattern in getattr(settings, name)]
     if not idle or not repository.head:
         return
     for paths in _known_paths(project, repository.head):

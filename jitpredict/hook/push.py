@@ -3,19 +3,23 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain
+from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
-from jitpredict.hook.assess import Change, assess
-from jitpredict.hook.limits import time_limit
-from jitpredict.hook.printing import is_stopped, print_blocked, print_verdict, say
+from jitpredict.hook.assess import Assessment, Change, assess
+from jitpredict.hook.limits import MAX_CPU_SECONDS, MAX_SECONDS, OutOfTime, time_limit
+from jitpredict.hook.printing import MAX_HAZARDS, is_stopped, print_blocked, print_verdict, say
 from jitpredict.hook.rules import SETTINGS_FILES, RulesInForce
+from jitpredict.hook.told_hazards import key, told
 from jitpredict.mining.open_history import with_history
 from jitpredict.output.console import notice
+from jitpredict.output.hazards import distinct
 from jitpredict.output.safe import plain
 from jitpredict.output.text import label
 from jitpredict.project import EarlierFiles, Project
@@ -27,22 +31,50 @@ MAX_COMMITS = 100
 MAX_SHOWN = 5
 
 
+class _Judged(NamedTuple):
+    stopped: bool
+    verdict: Verdict
+    change: Change
+
+
 def on_push(repository: Repository) -> bool:
     """Whether to block."""
     with time_limit():
-        hashes = _unpublished(repository)
-        if not hashes:
+        hashes, merges = _unpublished(repository)
+        if not hashes and not merges:
             return False
         rules = RulesInForce(repository)
-        if not rules.blocks and not _blocked_before(repository, hashes[-1]):
-            return _report([_changes(repository, rules, hashes[:MAX_COMMITS])], len(hashes))
+        if not rules.blocks and not _blocked_before(repository, (hashes or merges)[-1]):
+            undoing: list[_Judged] = []
+            with suppress(OutOfTime), time_limit(MAX_SECONDS / 3, MAX_CPU_SECONDS / 3):
+                undoing = _undoing(repository, rules, merges[:MAX_COMMITS])
+            lots = [_changes(repository, rules, hashes[:MAX_COMMITS])] if hashes else []
+            return _report(repository, lots, len(hashes), undoing)
     # Neither the length of a push nor the time that it takes may get a commit past `block`.
+    undoing = _undoing(repository, rules, merges)
+    if not hashes:
+        return _report(repository, [], 0, undoing)
     newest = _changes(repository, rules, hashes[:MAX_COMMITS])
     starts = range(MAX_COMMITS, len(hashes), MAX_COMMITS)
     if starts:
         with_history(newest[0].rules, lambda history: history.update(hashes, jobs=1))
     older = (_changes(repository, rules, hashes[start : start + MAX_COMMITS]) for start in starts)
-    return _report(chain([newest], older), len(hashes))
+    return _report(repository, chain([newest], older), len(hashes), undoing)
+
+
+def _undoing(repository: Repository, rules: RulesInForce, merges: list[str]) -> list[_Judged]:
+    """Those of the merges that undo a fix."""
+    changes = [Change(c, [], rules.before_merge(c)) for c in read_log(repository.view, merges, walk=False)]
+    judged = _judge(changes, assess(changes, merges)) if changes else []
+    return [each for each in judged if each.verdict.has_grave_hazard]
+
+
+def _judge(changes: list[Change], found: Assessment) -> list[_Judged]:
+    return [
+        _Judged(is_stopped(change.rules, verdict, change.commit, found.score_blocks), verdict, change)
+        for change, verdict in zip(changes, found.verdicts, strict=True)
+        if verdict.band != "low" or verdict.hazards
+    ]
 
 
 def _changes(repository: Repository, rules: RulesInForce, hashes: list[str]) -> list[Change]:
@@ -59,23 +91,26 @@ def _blocked_before(repository: Repository, oldest: str) -> bool:
         return False
 
 
-def _report(lots: Iterable[list[Change]], total: int) -> bool:
-    risky: list[tuple[bool, Verdict, Project]] = []
-    scored, blocked, caveat, reminder = 0, False, "", None
+def _report(repository: Repository, lots: Iterable[list[Change]], total: int, merges: list[_Judged]) -> bool:
+    judged, scored, caveat, reminder = list(merges), 0, "", None
     for changes in lots:
         found = assess(changes, [change.commit.hash for change in changes])
-        for (commit, _, rules), verdict in zip(changes, found.verdicts, strict=True):
-            if verdict.band != "low":
-                stopped = found.may_block and is_stopped(rules, verdict, commit)
-                risky.append((stopped, verdict, rules))
-                blocked |= stopped
+        judged += _judge(changes, found)
         scored, caveat, reminder = scored + len(changes), caveat or found.caveat, reminder or found.reminder
-    risky.sort(key=lambda judged: (judged[0], judged[1].probability), reverse=True)
-    say(_summary(total, scored, len(risky)) + plain(caveat))
-    for _, verdict, _ in risky[:MAX_SHOWN]:
-        print_verdict(verdict, label(verdict))
+    if not total and not merges:
+        return False
+    judged.sort(key=lambda each: (each.stopped, *each.verdict.urgency), reverse=True)
+    risky = sum(each.verdict.band != "low" for each in judged)
+    say(_summary(total + len(merges), scored + len(merges), risky) + plain(caveat))
+    known, room = set(told(repository) if judged else ()), MAX_HAZARDS
+    for stopped, verdict, change in judged[:MAX_SHOWN]:
+        hazards = [h for h in distinct(verdict.hazards) if stopped or key(h, change.commit) not in known]
+        if verdict.band != "low" or (hazards and room):
+            print_verdict(verdict, label(verdict), hazards, room=room)
+            room = max(0, room - len(hazards))
+    blocked = bool(judged) and judged[0].stopped
     if blocked:
-        print_blocked(risky[0][2], "push")
+        print_blocked(judged[0].change.rules, "push")
     if reminder:
         notice(reminder)
     return blocked
@@ -90,15 +125,16 @@ def _summary(total: int, scored: int, risky: int) -> str:
     return f"{text}: {risky} BUGGY" + (f"; the first {MAX_SHOWN} by risk follow" if risky > MAX_SHOWN else "")
 
 
-def _unpublished(repository: Repository) -> list[str]:
-    """Newest first. A commit that any remote is known to have is not this push's doing."""
+def _unpublished(repository: Repository) -> tuple[list[str], list[str]]:
+    """Plain commits, and merges, newest first. What any remote is known to have is not this push's doing."""
     # Zeros stand for a new or a deleted ref. The remote's commit may never have been fetched.
     ends = [end for new, old in _updates() for end in (new, f"^{old}") if end.strip("^0")]
     if all(end.startswith("^") for end in ends):
-        return []
-    args = ["rev-list", "--no-merges", "--date-order", "--ignore-missing", "--stdin", "--not", "--remotes"]
-    listed = repository.run(*args, feed=as_lines(ends)).split()
-    return [commit for commit in listed if commit not in repository.boundary]
+        return [], []
+    args = ["rev-list", "--parents", "--date-order", "--ignore-missing", "--stdin", "--not", "--remotes"]
+    listed = repository.run(*args, feed=as_lines(ends)).splitlines()
+    known = [names for names in map(str.split, listed) if names[0] not in repository.boundary]
+    return [names[0] for names in known if len(names) < 3], [names[0] for names in known if len(names) > 2]
 
 
 def _updates() -> list[tuple[str, str]]:

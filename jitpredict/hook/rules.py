@@ -34,7 +34,17 @@ class RulesInForce:
 
     def before(self, commit: Commit, patches: Sequence[Patch]) -> Project:
         """With the stricter `block` of the two sides. Hooks that only advise follow the newest rules."""
-        paths = {path for patch in patches for path in (patch.path, patch.old_path)}
+        return self._before(commit, {path for patch in patches for path in (patch.path, patch.old_path)})
+
+    def before_merge(self, commit: Commit) -> Project:
+        """The settings of its first parent, where those block. The way back through the changes is kept."""
+        touched, current = set(self._touched), self._current
+        try:
+            return self._before(commit, set(SETTINGS_FILES))
+        finally:
+            self._touched, self._current = touched, current
+
+    def _before(self, commit: Commit, paths: set[str]) -> Project:
         self._touched |= paths
         if self._may_differ(paths):
             with suppress(JitError):  # The change may be what mends them.

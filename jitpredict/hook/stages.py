@@ -19,7 +19,7 @@ def run_stage(location: str, stage: str, args: list[str]) -> bool:
             os.makedirs(repository.state_dir, exist_ok=True)
             open(last_run_path(repository, stage), "w").close()
         if stage != "pre-push":
-            return not is_rebasing(repository) and on_commit(repository, stage, args)
+            return on_commit(repository, stage, args, is_rebasing(repository))
     from jitpredict.hook.push import on_push
 
     return on_push(repository)

@@ -68,7 +68,7 @@ def score_line(verdict: Verdict) -> str:
 def hazard_lines(hazards: Sequence[Hazard], most: int = _HAZARDS) -> list[str]:
     lines = [describe(hazard) for hazard in hazards[:most]]
     if left := len(hazards) - len(lines):
-        lines.append(f"and {counted(left, 'more hazard') if lines else counted(left, 'hazard')}")
+        lines.append(f"{counted(left, 'more hazard')}, which `jitpredict score --format json` lists")
     return lines
 
 

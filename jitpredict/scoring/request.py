@@ -22,7 +22,7 @@ def score_named(
     clean_lines: bool = True,
 ) -> list[Verdict]:
     """With `named` None and no `staged`: the staged change if there is one, else HEAD or what it merged."""
-    hashes = project.repository.expand(named or ())
+    hashes = project.repository.expand(named or (), merges=True)
     by_default = named is None and not staged
 
     def job(history: History) -> list[Verdict]:
@@ -33,11 +33,19 @@ def score_named(
             history.update([head])
             is_merge = len(history.node(head).parents) > 1
             return list(
-                scorer.commits(project.repository.expand([f"{head}^..{head}"]) if is_merge else [head])
+                scorer.commits(
+                    project.repository.expand([f"{head}^..{head}"], merges=True) if is_merge else [head]
+                )
             )
         if staged and change is None:
             progress.notice("nothing is staged")
-        return [*scorer.commits(hashes), *([change] if change else [])]
+        verdicts = list(scorer.commits(hashes))
+        if passed_over := set(hashes) - {verdict.commit for verdict in verdicts}:
+            for commit in project.repository.resolve(spec for spec in named or () if ".." not in spec):
+                if commit in passed_over:
+                    name = commit[:10]
+                    progress.notice(f"{name} is a merge, so has no score; its commits are {name}^..{name}")
+        return [*verdicts, *([change] if change else [])]
 
     verdicts = with_history(project, job, progress)
     if project.repository.is_cut_short([c for v in verdicts if (c := v.commit or project.repository.head)]):

@@ -8,16 +8,16 @@ from jitpredict.diff.unscored import Unscored
 from jitpredict.errors import JitError
 from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
-from jitpredict.git.log import Commit, staged_commit
+from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
-from jitpredict.hazards.finder import find_hazards
+from jitpredict.hazards.finder import find_hazards, find_merge_hazards
 from jitpredict.hazards.hazard import Change
 from jitpredict.history.digest import CommitReader
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, outline
-from jitpredict.scoring.pending import pending_revert
+from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.settings import Settings
@@ -43,32 +43,31 @@ class Scorer:
         self._settings = settings or history.project.settings
 
     def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
-        """Catches up first. Merges are passed over, with a notice."""
+        """Catches up first. A merge has a verdict only if it has a hazard."""
         from jitpredict.scoring.reading import read_commits  # The hook never needs it.
 
         history = self._history
         history.update(hashes)
-        nodes = []
-        for node in map(history.node, hashes):
-            if node.hash in history.project.repository.boundary:
-                raise JitError(
-                    f"this shallow clone lacks the parent of {node.hash[:10]}, so its change is unknown;"
-                    " run `git fetch --unshallow`"
-                )
-            if len(node.parents) > 1:
-                name = node.hash[:10]
-                history.progress.notice(
-                    f"{name} is a merge, so has no score; its commits are {name}^..{name}"
-                )
-            else:
-                nodes.append(node)
+        if cut := next(filter(history.project.repository.boundary.__contains__, hashes), None):
+            raise JitError(
+                f"this shallow clone lacks the parent of {cut[:10]}, so its change is unknown;"
+                " run `git fetch --unshallow`"
+            )
+        nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
         rows = [history.database.row(node.number) for node in nodes]
         risks = [self._risk(row) for row in rows]
         wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, risks, strict=True)]
+        merged = [name for name in hashes if len(history.node(name).parents) > 1]
+        merges = {commit.hash: commit for commit in read_log(history.view, merged, walk=False)}
         with closing(read_commits(history, wanted, self._model.line_weights)) as readings:
-            for node, row, risk, (found, hazards) in zip(nodes, rows, risks, readings, strict=True):
-                parent = history.database.node(node.parents[0]) if node.parents else None
-                yield self._verdict(node.hash, row, risk, found, parent, node.time).with_hazards(hazards)
+            plain = zip(nodes, rows, risks, readings, strict=True)
+            for name in hashes:
+                if name not in merges:
+                    node, row, risk, (found, hazards) = next(plain)
+                    parent = history.database.node(node.parents[0]) if node.parents else None
+                    yield self._verdict(name, row, risk, found, parent, node.time).with_hazards(hazards)
+                elif (verdict := self.merge(merges[name])).hazards:
+                    yield verdict
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
@@ -76,9 +75,39 @@ class Scorer:
         patches = staged_patches(repository)
         if not patches:
             return None
-        history.update([repository.head] if repository.head else [])
+        commit, merged = staged_commit(repository, message), pending_merge(repository)
+        history.update([*commit.parents, *merged])
         parent = history.node(repository.head) if repository.head else None
-        return self.change(staged_commit(repository, message), patches, parent, pending_revert(repository))
+        verdict = self.change(commit, patches, parent, pending_revert(repository))
+        if merged:  # What the other side did is no doing of the merge.
+            return verdict.with_hazards(
+                self.merge(commit._replace(parents=(*commit.parents, *merged))).hazards
+            )
+        return verdict
+
+    def merge(self, commit: Commit) -> Verdict:
+        """A merge has no score, only hazards. It has none of those while the store lacks a parent."""
+        history, message = self._history, commit.message or ""
+        verdict = Verdict(
+            commit=commit.hash or None,
+            subject=message.partition("\n")[0][:200],
+            band="low",
+            probability=0.0,
+            percentile=0.0,
+            metrics=dict.fromkeys(NAMES),
+            reasons=[],
+            lines=[],
+            origin=self._model.origin,
+            ranked_here=False,
+            record=None,
+            scored=False,
+        )
+        if any(history.database.number(parent) is None for parent in commit.parents):
+            return verdict
+        parents = [history.node(parent) for parent in commit.parents]
+        return verdict.with_hazards(
+            find_merge_hazards(history, self._settings, parents, commit.hash, message)
+        )
 
     def change(
         self, commit: Commit, patches: list[Patch], parent: Node | None, declared: str | None = None

@@ -65,6 +65,11 @@ class Verdict(NamedTuple):
         return any(hazard.level != "note" for hazard in self.hazards)
 
     @property
+    def urgency(self) -> tuple[bool, int, float]:
+        """For sorting. A hazard is a fact, so it comes before any estimate."""
+        return self.has_grave_hazard, _BANDS.index(self.band), self.probability
+
+    @property
     def changes_code(self) -> bool:
         """Whether the production code that was read changes its meaning."""
         return bool(self.metrics.get("code_la") or self.metrics.get("code_ld"))

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import TextIO
 
 from jitpredict.gate.judgement import Judgement
-from jitpredict.output.findings import findings
+from jitpredict.output.findings import alerts
 from jitpredict.output.gate import markdown, text
 from jitpredict.output.safe import plain
 
@@ -17,12 +17,12 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 def write(judgement: Judgement, stream: TextIO) -> None:
     written: Counter[str] = Counter()
-    for finding in findings(judgement):
+    for finding in alerts(judgement):
         written[finding.level] += 1
         if written[finding.level] > _SHOWN:
             continue
         where = "".join(f"file={plain(path.translate(_PROPERTY))},line={n}," for path, n in finding.lines[:1])
-        title = f"jitpredict: {finding.verdict.band} risk" + ", accepted" * bool(finding.accepted)
+        title = f"jitpredict: {finding.title}" + ", accepted" * bool(finding.accepted)
         message = "\n".join(finding.message).translate(_DATA)
         stream.write(f"::{_COMMANDS[finding.level]} {where}title={title.translate(_PROPERTY)}::{message}\n")
     text.write(judgement, stream)

@@ -7,10 +7,10 @@ from typing import TextIO
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.findings import acceptances, advice, conclusion, listed, omissions
 from jitpredict.output.safe import plain
-from jitpredict.output.text import headline, places
+from jitpredict.output.text import headline, places, second_opinion
 
 # These keep a summary under GitHub's limit of 1 MiB, however much escaping adds.
-_MAX_ITEMS, _MAX_CHARACTERS = 20, 600
+_MAX_ITEMS, _MAX_HAZARDS, _MAX_CHARACTERS = 20, 40, 600
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#!]|^[-+]|(?<=\d)[.)](?= )")
 # Mentions, references, links and emoji are found in the rendered text, so only a character between helps.
 _LINKED = re.compile(r"@|[#!](?=\d)|:(?=//|[\w+-]+:)|\bwww(?=\.)|\bGH-", re.IGNORECASE)
@@ -27,9 +27,12 @@ def _more(items: int) -> list[str]:
 
 def write(judgement: Judgement, stream: TextIO) -> None:
     found, accepted, items = listed(judgement), acceptances(judgement), []
-    for finding in found[:_MAX_ITEMS]:
+    room = _MAX_HAZARDS
+    for finding, hazards in found[:_MAX_ITEMS]:
         items.append(f"- **{_text(finding.name)}** {_text(headline(finding.verdict))}")
-        items += [f"  - {_text(reason)}" for reason in finding.verdict.reasons]
+        details = [*hazards[:room], *second_opinion(finding.verdict), *finding.verdict.reasons]
+        items += [f"  - {_text(detail)}" for detail in details]
+        room = max(0, room - len(hazards))
         if finding.lines:
             items.append(f"  - Look first: {_text(', '.join(places(finding.lines)))}")
     items += [*_more(len(found)), *(f"- {_text(a)}" for a in accepted[:_MAX_ITEMS]), *_more(len(accepted))]

@@ -5,22 +5,23 @@ from urllib.parse import quote
 
 from jitpredict import __version__
 from jitpredict.gate.judgement import Judgement
-from jitpredict.output.findings import RULES, Finding, conclusion, findings, omissions
+from jitpredict.output.findings import RULES, Finding, alerts, conclusion, omissions
+from jitpredict.output.hazards import DEEDS
 from jitpredict.output.safe import json_line
 from jitpredict.scoring.acceptance import TRAILER
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_HELP = f"Review the marked lines, or split the change. The trailer `{TRAILER}: <reason>` accepts the risk."
+_BY_SCORE = ": it resembles earlier changes that were fixed later"
 # In a message, brackets make a link and braces a placeholder.
 _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
-def _rule(name: str, description: str) -> dict[str, Any]:
+def _rule(name: str, description: str, why: str, advice: str) -> dict[str, Any]:
     return {
         "id": name,
         "shortDescription": {"text": description},
-        "fullDescription": {"text": f"{description}: it resembles earlier changes that were fixed later."},
-        "help": {"text": _HELP},
+        "fullDescription": {"text": f"{description}{why}."},
+        "help": {"text": f"{advice}. The trailer `{TRAILER}: <reason>` accepts the risk."},
     }
 
 
@@ -43,15 +44,21 @@ def _result(finding: Finding) -> dict[str, Any]:
 
 
 def write(judgement: Judgement, stream: TextIO) -> None:
-    found = findings(judgement)
-    rules = [_rule(*rule) for rule in RULES.items()]
+    found = alerts(judgement)
+    rules = [
+        _rule(name, text, _BY_SCORE, "Review the marked lines, or split the change")
+        for name, text in RULES.items()
+    ]
+    rules += [
+        _rule(kind, f"The change {deed}", "", "Check that this is meant") for kind, deed in DEEDS.items()
+    ]
     # GitHub rejects a whole file for one result without a location, and opens an alert for a suppressed one.
-    alerts = [finding for finding in found if finding.lines and not finding.accepted]
-    notes = [_note(finding) for finding in found if finding not in alerts]
+    placed = [finding for finding in found if finding.lines and not finding.accepted]
+    notes = [_note(finding) for finding in found if finding not in placed]
     notes += [{"level": "note", "message": {"text": t.translate(_LITERAL)}} for t in omissions(judgement)]
     run = {
         "tool": {"driver": {"name": "jitpredict", "version": __version__, "rules": rules}},
-        "results": [_result(finding) for finding in alerts],
+        "results": [_result(finding) for finding in placed],
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "properties": {"outcome": judgement.outcome, "conclusion": conclusion(judgement)},
     }

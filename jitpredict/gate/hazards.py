@@ -1,0 +1,43 @@
+"""How the hazards of a change relate to those of its commits."""
+
+from collections.abc import Mapping, Sequence
+
+from jitpredict.gate.head_lines import follow
+from jitpredict.git.diffs import commit_patches
+from jitpredict.git.log import Commit
+from jitpredict.git.view import View
+from jitpredict.hazards.finder import declares_revert, gravest_first
+from jitpredict.hazards.hazard import Hazard
+from jitpredict.scoring.verdict import Line, Verdict
+
+
+def cause(hazard: Hazard) -> tuple[str, str]:
+    """What a hazard of the change has in common with that of the commit which brought it."""
+    return hazard.kind, hazard.commit or hazard.path
+
+
+def as_declared(change: Verdict, verdicts: Sequence[Verdict], commits: Mapping[str, Commit]) -> Verdict:
+    """The change has no message. What only declared reverts brought is a note, as it is in them."""
+    if not change.has_grave_hazard:
+        return change
+    declared: dict[tuple[str, str], bool] = {}
+    for verdict in verdicts:
+        message = commits[str(verdict.commit)].message or ""
+        for hazard in verdict.hazards:
+            excused = hazard.level == "note" and (bool(hazard.commit) or declares_revert(message))
+            declared[cause(hazard)] = declared.get(cause(hazard), True) and excused
+    hazards = (h._replace(level="note") if declared.get(cause(h)) else h for h in change.hazards)
+    return change.with_hazards(gravest_first(hazards))
+
+
+def at_head(view: View, verdicts: Sequence[Verdict], change: Verdict, head: str) -> dict[Hazard, Line]:
+    """The head's place for each hazard that only a commit has, unless its line is gone."""
+    shared = set(map(cause, change.hazards))
+    own = {v.commit: left for v in verdicts if (left := [h for h in v.hazards if cause(h) not in shared])}
+    later = commit_patches(view, [f"{head} {commit}" for commit in own]) if own else ()
+    return {
+        hazard: line
+        for hazards, patches in zip(own.values(), later, strict=True)
+        for hazard in hazards
+        for line in follow([Line(hazard.path, hazard.line)], patches)
+    }
