@@ -18,6 +18,7 @@ _DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)
 
 LEVELS = ("off", "note", "elevated", "high")
 HAZARD_LEVELS = {
+    "test-weakened": "elevated",
     "sensitive": "high",
 }
 """Each kind of hazard, with its level unless the `hazards` setting gives another."""
