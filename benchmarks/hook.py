@@ -4,7 +4,8 @@ python -m benchmarks.hook FLASK CURL --peer path/to/impact-gate
 
 Each round replays one of a repository's recent ordinary commits in a temporary clone. The repositories and
 the commands take turns, so that a busy moment falls on all alike. A clone gets its repository's store and
-model; with none it is mined first.
+model; with none it is mined first. With --hazards, each round also runs pre-commit with every kind of
+hazard switched off. Both of those runs read a settings file.
 """
 
 import argparse
@@ -30,8 +31,10 @@ from benchmarks.timing import (
     typical,
 )
 from jitpredict.hook import STAGES
+from jitpredict.settings import HAZARD_LEVELS, OWN_FILE
 
 BARE, PEER = "python -c pass", "impact-gate score"
+WITH, WITHOUT = "with hazards", "without hazards"
 _SOURCES = ("*.py", "*.c", "*.go", "*.js", "*.ts", "*.java", "*.rs", "*.cpp", "*.rb")
 _ORDINARY_LINES, _ORDINARY_FILES = range(5, 101), 5
 
@@ -58,7 +61,19 @@ def ordinary_commits(clone: Path) -> list[str]:
     return [c for c in chosen[:30] if not git(clone, "diff", "--name-only", c, "HEAD", "--", *shaping)]
 
 
-def steps(clone: Path, commit: str, turn: int, peer: str | None) -> Iterator[Step]:
+def hazard_steps(clone: Path, turn: int, env: dict[str, str]) -> Iterator[Step]:
+    """In an order that changes each round."""
+    file = clone / OWN_FILE
+    if file.exists():
+        raise SystemExit(f"{clone.name} has settings of its own, which --hazards would replace")
+    for name in (WITH, WITHOUT) if turn % 2 else (WITHOUT, WITH):
+        levels = HAZARD_LEVELS if name == WITH else dict.fromkeys(HAZARD_LEVELS, "off")
+        file.write_text("[hazards]\n" + "".join(f'{kind} = "{level}"\n' for kind, level in levels.items()))
+        yield Step(name, [str(clone / ".git" / "hooks" / "pre-commit")], env=env)
+    file.unlink()
+
+
+def steps(clone: Path, commit: str, turn: int, peer: str | None, hazards: bool) -> Iterator[Step]:
     """Puts the clone in the state that each step meets in real use."""
     hooks = clone / ".git" / "hooks"
     git(clone, "checkout", "-q", "--detach", commit)
@@ -72,6 +87,8 @@ def steps(clone: Path, commit: str, turn: int, peer: str | None) -> Iterator[Ste
     if peer:
         yield Step(PEER, [peer, "score"], env=from_git)
     yield Step("pre-commit", [str(hooks / "pre-commit")], env=from_git)
+    if hazards:
+        yield from hazard_steps(clone, turn, from_git)
     yield Step("commit-msg", [str(hooks / "commit-msg"), str(message)], env=from_git)
     git(clone, "commit", "-q", "-F", str(message), env=who)
     yield Step("post-commit", [str(hooks / "post-commit")])
@@ -83,7 +100,9 @@ def steps(clone: Path, commit: str, turn: int, peer: str | None) -> Iterator[Ste
         yield Step(command, [*JITPREDICT, *command.split()])
 
 
-def time_quick_paths(clones: list[Path], rounds: int, peer: str | None) -> dict[Path, dict[str, Timing]]:
+def time_quick_paths(
+    clones: list[Path], rounds: int, peer: str | None, hazards: bool = False
+) -> dict[Path, dict[str, Timing]]:
     """Leaves each clone with the hooks installed, and on a commit of its own."""
     commits = {clone: ordinary_commits(clone) for clone in clones}
     for clone, choice in commits.items():
@@ -94,11 +113,11 @@ def time_quick_paths(clones: list[Path], rounds: int, peer: str | None) -> dict[
     turns: dict[Path, dict[str, list[Timing]]] = {clone: defaultdict(list) for clone in clones}
     for turn in range(rounds + 1):
         for clone, choice in commits.items():
-            for name, command, feed, env in steps(clone, choice[turn % len(choice)], turn, peer):
+            for name, command, feed, env in steps(clone, choice[turn % len(choice)], turn, peer, hazards):
                 timing = timed(command, clone, feed, env, sampling(turn))
                 said = timing.stderr
                 # A later hook of the same commit does all the work, and is silent if it has no news.
-                mute = name == "pre-commit" and not re.search("clean|BUGGY", said)
+                mute = name == "pre-commit" and not re.search("clean|BUGGY|buggy", said)
                 if mute or re.search("still reading|not scored", said):
                     raise SystemExit(f"{name} gave no full verdict in {clone.name}: {said}")
                 turns[clone][name].append(timing)
@@ -122,12 +141,15 @@ def report(timings: dict[Path, dict[str, Timing]]) -> None:
                     f"{repository:<12}{name:<20}{value:7.1f}{value / by_name[BARE]:10.1f}{lead:>8}"
                     f"{value / times[first][name]:10.2f}"
                 )
+            if WITH in by_name:
+                print(f"{repository:<12}hazards cost {by_name[WITH] / by_name[WITHOUT]:.2f}x")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("repositories", nargs="+", type=Path)
     parser.add_argument("--peer", type=os.path.abspath, help="the impact-gate program")
+    parser.add_argument("--hazards", action="store_true", help="compare the hook with and without hazards")
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
@@ -135,7 +157,7 @@ def main() -> None:
         for source, clone in zip(options.repositories, clones, strict=True):
             own = source / git(source, "rev-parse", "--git-common-dir") / "jitpredict"
             set_state(clone, own if own.is_dir() else None)
-        report(time_quick_paths(clones, options.rounds, options.peer))
+        report(time_quick_paths(clones, options.rounds, options.peer, options.hazards))
 
 
 if __name__ == "__main__":

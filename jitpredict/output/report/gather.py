@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from jitpredict.errors import JitError
 from jitpredict.evaluation.backtest import run_backtest
+from jitpredict.evaluation.hazards import replay
 from jitpredict.files.results import Survey
 from jitpredict.files.survey import survey_files
 from jitpredict.history.history import History
@@ -16,6 +17,7 @@ from jitpredict.learning.classifiers import Recipe
 from jitpredict.learning.cluster import back_end
 from jitpredict.mining.open_history import with_history
 from jitpredict.output.report.catches import TITLES
+from jitpredict.output.report.hazards import HazardRecord
 from jitpredict.output.report.record import TrackRecord
 from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import find_model, shipped_model
@@ -25,7 +27,7 @@ from jitpredict.scoring.verdict import Verdict
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples
 
-_RECENT = 100
+_RECENT, _REPLAYED = 100, 1000
 
 Section = TypeVar("Section")
 
@@ -45,9 +47,10 @@ class Report(NamedTuple):
     seed: int
     record: TrackRecord | str
     recent: list[Scored]
-    """Riskiest first."""
+    """Riskiest first, by their scores alone."""
     survey: Survey | str
     quality: Quality
+    hazards: HazardRecord | None = None
 
 
 def gather(location: str, rev: str, model_path: str | None, options: Options) -> Report:
@@ -66,6 +69,7 @@ def gather(location: str, rev: str, model_path: str | None, options: Options) ->
             recent=_recent(history, dataset, model),
             survey=_or_why_not(lambda: survey_files(history, dataset, options.seed, options.jobs)),
             quality=label_quality(dataset),
+            hazards=HazardRecord.of(replay(history, dataset, _REPLAYED), project.settings.hazards),
         )
 
     with back_end(None, options.jobs):
@@ -97,5 +101,7 @@ def _record(dataset: Dataset, options: Options) -> TrackRecord:
 def _recent(history: History, dataset: Dataset, model: Model) -> list[Scored]:
     nodes = [example.node for example in reversed(dataset.examples[-_RECENT:])]
     verdicts = Scorer(history, model).commits([node.hash for node in nodes])
-    scored = [Scored(node.time, verdict) for node, verdict in zip(nodes, verdicts, strict=True)]
+    scored = [
+        Scored(node.time, verdict.with_hazards(())) for node, verdict in zip(nodes, verdicts, strict=True)
+    ]
     return sorted(scored, key=lambda each: -each.verdict.probability)

@@ -15,7 +15,7 @@ from jitpredict.output.report.page import render
 from jitpredict.output.report.record import TrackRecord
 from jitpredict.training.samples import NEVER, Samples
 
-SECTIONS = ["answer", "caught", "calibration", "time", "recent", "files", "labels", "search"]
+SECTIONS = ["answer", "caught", "calibration", "time", "hazards", "recent", "files", "labels", "search"]
 
 
 def sections(page):
