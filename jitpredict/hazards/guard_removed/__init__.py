@@ -1,0 +1,55 @@
+"""A check, assertion, filter, lock or WHERE is taken away from code that stays."""
+
+from collections.abc import Iterable
+
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.hazards.hazard import Change, Fact
+
+# Looked for in lower-case lines without spaces, so they also match inside words. They only choose what is read.
+_OPENERS = (b"if", b"}elseif", b"elseif", b"elif", b"elsif")
+_CUES = b"""&& || unless assert ensure require check valid verify guard throwif abort bug_on invariant lock mutex
+    synchronize where auth login logged passw permi admin csrf secur role middleware before_ protect allow
+    access""".split()
+_SPACED_CUES = (b" and", b" or", b" if ", b" else {", b"\tand")
+_EXITS = (b"return", b"raise", b"throw", b"goto")
+_CONSTANTS = (b"false", b"true", b"if0", b"if(0", b"&&0", b"||1")
+
+
+def find(change: Change) -> Iterable[Fact]:
+    doubtful = [
+        (file, edits)
+        for file in change.files
+        if file.kind == PRODUCTION and file.patch.blob and file.patch.old_blob
+        if (edits := [edit for edit in file.edits if _may_lose_guard(edit)])
+    ]
+    if not doubtful:
+        return ()
+    from jitpredict.hazards.guard_removed.losses import find_losses  # Most commits need none of it.
+
+    return find_losses(change, doubtful)
+
+
+def _may_lose_guard(edit: Edit) -> bool:
+    """Whether it takes out more of some sign of a guard than it puts in, or may switch one off."""
+    if (
+        edit.added.count(b"/*") > edit.added.count(b"*/")
+        and b"*/" not in edit.after[:1]
+        and edit.new_count < 3
+    ):
+        return True
+    gone = [key.lower() for at, key in enumerate(edit.old_keys) if edit.deletes(at)]
+    if not gone:
+        return b"#if 0" in edit.added
+    come = [key.lower() for at, key in enumerate(edit.new_keys) if edit.adds(at)]
+    if sum(key.startswith(_OPENERS) for key in gone) > sum(key.startswith(_OPENERS) for key in come):
+        return True
+    if not come and len(gone) == 1 and gone[0].startswith(_EXITS):
+        return True
+    old, new = b"\n".join(gone), b"\n".join(come)
+    if any(old.count(cue) > new.count(cue) for cue in _CUES if cue in old):
+        return True
+    if any(b"if" in key and any(word in key and word not in old for word in _CONSTANTS) for key in come):
+        return True
+    old, new = edit.old_code.lower(), b"\n".join(edit.new_code).lower()
+    return any(old.count(cue) > new.count(cue) for cue in _SPACED_CUES)

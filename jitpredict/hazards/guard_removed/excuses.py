@@ -1,0 +1,257 @@
+"""Why a guard that is no longer in its place may not be lost: it moved, was reworded, or has nothing to guard."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.hazards.guard_removed import dialects as d
+from jitpredict.hazards.guard_removed.guards import (
+    BRANCH,
+    FILTER,
+    LOCK,
+    WHERE,
+    Guard,
+    Term,
+    is_name,
+    is_string,
+)
+from jitpredict.hazards.guard_removed.revision import Revision
+
+_NAME = re.compile(rb"[A-Za-z_$][\w$]*")
+_TESTING = re.compile(
+    rb"(?i)\b(?:if|unless|elif|while|return|and|or|case|match|switch)\b|&&|\|\||\?|assert|[=!]="
+)
+_BRANCHING = (
+    d.CONDITIONS | d.CONNECTIVES | {b"?", b"?.", b"??", b"while", b"switch", b"match", b"case", b"when"}
+)
+_BRANCHING |= {b"try", b"except", b"catch"}
+_FOLLOWING = 6
+"""The lines of code after a guard that stand for what it guarded."""
+_MESSAGE_BYTES = 16
+_WITHOUT_SUBJECT = (FILTER, LOCK, WHERE)
+"""These test no variable, and may be only a part of a line."""
+
+
+def _names(words: Iterable[bytes]) -> set[bytes]:
+    return set(filter(is_name, words))
+
+
+class Elsewhere:
+    """The production code that the whole change adds and deletes."""
+
+    def __init__(self, files: Sequence[FileChange]) -> None:
+        self._files = [file for file in files if file.kind == PRODUCTION]
+
+    @cached_property
+    def _added(self) -> dict[bytes, list[tuple[FileChange, bytes]]]:
+        lines: dict[bytes, list[tuple[FileChange, bytes]]] = {}
+        for file in self._files:
+            for line in (line for edit in file.edits for line in edit.new_code):
+                for name in set(_NAME.findall(line)):
+                    lines.setdefault(name, []).append((file, line))
+        return lines
+
+    def added_with(self, names: set[bytes]) -> list[tuple[FileChange, bytes]]:
+        """The added lines that have all these names."""
+        rarest = min((self._added.get(name, []) for name in names), key=len, default=[])
+        return [each for each in rarest[:200] if names.issubset(_NAME.findall(each[1]))]
+
+    @cached_property
+    def _deleted(self) -> dict[bytes, list[Edit]]:
+        edits: dict[bytes, list[Edit]] = {}
+        for edit in (edit for file in self._files for edit in file.edits):
+            lines = (line for line in edit.old_code.split(b"\n") if not _TESTING.search(line))
+            for name in {name for line in lines for name in _NAME.findall(line)}:
+                edits.setdefault(name, []).append(edit)
+        return edits
+
+    def retires(self, name: bytes, own: Collection[Edit | None]) -> bool:
+        """Whether another edit deletes it where it is not tested, as in its definition, and none adds it."""
+        return name not in self._added and any(edit not in own for edit in self._deleted.get(name, ()))
+
+
+class Site:
+    """A guard of the old file, in its function. `spent` has the tokens of every guard that is deleted."""
+
+    def __init__(self, revision: Revision, guard: Guard, spent: set[int], elsewhere: Elsewhere) -> None:
+        self.revision, self.guard, self._spent, self._elsewhere = revision, guard, spent, elsewhere
+        self._old, self._new = revision.old, revision.new
+        self.lines = self._old.lines_of(guard.head)
+        self.function, self._scope = revision.around(self.lines.start)
+
+    @cached_property
+    def _checking_call(self) -> range:
+        """The deleted line just above, if it is as in `ok = check_password(...)` and the guard tests its result."""
+        start = self.guard.whole.start
+        line = self._old.lines[start - 1] if start else -1
+        above = self._old.on(range(line, line + 1))
+        words = self._old.words(above)
+        is_check = any(d.CHECKING.search(a) and b == b"(" for a, b in zip(words, words[1:], strict=False))
+        assigned = next((words[:at] for at, word in enumerate(words) if word in (b"=", b":=")), [])
+        feeds = _names(assigned) & _names(self._old.words(self.guard.head))
+        return above if is_check and feeds and self.revision.is_gone(line) else range(0)
+
+    @cached_property
+    def is_about_access(self) -> bool:
+        words = self._old.words(self.guard.head) + self._old.words(self._checking_call)
+        return self.guard.kind == FILTER or any(map(d.ACCESS.search, _names(words)))
+
+    def quote(self) -> str:
+        return self._old.quote(self._checking_call) if self._checking_call else self.guard.quote
+
+    def successors(self) -> list[Guard]:
+        """The guards that now begin in its place."""
+        return list(self._new.guards(self._new.on(self.revision.span(self.lines))))
+
+    def only_lost_its_exit(self) -> bool:
+        whole = self._old.lines_of(self.guard.whole)
+        return sum(map(self.revision.is_gone, whole)) == 1 and not self._fresh
+
+    def guarded_stays(self) -> bool:
+        guard, old = self.guard, self._old
+        if guard.kind in _WITHOUT_SUBJECT and (
+            rest := set(old.words(old.on(self.lines))) - set(old.words(guard.head))
+        ):
+            if names := _names(rest) - {b"do"}:  # It was a part of a line.
+                return names <= set(self._new.words(self._new.on(self.revision.span(self.lines))))
+        after, stop = (guard.head.stop, guard.whole.stop) if guard.kind == BRANCH else (guard.whole.stop, 0)
+        following = self._code_lines(range(after, stop or old.on(self._scope).stop))[:_FOLLOWING]
+        if not following and guard.kind != BRANCH:
+            following = self._code_lines(range(old.on(self._scope).start, guard.whole.start))[-1:]
+        kept = [not self.revision.is_gone(line) for line in following]
+        in_place = guard.kind in (BRANCH, LOCK) or not all(map(self.revision.edit_of, following))
+        return bool(kept) and in_place and (kept[0] or self.is_about_access) and sum(kept) * 2 >= len(kept)
+
+    def _code_lines(self, span: range) -> list[int]:
+        old = self._old
+        words = (at for at in span if at not in self._spent and old.texts[at] != b"end")
+        releases = {old.lines[at] for at in span if b"unlock" in old.texts[at].lower()}
+        return sorted({old.lines[at] for at in words if _NAME.match(old.texts[at])} - releases)
+
+    @cached_property
+    def _now(self) -> range:
+        return self._new.on(self.revision.span(self._scope))
+
+    @cached_property
+    def _fresh(self) -> dict[int, list[bytes]]:
+        """The words of each line that the function gains, other than those that only changed their layout."""
+        old, new, lines = self._old, self._new, {}
+        before = {
+            tuple(old.words(old.on(range(line, line + 1))))
+            for line in self._scope
+            if line not in self.lines and self.revision.edit_of(line)
+        }
+        for line in self.revision.added.intersection(self.revision.span(self._scope)):
+            words = new.words(new.on(range(line, line + 1)))
+            if words and tuple(words) not in before:
+                lines[line] = words
+        return lines
+
+    def excuses_guard(self) -> bool:
+        if self._is_replaced() or self._message_moved():
+            return True
+        terms = [tuple(self._old.words(self._checking_call))] if self._checking_call else self.guard.terms
+        return any(map(self._has_left, terms)) or any(map(self._has_moved, terms))
+
+    def excuses_term(self, term: Term) -> bool:
+        return self._has_moved(term) or self._has_left(term)
+
+    def _is_replaced(self) -> bool:
+        """Whether the function gains something that may do its work."""
+        whole = self._old.lines_of(self.guard.whole)
+        place = self.revision.span(range(max(0, whole.start - 1), whole.stop + 1))
+        known = (
+            set(self._old.words(self._old.on(self.lines))) if self.guard.kind in _WITHOUT_SUBJECT else set()
+        )
+        tested = _names(self._old.words(self.guard.head))
+        for line, words in self._fresh.items():
+            names = _names(words) - known
+            calls = {a for a, b in zip(words, words[1:], strict=False) if b == b"("} & names
+            is_test = not _BRANCHING.isdisjoint(set(words) - known)
+            if self.guard.kind == LOCK and any(
+                re.search(rb"(?i)lock|atomic|concurrent|sync", n) for n in names
+            ):
+                return True
+            if self.is_about_access:
+                if any(
+                    d.ACCESS.search(name) or d.FILTER.search(name) or d.CHECKING.search(name)
+                    for name in calls
+                ):
+                    return True
+                if line in place and (is_test or calls) and (len(names & tested) > 1 or len(self._fresh) < 3):
+                    return True
+                if line in place and any(map(d.FILTER.search, names)):
+                    return True
+            elif (
+                line in place
+                and (is_test or calls or names & tested)
+                or (is_test or calls)
+                and names & tested
+            ):
+                return True
+        return False
+
+    def _message_moved(self) -> bool:
+        strings = (w for w in self._old.words(self.guard.whole) if is_string(w) and len(w) > _MESSAGE_BYTES)
+        return any(
+            text[1:-1] in line
+            for text in strings
+            for _, line in self._elsewhere.added_with(set(_NAME.findall(text[1:-1])))
+        )
+
+    def _has_moved(self, term: Term) -> bool:
+        """Whether an added line tests the same. Variables may be renamed on the way, members and functions not."""
+        names = _names(term)
+        if any(names and names <= set(words) for words in self._fresh.values()):
+            return True
+        head = self._old.words(self.guard.head) + self._old.words(self._checking_call)
+        fixed = {
+            b
+            for a, b, c in zip([b"", *head], head, [*head[1:], b""], strict=False)
+            if a in d.MEMBER or c == b"(" or b.isupper()
+        }
+        fixed &= names
+        texts = {name for word in term if is_string(word) for name in _NAME.findall(word)}
+        is_plain = self.guard.kind in _WITHOUT_SUBJECT or self.is_about_access
+        for file, line in self._elsewhere.added_with(((fixed or names) | texts) - d.RESULTS):
+            is_same = is_plain or _TESTING.search(line) or d.CHECKING.search(min(fixed, default=b""))
+            is_telling = self.is_about_access or len(fixed) > 1 or fixed and names <= set(_NAME.findall(line))
+            if is_same and (is_telling or self._is_related(file)):
+                return True
+        return False
+
+    def _is_related(self, file: FileChange) -> bool:
+        """Whether the change to that file is near enough to be in a caller or a helper."""
+        if file is self.revision.file or (self.function and self.function.encode() in file.patch.hunks):
+            return True
+        words = self._new.words(self._now)
+        calls = {a for a, b in zip(words, words[1:], strict=False) if b == b"(" and is_name(a)}
+        return not calls.isdisjoint(
+            re.findall(rb"(?m)(?:^.|@@ |def |fn |func |function |fun ).*?(\w+)\(.*[{:)]$", file.patch.hunks)
+        )
+
+    def _has_left(self, term: Term) -> bool:
+        """Whether something that it tested went with it."""
+        old, guard = self._old, self.guard
+        if guard.kind in _WITHOUT_SUBJECT:
+            return False
+        scope, now = old.on(self._scope), set(self._new.words(self._now))
+        edits = set(map(self.revision.edit_of, old.lines_of(guard.whole)))
+        for name in _names(term):
+            own = (guard.whole, self._checking_call, self._spent)
+            uses = [at for at in scope if old.texts[at] == name and not any(at in each for each in own)]
+            if name not in now and self.is_about_access:
+                continue
+            if name not in now and (uses or self._elsewhere.retires(name, edits)):
+                return True
+            sets = [at for at in uses if at < guard.head.start and self._is_assigned(at)]
+            if sets and self.revision.is_gone(old.lines[sets[-1]]) and not self.is_about_access:
+                return True
+        return False
+
+    def _is_assigned(self, at: int) -> bool:
+        texts = self._old.texts
+        return texts[at + 1] in (b"=", b":=") or (texts[at + 1] == b"," and texts[at + 3] in (b"=", b":="))

@@ -1,0 +1,96 @@
+"""Which guards a change takes away, and the sentence that says so."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.edits import Edit
+from jitpredict.hazards.guard_removed import dialects as d
+from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
+from jitpredict.hazards.guard_removed.guards import BRANCH, CHECK, WHERE, Guard, Term
+from jitpredict.hazards.guard_removed.revision import Revision
+from jitpredict.hazards.hazard import Change, Fact
+
+_FILE_BYTES = 500_000
+_CHANGE_BYTES = 3_000_000
+_EDITS_OF_A_FILE = 100
+_GUARDS_OF_A_FILE = 300
+_ABOVE = 25
+"""How many lines above an edit a guard that it touches may begin."""
+
+
+class _Loss(NamedTuple):
+    is_routine: bool
+    line: int
+    message: str
+
+
+def find_losses(change: Change, doubtful: Sequence[tuple[FileChange, list[Edit]]]) -> Iterator[Fact]:
+    """One fact for each file. It names a check of access if there is one."""
+    elsewhere, room = Elsewhere(change.files), _CHANGE_BYTES
+    for file, edits in doubtful:
+        if not (dialect := d.dialect_of(file.patch.path)) or room < 0:
+            continue
+        if (size := max(len(change.blobs.read_text(blob)) for blob in file.patch[2:4])) > _FILE_BYTES:
+            continue
+        room -= size
+        revision = Revision(file, dialect, change.blobs.read_text)
+        if losses := sorted(_losses(revision, edits[:_EDITS_OF_A_FILE], elsewhere)):
+            _, line, message = losses[0]
+            more = f" (and {len(losses) - 1} more in this file)" if len(losses) > 1 else ""
+            last = revision.new.lines[-1] if revision.new.lines else 0
+            yield Fact(file.patch.path, min(line, last) + 1, message + more)
+
+
+def _losses(revision: Revision, edits: list[Edit], elsewhere: Elsewhere) -> Iterator[_Loss]:
+    old = revision.old
+    near = {at for e in edits for at in old.on(range(e.old - _ABOVE, e.old + e.old_count + 2))}
+    touched = [g for g in old.guards(sorted(near)) if any(map(revision.is_gone, old.lines_of(g.whole)))]
+    spent = {at for guard in touched if _is_deleted(revision, guard) for at in guard.whole}
+    told: set[int] = set()
+    for guard in touched[:_GUARDS_OF_A_FILE]:
+        if guard.terms and guard.head.start not in told:
+            site = Site(revision, guard, spent, elsewhere)
+            if message := _judge(site):
+                told.update(guard.whole)
+                yield _Loss(not site.is_about_access, revision.place(site.lines.start), message)
+
+
+def _is_deleted(revision: Revision, guard: Guard) -> bool:
+    return guard.kind != BRANCH and revision.is_gone(revision.old.lines[guard.head.start])
+
+
+def _judge(site: Site) -> str | None:
+    guard, revision = site.guard, site.revision
+    if guard.kind == BRANCH and not site.is_about_access:
+        return None
+    noun = CHECK if guard.kind == BRANCH else guard.kind
+    named, within = f"the {noun} `{site.quote()}`", f" in {site.function}" if site.function else ""
+    heirs = [g for g in site.successors() if g.subject == guard.subject and _family(g) == _family(guard)]
+    if not any(map(revision.is_gone, site.lines)):
+        is_idle = guard.kind == CHECK and [g.kind for g in heirs if g.terms == guard.terms] == [BRANCH]
+        return f"{named}{within} no longer leaves early" if is_idle and site.only_lost_its_exit() else None
+    if any(g.terms == guard.terms for g in heirs):
+        return None
+    for heir in heirs:
+        fresh, lost = _without(heir.terms, guard.terms), _without(guard.terms, heir.terms)
+        if fresh and all(len(term) == 1 and term[0] in d.CONSTANTS for term in fresh):
+            return f"disables {named}{within}, which now reads `{heir.quote}`"
+        if lost and not fresh and (heir.terms or guard.subject):
+            if not (lost := [term for term in lost if not site.excuses_term(term)]):
+                return None
+            if not heir.terms:
+                return f"drops `{guard.quote}` from a query{within}, which no longer has that condition"
+            return f"{named}{within} loses a term, and now reads `{heir.quote}`"
+    if guard.subject or not site.guarded_stays() or site.excuses_guard():
+        return None
+    rest = "the query stays" if guard.kind == WHERE else "what it guarded stays"
+    return f"drops {named}{within.replace(' in ', ' from ')}, and {rest}"
+
+
+def _family(guard: Guard) -> str:
+    return CHECK if guard.kind == BRANCH else guard.kind
+
+
+def _without(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if term not in others]

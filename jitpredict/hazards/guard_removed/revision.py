@@ -1,0 +1,72 @@
+"""A changed file's two sides, and how the lines of one lie in the other."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from jitpredict.diff.change import FileChange
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.functions import Definition, functions
+from jitpredict.diff.tokens import tokenize
+from jitpredict.diff.version import ReadBlob, Version
+from jitpredict.hazards.guard_removed.dialects import Dialect
+from jitpredict.hazards.guard_removed.guards import Source
+
+_SWITCHED_OFF = rb"(?m)^[ \t]*#[ \t]*if 0\b.*(?:\n(?![ \t]*#[ \t]*(?:el|endif)).*)*"
+_REACH = 30
+"""The lines on each side that stand in for the function of code that is in none."""
+
+
+class Revision:
+    def __init__(self, file: FileChange, dialect: Dialect, read: ReadBlob) -> None:
+        self.file, self.path = file, file.patch.path
+        self._text, new = (self._live(read, blob) for blob in (file.patch.old_blob, file.patch.blob))
+        self.old, self.new = (Source(tokenize(self.path, text), dialect) for text in (self._text, new))
+        self._starts = [edit.old for edit in file.edits]
+        self.added = {edit.new + at for edit in file.edits for at in range(edit.new_count)}
+
+    def _live(self, read: ReadBlob, blob: str) -> bytes:
+        text = b"\n".join(Version(read, blob, self.path).lines)
+        return re.sub(_SWITCHED_OFF, lambda m: b"\n" * m[0].count(10), text) if b"if 0" in text else text
+
+    def _edit_before(self, line: int) -> Edit | None:
+        at = bisect_right(self._starts, line)
+        return self.file.edits[at - 1] if at else None
+
+    def edit_of(self, line: int) -> Edit | None:
+        """The one that deletes this old line."""
+        edit = self._edit_before(line)
+        return edit if edit and line < edit.old + edit.old_count else None
+
+    def place(self, line: int) -> int:
+        """The new line that stands where this old one did."""
+        edit = self._edit_before(line)
+        if not edit:
+            return line
+        past = line - edit.old - edit.old_count
+        return edit.new if past < 0 else edit.new + edit.new_count + past
+
+    def span(self, lines: range) -> range:
+        """The new lines that stand where these old ones did."""
+        edit = self.edit_of(lines.stop - 1)
+        return range(
+            self.place(lines.start), edit.new + edit.new_count if edit else self.place(lines.stop - 1) + 1
+        )
+
+    def is_gone(self, line: int) -> bool:
+        """Whether an old line's code is deleted, rewritten or inside a comment now."""
+        if edit := self.edit_of(line):
+            return line - edit.old not in edit.survivors
+        at = self.place(line)
+        return bool(self.old.on(range(line, line + 1))) and not self.new.on(range(at, at + 1))
+
+    @cached_property
+    def _functions(self) -> list[Definition]:
+        return functions(self.path, self._text)
+
+    def around(self, line: int) -> tuple[str, range]:
+        """The name and the lines of the function that held an old line."""
+        for each in reversed(self._functions):
+            if line in each.lines:
+                return each.name, each.lines
+        return "", range(max(0, line - _REACH), line + _REACH)
