@@ -1,4 +1,4 @@
-"""How many real guards are found when they are deleted one at a time, and how often real commits have the hazard.
+"""How many real guards are found when deleted one at a time, and how often real commits have the hazard.
 
 python -m benchmarks.deleted_guards recall REPOSITORY... [--each 60] [--hidden] [--list]
 python -m benchmarks.deleted_guards noise REPOSITORY... [--each 400] [--list]
@@ -16,6 +16,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -97,7 +98,8 @@ def guards(grammar: str, text: bytes) -> Iterator[range]:
         node, in_function = nodes.pop()
         children = statements(node)
         in_function = in_function or "function" in node.type or "method" in node.type
-        nodes += [(child, in_function) for child in children]
+        tests = {b.id for a, b in pairwise(children) if a.type == "attribute_item" and b"test" in a.text}
+        nodes += [(child, in_function) for child in children if child.id not in tests]
         for child in children if in_function and node.type in BLOCKS and len(children) > 1 else ():
             span = range(child.start_point[0], child.end_point[0] + 1)
             is_alone = b"\n".join(lines[span.start : span.stop]).strip() == child.text.strip()
@@ -133,9 +135,7 @@ class Trial:
             patch = Patch(path, path, "made", blob := about.split()[2], 0, b"")
             grammar = GRAMMARS.get(extension(path))
             if grammar and self.reader.kind(path, patch._replace(blob=blob), self.blobs) == PRODUCTION:
-                text = self.blobs.read_text(blob)
-                text = text.partition(b"\n#[cfg(test)]\nmod ")[0]
-                found += [(patch, span) for span in guards(grammar, text)]
+                found += [(patch, span) for span in guards(grammar, self.blobs.read_text(blob))]
         return chance.sample(found, min(count, len(found)))
 
 

@@ -21,20 +21,49 @@ def messages(repo, **sources):
 
 
 LOST = [
+    ("c", "int f(S *s)\n{\n  if(«!s || »!s->conn)\n    return 1;\n  g(s);\n}\n", "drops `!s` from the check"),
+    (
+        "py",
+        "def f(a):\n    if a:\n«        if a.b:\n            raise E\n»        \n"
+        "        g()\n    else:\n        h()\n",
+        "`if a.b`",
+    ),
     ("py", "def f(a):\n«    if a < 0:\n        raise E\n»    g(a)\n", "drops the check `if a < 0` from f"),
     ("py", "def f(a):\n    «→# »assert a.open\n    g(a)\n", "drops the assertion `assert a.open`"),
     ("py", "«@login_required\n»def f(a):\n    g(a)\n", "drops the filter `@login_required` from f"),
     ("py", "class V(«LoginRequiredMixin, »View):\n    x = 1\n", "`LoginRequiredMixin`"),
     ("py", "def f(a):\n«    with a.lock:\n    »    g(a)\n", "drops the lock `with a.lock`"),
     ("py", "def f(a):\n    if «a.bad→False»:\n        return\n    g(a)\n", "disables the check `if a.bad`"),
-    ("py", "def f(u, p):\n    if u« and verify_password(p, u.password)»:\n        enter(u)\n    else:\n        no()\n", "loses a term"),
+    (
+        "py",
+        "def f(u, p):\n    if u« and verify_password(p, u.password)»:\n"
+        "        enter(u)\n    else:\n        no()\n",
+        "drops `verify_password(p, u.password)` from the check in f",
+    ),
     ("py", "def f(u):\n«    if u.is_admin:\n    »    wipe(u)\n", "drops the check `if u.is_admin`"),
     ("py", 'def f(a):\n    run("DELETE FROM t« WHERE id = ?", a→"»)\n', "drops `WHERE id = ?` from a query"),
-    ("go", "func f(p string) {\n«\tif err := s.CheckPassword(p); err != nil {\n\t\treturn\n\t}\n»\tenter()\n}\n", "CheckPassword"),
-    ("go", "func f(p string) {\n«\terr := s.CheckPassword(p)\n\tif err != nil {\n\t\treturn\n\t}\n»\tenter()\n}\n", "CheckPassword"),
-    ("go", "func f() {\n\tif bad {\n\t\trefuse(w)\n«\t\treturn\n»\t}\n\tenter()\n}\n", "no longer leaves early"),
+    (
+        "go",
+        "func f(p string) {\n«\tif err := s.CheckPassword(p); err != nil {\n\t\treturn\n\t}\n»\tenter()\n}\n",
+        "CheckPassword",
+    ),
+    (
+        "go",
+        "func f(p string) {\n«\terr := s.CheckPassword(p)\n\tif err != nil {\n"
+        "\t\treturn\n\t}\n»\tenter()\n}\n",
+        "CheckPassword",
+    ),
+    (
+        "go",
+        "func f() {\n\tif bad {\n\t\trefuse(w)\n«\t\treturn\n»\t}\n\tenter()\n}\n",
+        "no longer leaves early",
+    ),
     ("go", "func f() {\n«\tm.Lock()\n\tdefer m.Unlock()\n»\tn++\n}\n", "drops the lock `m.Lock()`"),
-    ("go", "func f() {\n\trun(`\n\tDELETE FROM t\n\tWHERE\n«\t\tuser_id=$1 AND\n»\t\tid=$«2→1»`)\n}\n", "loses a term"),
+    (
+        "go",
+        "func f() {\n\trun(`\n\tDELETE FROM t\n\tWHERE\n«\t\tuser_id=$1 AND\n»\t\tid=$«2→1»`)\n}\n",
+        "drops `user_id=$1` from the condition",
+    ),
     ("js", "app.get('/a', «requireAuth, »show)\n", "drops the filter `requireAuth`"),
     ("js", "setUp(app)\n«app.use(csrf())\n»app.listen(80)\n", "drops the filter `app.use(csrf())`"),
     ("ts", "function f(a) {\n  if (!a« || a.length > 9») return\n  g(a)\n}\n", "now reads `if (!a)`"),
@@ -51,23 +80,36 @@ LOST = [
     ("rb", "class A\n«  before_action :require_login\n»  def f\n    g\n  end\nend\n", "require_login"),
     ("php", "<?php\nfunction f($a) {\n«  $this->checkPermission('x');\n»  g($a);\n}\n", "checkPermission"),
     ("php", "<?php\nfunction f($a) {\n  q()«->where('owner', $a)»->delete();\n}\n", "where('owner', $a)"),
-    ("rs", "fn f(a: A) {\n«    let Some(_) = a.b else { return };\n»    g(a);\n}\n", "let Some(_) = a.b else"),
+    (
+        "rs",
+        "fn f(a: A) {\n«    let Some(_) = a.b else { return };\n»    g(a);\n}\n",
+        "let Some(_) = a.b else",
+    ),
     ("rs", "fn f(a: u8) {\n«    ensure!(a > 0, E);\n»    g(a);\n}\n", "ensure!(a > 0, E)"),
-]  # fmt: skip
+]
 KEPT = [
+    ("py", "def f(a):\n    if a.b« or a.c→:\n        return\n    if a.c»:\n        return\n    g(a)\n"),
+    ("c", "int f(S *c)\n{\n«  assert(c);\n→  if(!c) {\n    assert(0);\n    return 1;\n  }\n»  g(c);\n}\n"),
+    ("cs", "class A {\n  void F() {\n    G(q.Where(t => «t.Info().Ok && z→t.Fine»));\n  }\n}\n"),
     ("py", "def f(a):\n«    if a < 0:\n        raise E\n→    vet(a)\n»    g(a)\n"),
     ("py", "def f(a):\n«    if not a.open:\n        return\n→    if a.open:\n    »    g(a)\n"),
     ("py", "def f(a«, b»):\n«    if b:\n        return\n»    g(a)\n"),
     ("py", "def f(a):\n    h()\n«    if a.x:\n        return\n    g(a)\n»"),
-    ("py", "def f(a):\n«    if a.x:\n        return\n»    g(a)\ndef top(b):\n«→    if not b.x:\n    »    f(b)\n"),
+    (
+        "py",
+        "def f(a):\n«    if a.x:\n        return\n»    g(a)\ndef top(b):\n«→    if not b.x:\n    »    f(b)\n",
+    ),
     ("py", "def f(a):\n«    if a.loud:\n        print(a)\n»    g(a)\n"),
     ("py", "«@cache\n»def f(a):\n    g(a)\n"),
     ("py", "«@login_required→@admins_only»\ndef f(a):\n    g(a)\n"),
     ("py", "«@login_required\ndef e():\n    one()\n\n»@login_required\ndef f(a):\n    g(a)\n"),
     ("py", 'def f(a):\n    """Use it.\n\n«    if a:\n        return\n»    """\n    g(a)\n'),
-    ("go", "func f() {\n\terr := a()\n\tlog(err)\n«\terr = b()\n\tif err != nil {\n\t\treturn\n\t}\n»\tc()\n}\n"),
+    (
+        "go",
+        "func f() {\n\terr := a()\n\tlog(err)\n«\terr = b()\n\tif err != nil {\n\t\treturn\n\t}\n»\tc()\n}\n",
+    ),
     ("js", "function f(a) {\n  if (a.b «&& a.b.c→?.c») return\n  g(a)\n}\n"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("language", "source", "said"), LOST)
@@ -90,7 +132,8 @@ def test_a_check_may_move_to_another_file(repo):
 def test_a_password_check_is_found_among_other_changes(repo):
     source = (
         "def f(u, p):\n«    if not p:\n        return\n»    h(p)\n"
-        "«    if not u.check_password(p):\n        return\n→    if u.theme:\n        paint(u.theme)\n    count(1)\n»"
+        "«    if not u.check_password(p):\n        return\n"
+        "→    if u.theme:\n        paint(u.theme)\n    count(1)\n»"
         "    enter(u)\n"
     )
     (message,) = messages(repo, app_py=source, lib_py="«→def g(a):\n    if not a:\n        return\n»x = 1\n")
@@ -100,7 +143,7 @@ def test_a_password_check_is_found_among_other_changes(repo):
 
 def test_windows_line_ends_and_a_byte_order_mark_change_nothing(repo):
     source = "\ufeffdef f(a):\r\n«    if a < 0:\r\n        raise E\r\n»    g(a)\r\n"
-    assert messages(repo, app_py=source)[0].startswith(LOST[0][2])
+    assert messages(repo, app_py=source)[0].startswith("drops the check `if a < 0` from f,")
 
 
 def test_guards_of_broken_code_lie_within_it():

@@ -6,11 +6,11 @@ from jitpredict.diff.edits import Edit
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.hazards.hazard import Change, Fact
 
-# Looked for in lower-case lines without spaces, so they also match inside words. They only choose what is read.
+# Looked for in lower-case lines without spaces, so also inside words. They only choose which files are read.
 _OPENERS = (b"if", b"}elseif", b"elseif", b"elif", b"elsif")
-_CUES = b"""&& || unless assert ensure require check valid verify guard throwif abort bug_on invariant lock mutex
-    synchronize where auth login logged passw permi admin csrf secur role middleware before_ protect allow
-    access""".split()
+_CUES = b"""&& || unless assert ensure require check valid verify guard throwif abort bug_on invariant lock
+    mutex synchronize where filter_by auth login logged passw permi admin csrf secur role middleware before_
+    protect allow access deny _only ratelimit passes_test""".split()
 _SPACED_CUES = (b" and", b" or", b" if ", b" else {", b"\tand")
 _EXITS = (b"return", b"raise", b"throw", b"goto")
 _CONSTANTS = (b"false", b"true", b"if0", b"if(0", b"&&0", b"||1")
@@ -32,11 +32,7 @@ def find(change: Change) -> Iterable[Fact]:
 
 def _may_lose_guard(edit: Edit) -> bool:
     """Whether it takes out more of some sign of a guard than it puts in, or may switch one off."""
-    if (
-        edit.added.count(b"/*") > edit.added.count(b"*/")
-        and b"*/" not in edit.after[:1]
-        and edit.new_count < 3
-    ):
+    if edit.added.count(b"/*") > edit.added.count(b"*/"):
         return True
     gone = [key.lower() for at, key in enumerate(edit.old_keys) if edit.deletes(at)]
     if not gone:
@@ -49,7 +45,8 @@ def _may_lose_guard(edit: Edit) -> bool:
     old, new = b"\n".join(gone), b"\n".join(come)
     if any(old.count(cue) > new.count(cue) for cue in _CUES if cue in old):
         return True
-    if any(b"if" in key and any(word in key and word not in old for word in _CONSTANTS) for key in come):
+    tests = b"\n".join(key for key in come if b"if" in key or b"unless" in key or b"assert" in key)
+    if any(word in tests and word not in old for word in _CONSTANTS):
         return True
     old, new = edit.old_code.lower(), b"\n".join(edit.new_code).lower()
     return any(old.count(cue) > new.count(cue) for cue in _SPACED_CUES)

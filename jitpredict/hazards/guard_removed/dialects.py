@@ -53,17 +53,19 @@ MEMBER = _words(b". -> :: ?.")
 CONSTANTS = _words(b"true false True False TRUE FALSE 0 1")
 KEYWORDS = (
     CONDITIONS | CONNECTIVES | CONSTANTS | EXITS
-    | _words(b"""not is in None nil null NULL nullptr undefined self this $this let var const new typeof instanceof
-    isinstance len sizeof await Some Ok Err else then mut as int void""")
+    | _words(b"""not is in None nil null NULL nullptr undefined self this $this let var const new typeof
+    instanceof isinstance len sizeof await Some Ok Err else then mut as int void""")
 )  # fmt: skip
+FALSE = _words(b"false False FALSE 0")
 RESULTS = _words(b"err e error ok rc ret result res r rv status")
 """Variables that hold one outcome after another, so that the name says nothing of what is tested."""
 LOCKING = _words(b"with synchronized lock")
 """Statements that may hold a lock for their block."""
 
 ACCESS = re.compile(
-    rb"(?i)auth(?!or(?!i[sz]))|passw|permi(?:ssion|t)|logged_?in|signed_?in|admin|superuser|is_?staff|csrf|forgery"
-    rb"|has_?(?:role|access|perm)|user_?can|can_?(?:access|edit|view|delete)|moderator|verify|credential"
+    rb"(?i)auth(?!or(?!i[sz]))|passw|permi(?:ssion|t)|logged_?in|signed_?in|admin|superuser|is_?staff|csrf"
+    rb"|forgery|has_?(?:role|access|perm)|user_?can|can_?(?:access|edit|view|delete)|moderator"
+    rb"|verify|credential"
 )
 """A name that has to do with who may do what."""
 FILTER = re.compile(
@@ -73,17 +75,18 @@ FILTER = re.compile(
 """The name of a decorator or of a filter."""
 MIDDLEWARE = re.compile(
     rb"(?i)^(?:require|ensure|is|check|verify|must)_?(?:be)?(?:auth|admin|log|role|user|perm|token|jwt)"
-    rb"|^authenticated?$|^authorize$|(?:auth|csrf|admin)\w*(?:middleware|guard|protection|required)|requiredmixin"
+    rb"|^authenticated?$|^authorize$"
+    rb"|(?:auth|csrf|admin)\w*(?:middleware|guard|protection|required)|requiredmixin"
 )
 """A name that guards a route or a view by standing in its list of arguments."""
 INSTALLERS = _words(
-    b"""before_action before_filter prepend_before_action around_action use Use middleware addFilter addFilterBefore
-    permission_classes UseMiddleware"""
+    b"""before_action before_filter prepend_before_action around_action use Use middleware addFilter
+    addFilterBefore permission_classes UseMiddleware"""
 )
 BARE_FILTERS = _words(b"protect_from_forgery UseAuthorization UseAuthentication http_basic_authenticate_with")
 ASSERTION = re.compile(
-    rb"(?i:assert)|^(?:BUG_ON|D?CHECK(?:_[A-Z]+)?|invariant|Preconditions|Validate|Guard|Ensure|abort_(?:if|unless))$"
-    rb"|^ThrowIf|^(?:require|check)(?:No[nt]Null|Argument|State)|^(?:ensure|check)$"
+    rb"(?i:assert)|^(?:BUG_ON|D?CHECK(?:_[A-Z]+)?|invariant|Preconditions|Validate|Guard|Ensure)$"
+    rb"|^abort_(?:if|unless)$|^ThrowIf|^(?:require|check)(?:No[nt]Null|Argument|State)|^(?:ensure|check)$"
 )
 CHECKING = re.compile(
     rb"(?i)^_*(?:check|verify|validate|authori[sz]e|authenticate|require(?=.)(?!_relative|_once|_dep)|deny_?access)"
@@ -94,7 +97,9 @@ LOCK = re.compile(
     rb"(?:^|_)(?:r|R|rd|wr|spin)?[lL]ock(?:_guard|_irq\w*|!)?$|[a-z]Lock$|^synchronize$|^withLock$|mutex_acquire"
     rb"|^_*mutex$|LOCK$(?<!UNLOCK)(?<!BLOCK)(?<!CLOCK)"
 )
-NARROWING = _words(b"where Where andWhere whereIn")
+CONCURRENT = re.compile(rb"(?i)lock|atomic|concurrent|sync")
+"""A name of something that may take the place of a lock."""
+NARROWING = _words(b"where Where filter_by andWhere whereIn")
 
 
 def dialect_of(path: str) -> Dialect | None:

@@ -1,8 +1,9 @@
-"""Why a guard that is no longer in its place may not be lost: it moved, was reworded, or has nothing to guard."""
+"""Why a guard that is gone may not be lost: it moved, was reworded, or has nothing left to guard."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
@@ -28,6 +29,7 @@ _BRANCHING = (
     d.CONDITIONS | d.CONNECTIVES | {b"?", b"?.", b"??", b"while", b"switch", b"match", b"case", b"when"}
 )
 _BRANCHING |= {b"try", b"except", b"catch"}
+_HEADER = re.compile(rb"(?m)^[^(\n]{0,200}?\b(\w++)\(.*[{:)]\r?$")
 _FOLLOWING = 6
 """The lines of code after a guard that stand for what it guarded."""
 _MESSAGE_BYTES = 16
@@ -37,6 +39,10 @@ _WITHOUT_SUBJECT = (FILTER, LOCK, WHERE)
 
 def _names(words: Iterable[bytes]) -> set[bytes]:
     return set(filter(is_name, words))
+
+
+def _calls(words: Iterable[bytes]) -> set[bytes]:
+    return _names(name for name, following in pairwise(words) if following == b"(")
 
 
 class Elsewhere:
@@ -84,12 +90,12 @@ class Site:
 
     @cached_property
     def _checking_call(self) -> range:
-        """The deleted line just above, if it is as in `ok = check_password(...)` and the guard tests its result."""
+        """The deleted line above, if the guard tests its result and it is as `ok = verify(...)`."""
         start = self.guard.whole.start
         line = self._old.lines[start - 1] if start else -1
         above = self._old.on(range(line, line + 1))
         words = self._old.words(above)
-        is_check = any(d.CHECKING.search(a) and b == b"(" for a, b in zip(words, words[1:], strict=False))
+        is_check = any(map(d.CHECKING.search, _calls(words)))
         assigned = next((words[:at] for at, word in enumerate(words) if word in (b"=", b":=")), [])
         feeds = _names(assigned) & _names(self._old.words(self.guard.head))
         return above if is_check and feeds and self.revision.is_gone(line) else range(0)
@@ -112,11 +118,9 @@ class Site:
 
     def guarded_stays(self) -> bool:
         guard, old = self.guard, self._old
-        if guard.kind in _WITHOUT_SUBJECT and (
-            rest := set(old.words(old.on(self.lines))) - set(old.words(guard.head))
-        ):
-            if names := _names(rest) - {b"do"}:  # It was a part of a line.
-                return names <= set(self._new.words(self._new.on(self.revision.span(self.lines))))
+        sharing = _names(old.words(old.on(self.lines))) - {b"do", *old.words(guard.head)}
+        if guard.kind in _WITHOUT_SUBJECT and sharing:
+            return sharing <= set(self._new.words(self._new.on(self.revision.span(self.lines))))
         after, stop = (guard.head.stop, guard.whole.stop) if guard.kind == BRANCH else (guard.whole.stop, 0)
         following = self._code_lines(range(after, stop or old.on(self._scope).stop))[:_FOLLOWING]
         if not following and guard.kind != BRANCH:
@@ -153,44 +157,37 @@ class Site:
     def excuses_guard(self) -> bool:
         if self._is_replaced() or self._message_moved():
             return True
-        terms = [tuple(self._old.words(self._checking_call))] if self._checking_call else self.guard.terms
+        terms = [tuple(self._old.words(self._checking_call))] if self._checking_call else [*self.guard.terms]
         return any(map(self._has_left, terms)) or any(map(self._has_moved, terms))
 
-    def excuses_term(self, term: Term) -> bool:
-        return self._has_moved(term) or self._has_left(term)
+    def excuses_term(self, term: Term, heir: Guard) -> bool:
+        """`heir` is what is left of the guard."""
+        own = self._new.lines_of(heir.head)
+        peculiar = _names(term).difference(*heir.terms)
+        if any(not peculiar.isdisjoint(words) for line, words in self._fresh.items() if line not in own):
+            return True
+        return self._has_moved(term, own) or self._has_left(term)
 
     def _is_replaced(self) -> bool:
         """Whether the function gains something that may do its work."""
-        whole = self._old.lines_of(self.guard.whole)
+        guard, whole = self.guard, self._old.lines_of(self.guard.whole)
         place = self.revision.span(range(max(0, whole.start - 1), whole.stop + 1))
-        known = (
-            set(self._old.words(self._old.on(self.lines))) if self.guard.kind in _WITHOUT_SUBJECT else set()
-        )
-        tested = _names(self._old.words(self.guard.head))
+        known = self._old.words(self._old.on(self.lines)) if guard.kind in _WITHOUT_SUBJECT else []
+        tested = _names(self._old.words(guard.head))
         for line, words in self._fresh.items():
-            names = _names(words) - known
-            calls = {a for a, b in zip(words, words[1:], strict=False) if b == b"("} & names
-            is_test = not _BRANCHING.isdisjoint(set(words) - known)
-            if self.guard.kind == LOCK and any(
-                re.search(rb"(?i)lock|atomic|concurrent|sync", n) for n in names
-            ):
+            names = _names(words).difference(known)
+            calls, shared = _calls(words) & names, len(names & tested)
+            acts = bool(calls or _BRANCHING.intersection(words).difference(known))
+            if guard.kind == LOCK and any(map(d.CONCURRENT.search, names)):
                 return True
             if self.is_about_access:
-                if any(
-                    d.ACCESS.search(name) or d.FILTER.search(name) or d.CHECKING.search(name)
-                    for name in calls
-                ):
+                is_alike = any(d.ACCESS.search(call) or d.CHECKING.search(call) for call in calls)
+                stands_in = any(map(d.FILTER.search, names)) or (
+                    acts and (shared > 1 or len(self._fresh) < 3)
+                )
+                if is_alike or (line in place and stands_in):
                     return True
-                if line in place and (is_test or calls) and (len(names & tested) > 1 or len(self._fresh) < 3):
-                    return True
-                if line in place and any(map(d.FILTER.search, names)):
-                    return True
-            elif (
-                line in place
-                and (is_test or calls or names & tested)
-                or (is_test or calls)
-                and names & tested
-            ):
+            elif (line in place) + acts + bool(shared) > 1:
                 return True
         return False
 
@@ -202,24 +199,23 @@ class Site:
             for _, line in self._elsewhere.added_with(set(_NAME.findall(text[1:-1])))
         )
 
-    def _has_moved(self, term: Term) -> bool:
-        """Whether an added line tests the same. Variables may be renamed on the way, members and functions not."""
+    def _has_moved(self, term: Term, own: range = range(0)) -> bool:
+        """Whether an added line, other than `own`, tests the same. Variables may be renamed on the way."""
         names = _names(term)
-        if any(names and names <= set(words) for words in self._fresh.values()):
+        if any(names and names <= set(words) for line, words in self._fresh.items() if line not in own):
             return True
+        left = b"\n".join(self.revision.new_lines[own.start : own.stop])
         head = self._old.words(self.guard.head) + self._old.words(self._checking_call)
-        fixed = {
-            b
-            for a, b, c in zip([b"", *head], head, [*head[1:], b""], strict=False)
-            if a in d.MEMBER or c == b"(" or b.isupper()
-        }
-        fixed &= names
+        members = {name for before, name in pairwise(head) if before in d.MEMBER}
+        fixed = {name for name in names if name in members or name.isupper()} | (_calls(head) & names)
         texts = {name for word in term if is_string(word) for name in _NAME.findall(word)}
         is_plain = self.guard.kind in _WITHOUT_SUBJECT or self.is_about_access
         for file, line in self._elsewhere.added_with(((fixed or names) | texts) - d.RESULTS):
             is_same = is_plain or _TESTING.search(line) or d.CHECKING.search(min(fixed, default=b""))
-            is_telling = self.is_about_access or len(fixed) > 1 or fixed and names <= set(_NAME.findall(line))
-            if is_same and (is_telling or self._is_related(file)):
+            is_telling = (
+                self.is_about_access or len(fixed) > 1 or (fixed and names <= set(_NAME.findall(line)))
+            )
+            if is_same and line.strip() not in left and (is_telling or self._is_related(file)):
                 return True
         return False
 
@@ -227,11 +223,7 @@ class Site:
         """Whether the change to that file is near enough to be in a caller or a helper."""
         if file is self.revision.file or (self.function and self.function.encode() in file.patch.hunks):
             return True
-        words = self._new.words(self._now)
-        calls = {a for a, b in zip(words, words[1:], strict=False) if b == b"(" and is_name(a)}
-        return not calls.isdisjoint(
-            re.findall(rb"(?m)(?:^.|@@ |def |fn |func |function |fun ).*?(\w+)\(.*[{:)]$", file.patch.hunks)
-        )
+        return not _calls(self._new.words(self._now)).isdisjoint(_HEADER.findall(file.patch.hunks))
 
     def _has_left(self, term: Term) -> bool:
         """Whether something that it tested went with it."""

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from jitpredict.diff.tokens import Token
@@ -24,7 +25,8 @@ class Guard(NamedTuple):
     """The tokens that say what is tested."""
     whole: range
     """With those of what happens if the test fails."""
-    terms: tuple[Term, ...]
+    terms: dict[Term, str]
+    """What `and` and `or` join, each with its quotation."""
     quote: str
     subject: bytes = b""
     """For SQL, the statement up to its WHERE."""
@@ -35,7 +37,7 @@ def is_name(text: bytes) -> bool:
 
 
 def is_string(text: bytes) -> bool:
-    return len(text) > 1 and text[-1:] in b"\"'`" or text.startswith(b"<<") and b"\n" in text
+    return (len(text) > 1 and text[-1:] in b"\"'`") or (text.startswith(b"<<") and b"\n" in text)
 
 
 class Source:
@@ -72,22 +74,19 @@ class Source:
         return _shown(b"".join(b" " * bool(token.gap) + token.text for token in tokens))
 
     def _guard(self, kind: str, head: range, whole: range | None = None, skip: int = 0) -> Guard:
-        terms: list[list[bytes]] = [[]]
-        for text in self.words(head)[skip:]:
-            if text in d.CONNECTIVES:
-                terms.append([])
-            elif text not in (b"(", b")", b";", b"\\"):
-                terms[-1].append(text)
-        return Guard(
-            kind, head, whole or head, tuple(tuple(term) for term in terms if term), self.quote(head)
-        )
+        cuts = [head.start + skip - 1, *(at for at in head if self.texts[at] in d.CONNECTIVES), head.stop]
+        terms = {}
+        for span in (range(cut + 1, stop) for cut, stop in pairwise(cuts)):
+            if term := tuple(text for text in self.words(span) if text not in (b"(", b")", b";", b"\\")):
+                terms[term] = _balanced(self.quote(span))
+        return Guard(kind, head, whole or head, terms, self.quote(head))
 
     def _begins_line(self, at: int) -> bool:
         return at == 0 or at >= len(self.tokens) or b"\n" in self.tokens[at].gap
 
     def _begins_statement(self, at: int) -> bool:
         before = self.texts[at - 1]
-        return before == b";" or self._begins_line(at) and before not in _GOES_ON and before != b"("
+        return before == b";" or (self._begins_line(at) and before not in _GOES_ON and before != b"(")
 
     def _line_start(self, at: int) -> int:
         return bisect_left(self.lines, self.lines[at])
@@ -159,7 +158,10 @@ class Source:
             guard = self._guard(CHECK if self._leaves(range(whole.start, at)) else BRANCH, head, whole, 1)
             return guard._replace(quote=self.quote(whole)) if at - whole.start < 3 else guard
         own, after = self._block(at, body)
-        is_check = self._leaves(own) and self.texts[after] != b"else"
+        has_else = self.texts[after] == b"else"
+        if has_else and self.dialect.indented:
+            has_else = self._indent(after) == self._indent(at)
+        is_check = self._leaves(own) and not has_else and self.texts[body] != b"#"
         return self._guard(CHECK if is_check else BRANCH, head, range(at, min(after, len(self.tokens))), 1)
 
     def _chain(self, at: int) -> tuple[list[bytes], int]:
@@ -194,15 +196,15 @@ class Source:
         head = range(at, self._until(at, b";", b"\n", b"{", b"do", *d.CONDITIONS))
         if self.texts[head.stop] == b"{" and kind != LOCK:
             return None  # A definition.
-        if kind == FILTER and names[-1] not in d.BARE_FILTERS:
-            if not any(map(d.FILTER.search, (word.strip(b"'\"") for word in self.texts[after : head.stop]))):
-                return None
+        arguments = (word.strip(b"'\"") for word in self.texts[after : head.stop])
+        if kind == FILTER and names[-1] not in d.BARE_FILTERS and not any(map(d.FILTER.search, arguments)):
+            return None
         guard = self._guard(kind, head, skip=after - at if kind == ASSERTION and head.stop > after else 0)
         return guard if guard.terms else None
 
     def _kind_of_call(self, names: list[bytes], after: int) -> str | None:
         last, following = names[-1], self.texts[after]
-        if last in d.INSTALLERS and (following in (b"(", b":", b"=")) or last in d.BARE_FILTERS:
+        if (last in d.INSTALLERS and (following in (b"(", b":", b"="))) or last in d.BARE_FILTERS:
             return FILTER
         if names == [b"assert"] or (
             names == [b"require"] and following == b"(" and not is_string(self.texts[after + 1])
@@ -215,7 +217,7 @@ class Source:
             return LOCK
         if following != b"(" and not is_bare:
             return None
-        if d.ASSERTION.search(last) or d.ASSERTION.search(names[0]) and names[0][:1].isupper():
+        if d.ASSERTION.search(last) or (d.ASSERTION.search(names[0]) and names[0][:1].isupper()):
             return ASSERTION
         return CHECK if d.CHECKING.search(last) else None
 
@@ -240,17 +242,18 @@ class Source:
             return self._guard(LOCK, range(at, at + 1))
         if before in d.MEMBER and after == b"(" and (text in d.NARROWING or text == b"middleware"):
             return self._guard(WHERE if text in d.NARROWING else FILTER, range(at, self._closer(at + 1) + 1))
-        if before in (b",", b"(", b"[") and is_name(text):
-            names, stop = self._chain(at)
-            if d.MIDDLEWARE.search(names[-1]) and self.texts[stop - 1] != b"!":
-                stop = self._closer(stop) + 1 if self.texts[stop] == b"(" else stop
-                if self.texts[stop] == b"," or (before == b"," and self.texts[stop] in _CLOSE):
-                    return self._guard(FILTER, range(at, stop))
-        return None
+        if before not in (b",", b"(", b"[") or not is_name(text):
+            return None
+        names, stop = self._chain(at)
+        if not d.MIDDLEWARE.search(names[-1]):
+            return None
+        stop = self._closer(stop) + 1 if self.texts[stop] == b"(" else stop
+        is_listed = self.texts[stop] == b"," or (before == b"," and self.texts[stop] in _CLOSE)
+        return self._guard(FILTER, range(at, stop)) if is_listed else None
 
     def _query(self, at: int) -> Guard | None:
         """SQL in a string, or in several that are joined. It has no terms if it has no WHERE."""
-        if not re.match(rb"(?is)(?:<<\S+|\w?\W*)\s*(?:select|update|delete|with)\s", self.texts[at]):
+        if not re.match(rb"(?is)(?:<<\S+|\w?\W*)\s*(?:select|insert|update|delete|with)\s", self.texts[at]):
             return None
         stop = at + 1
         while is_string(self.texts[following := stop + (self.texts[stop] in (b"+", b".", b"\\"))]):
@@ -260,9 +263,21 @@ class Source:
         subject, *clauses = re.split(rb"(?i)\s(?:where|and)\s", text.rstrip(b"; "))
         if not re.search(rb"(?i)\s(?:from|set)\s", subject):
             return None
-        terms = tuple(tuple(re.findall(rb"\w+|[^\s()]", re.sub(rb"\$\d+", b"?", each))) for each in clauses)
+        terms = {
+            tuple(re.findall(rb"\w+|[^\s()]", re.sub(rb"\$\d+", b"?", each))): _balanced(_shown(each))
+            for each in clauses
+        }
         span = range(at, stop)
         return Guard(WHERE, span, span, terms, _shown(text[len(subject) :]), subject)
+
+
+def _balanced(quote: str) -> str:
+    """Without the brackets that a term shares with its neighbours."""
+    while quote.startswith(("(", "!(")) and quote.count("(") > quote.count(")"):
+        quote = quote.partition("(")[2]
+    while quote.endswith(")") and quote.count(")") > quote.count("("):
+        quote = quote[:-1]
+    return quote.strip()
 
 
 def _shown(text: bytes) -> str:

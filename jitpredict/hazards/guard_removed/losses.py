@@ -7,7 +7,7 @@ from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
-from jitpredict.hazards.guard_removed.guards import BRANCH, CHECK, WHERE, Guard, Term
+from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, LOCK, WHERE, Guard, Term
 from jitpredict.hazards.guard_removed.revision import Revision
 from jitpredict.hazards.hazard import Change, Fact
 
@@ -61,36 +61,44 @@ def _is_deleted(revision: Revision, guard: Guard) -> bool:
 
 
 def _judge(site: Site) -> str | None:
-    guard, revision = site.guard, site.revision
+    guard = site.guard
     if guard.kind == BRANCH and not site.is_about_access:
         return None
-    noun = CHECK if guard.kind == BRANCH else guard.kind
-    named, within = f"the {noun} `{site.quote()}`", f" in {site.function}" if site.function else ""
-    heirs = [g for g in site.successors() if g.subject == guard.subject and _family(g) == _family(guard)]
-    if not any(map(revision.is_gone, site.lines)):
-        is_idle = guard.kind == CHECK and [g.kind for g in heirs if g.terms == guard.terms] == [BRANCH]
-        return f"{named}{within} no longer leaves early" if is_idle and site.only_lost_its_exit() else None
-    if any(g.terms == guard.terms for g in heirs):
+    noun, within = _family(guard), f" in {site.function}" if site.function else ""
+    named = f"the {noun} `{site.quote()}`"
+    heirs = [g for g in site.successors() if g.subject == guard.subject and _family(g) == noun]
+    same = [heir.kind for heir in heirs if heir.terms.keys() == guard.terms.keys()]
+    if not any(map(site.revision.is_gone, site.lines)):
+        is_idle = guard.kind == CHECK and same == [BRANCH] and site.only_lost_its_exit()
+        return f"{named}{within} no longer leaves early" if is_idle else None
+    if same:
         return None
     for heir in heirs:
-        fresh, lost = _without(heir.terms, guard.terms), _without(guard.terms, heir.terms)
-        if fresh and all(len(term) == 1 and term[0] in d.CONSTANTS for term in fresh):
+        fresh, lost = _without(heir, guard), _without(guard, heir)
+        if _switch_off(fresh, guard.kind) and (len(heirs) == 1 or not lost):
             return f"disables {named}{within}, which now reads `{heir.quote}`"
         if lost and not fresh and (heir.terms or guard.subject):
-            if not (lost := [term for term in lost if not site.excuses_term(term)]):
+            if not (lost := [term for term in lost if not site.excuses_term(term, heir)]):
                 return None
             if not heir.terms:
-                return f"drops `{guard.quote}` from a query{within}, which no longer has that condition"
-            return f"{named}{within} loses a term, and now reads `{heir.quote}`"
-    if guard.subject or not site.guarded_stays() or site.excuses_guard():
+                return f"drops `{guard.quote}` from a query{within}, and the query stays"
+            return f"drops `{guard.terms[lost[0]]}` from the {noun}{within}, which now reads `{heir.quote}`"
+    is_reworded = guard.subject or (heirs and guard.kind in (WHERE, LOCK))
+    if is_reworded or not site.guarded_stays() or site.excuses_guard():
         return None
     rest = "the query stays" if guard.kind == WHERE else "what it guarded stays"
-    return f"drops {named}{within.replace(' in ', ' from ')}, and {rest}"
+    return f"drops {named}{f' from {site.function}' if site.function else ''}, and {rest}"
+
+
+def _switch_off(terms: list[Term], kind: str) -> bool:
+    """Asserting what is false marks a place that is never reached."""
+    constants = d.CONSTANTS - d.FALSE if kind == ASSERTION else d.CONSTANTS
+    return bool(terms) and all(len(term) == 1 and term[0] in constants for term in terms)
 
 
 def _family(guard: Guard) -> str:
     return CHECK if guard.kind == BRANCH else guard.kind
 
 
-def _without(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
-    return [term for term in terms if term not in others]
+def _without(guard: Guard, other: Guard) -> list[Term]:
+    return [term for term in guard.terms if term not in other.terms]

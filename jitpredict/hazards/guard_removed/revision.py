@@ -22,6 +22,7 @@ class Revision:
         self.file, self.path = file, file.patch.path
         self._text, new = (self._live(read, blob) for blob in (file.patch.old_blob, file.patch.blob))
         self.old, self.new = (Source(tokenize(self.path, text), dialect) for text in (self._text, new))
+        self.new_lines = new.split(b"\n")
         self._starts = [edit.old for edit in file.edits]
         self.added = {edit.new + at for edit in file.edits for at in range(edit.new_count)}
 
