@@ -11,7 +11,7 @@ _WITHOUT_KEYWORD = DECLARED_BY_TYPE | JAVASCRIPT | SHELL
 _CLASSES = rb"class|struct|interface|trait|impl|enum|object|module|defmodule|record"
 _FUNCTIONS = rb"c?p?def|defp|defmacrop?|func|function|fn|fun|sub|proc"
 _INDENTED = rb"(?:(?:async|local|private) )?(?:(%b)|%b) +([\w.:?!]*[\w?!])" % (_CLASSES, _FUNCTIONS)
-_FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$.-]++)" % _FUNCTIONS
+_FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$][\w$.-]*+)"
 _ASSIGNED = rb"(?<![\w$])([\w$]++) *[=:] *(?:async *)?(?:function\b[^{]*|(?:\([^;]*\)[^;()]*|\w+ *)=>\s*)\Z"
 _CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
 _CLASS = rb"\b(?:%b)\b(?:<[^<>]*+>)?\s++([\w$]++)[^=]*\Z" % _CLASSES
@@ -103,7 +103,8 @@ def _name(header: bytes, language: str) -> tuple[bytes, int, bool] | None:
     is_control = language in DECLARED_BY_TYPE and header.lstrip().startswith(_CONTROL)
     if is_control or header.count(b"(") != header.count(b")"):
         return None
-    named = language not in DECLARED_BY_TYPE and (_last(_FUNCTION, header) or re.search(_ASSIGNED, header))
+    declared = _FUNCTION % (b"function" if language in JAVASCRIPT else _FUNCTIONS)
+    named = language not in DECLARED_BY_TYPE and (_last(declared, header) or re.search(_ASSIGNED, header))
     a_class = None if named else re.search(_CLASS, header)
     if not named and language in _WITHOUT_KEYWORD and not (a_class and language in JAVASCRIPT):
         call = (re.search if language in DECLARED_BY_TYPE else _last)(_CALL_LIKE, header)

@@ -21,6 +21,7 @@ def messages(repo, **sources):
 
 
 LOST = [
+    ("js", "function f(fn) {\n«  if (!fn.set) {\n    return\n  }\n»  g(fn)\n}\n", "`if (!fn.set)` from f,"),
     ("c", "int f(S *s)\n{\n  if(«!s || »!s->conn)\n    return 1;\n  g(s);\n}\n", "drops `!s` from the check"),
     (
         "py",
