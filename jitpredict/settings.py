@@ -20,6 +20,8 @@ LEVELS = ("off", "note", "elevated", "high")
 HAZARD_LEVELS = {
     "guard-removed": "elevated",
     "test-weakened": "elevated",
+    "destructive-migration": "high",
+    "dependency": "note",
     "sensitive": "high",
 }
 """Each kind of hazard, with its level unless the `hazards` setting gives another."""
