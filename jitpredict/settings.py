@@ -208,7 +208,9 @@ def _hazard_levels(value: object) -> dict[str, object]:
         raise JitError(f"expected a table, found {_shown(value)}; write [hazards], then a kind a line")
     levels: dict[str, object] = dict(HAZARD_LEVELS)
     for written, level in value.items():
-        kind = str(_choice("kind", *HAZARD_LEVELS)(written.replace("_", "-")))
+        if (key := written.replace("_", "-")) in _CHECKS and (key not in levels or isinstance(level, list)):
+            raise JitError(f"the setting '{key}' stands inside this table; move it above the table's heading")
+        kind = str(_choice("kind", *HAZARD_LEVELS)(key))
         levels[kind] = _choice("level", *LEVELS)(level)
     return levels
 

@@ -15,6 +15,7 @@ from jitpredict.hazards import sensitive
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history import history
 from jitpredict.output.hazards import distinct
+from jitpredict.settings import load_settings
 
 SETTINGS = 'sensitive = ["keys/"]\n'
 KEY = {"keys/a.txt": "one\n"}
@@ -181,3 +182,9 @@ def test_flagged_commits_are_compared_with_others_of_their_size():
     rows = [(5, True, [hazard]), (900, False, [hazard]), (6, True, []), (7, False, []), (200, True, [])]
     rows.append((1, False, [hazard._replace(level="note")]))
     assert tally([Replayed("", "", 0, *row) for row in rows]) == Tally(2, 1, 1, 1.5)
+
+
+@pytest.mark.parametrize("line", ['sensitive = ["keys/"]', 'block = "high"'])
+def test_a_setting_below_the_table_of_hazards_is_named(line):
+    with pytest.raises(jitpredict.JitError, match="move it above"):
+        load_settings(lambda _: f"[hazards]\n{line}\n".encode())
