@@ -7,7 +7,7 @@ from hazarding import hazards_of
 import jitpredict
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.git.repository import Repository
-from jitpredict.hazards.test_weakened.suite import Suite
+from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Suite
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 
@@ -198,6 +198,16 @@ def test_a_skip_under_a_preprocessor_condition_is_a_note(repo):
     skip = "#ifdef QEMU\n  // Slow there.\n  GTEST_SKIP();\n#endif\n  auto"
     (hazard,) = weaken(repo, path, case(path, "refund").replace("  auto", skip))
     assert hazard.level == "note"
+
+
+def test_a_projects_own_annotation_keeps_a_test(repo):
+    path = "src/test/java/ShopTest.java"
+    assert not weaken(repo, path, case(path, "refund").replace("@Test", "@BothModes"))
+
+
+def test_a_file_with_too_many_tests_is_not_compared(repo):
+    repo.commit(files={PY: suite(PY, *(case(PY, f"refund{n}") for n in range(MAX_TESTS)))})
+    assert not found(repo, {PY: suite(PY)})
 
 
 def test_windows_line_ends_and_a_byte_order_mark():

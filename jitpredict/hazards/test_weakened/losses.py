@@ -11,7 +11,7 @@ from jitpredict.diff.syntax import strip_comments
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.test_weakened.frameworks import frameworks_of
 from jitpredict.hazards.test_weakened.subject import MAX_BYTES, Subject, words
-from jitpredict.hazards.test_weakened.suite import Case, Mark, Suite
+from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Case, Mark, Suite
 
 _CARRIED = 0.6
 """A test lives on if this share of its words is among those that the change adds to tests."""
@@ -20,6 +20,7 @@ _REPLACED = 0.3
 _TELLING_NAME = 9
 """A shorter name comes up again by chance."""
 _MANY = 5
+_MAX_EDITS = 1000
 _QUOTED = 60
 
 
@@ -35,11 +36,13 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
     readable = [file for file in holders if frameworks_of(file.patch.path)]
     room, added, comparisons = MAX_BYTES, [], {}
     for file in suspects:
-        if frameworks_of(file.patch.path) and room > 0:
+        if frameworks_of(file.patch.path) and room > 0 and len(file.edits) <= _MAX_EDITS:
             blobs = (file.patch.old_blob, file.patch.blob)
             old, new = (change.blobs.read_text(blob) if blob else b"" for blob in blobs)
             if (room := room - len(old) - len(new)) > 0:
-                comparisons[file.patch.path] = _Comparison(file, old, new)
+                each = _Comparison(file, old, new)
+                if max(len(each.old.cases), len(each.new.cases)) <= MAX_TESTS:
+                    comparisons[each.path] = each
     for patch, _, edits in readable + others if comparisons else ():
         if known := comparisons.get(patch.path):
             added += [known.new.text(edit.new_lines()) for edit in edits]
@@ -136,7 +139,7 @@ class _Comparison:
                     lost.setdefault(at, new)
         if lost:
             at = min(lost)
-            message = f"drops the assertion {_quote(self.old.lines[at])} from {_quote(lost[at].name)}"
+            message = f"drops the assertion {_quote(self.old.statement(at))} from {_quote(lost[at].name)}"
             if len(lost) > 1:
                 message += f", and {len(lost) - 1} more"
             yield _loss(self.path, self._line_now(at), message, context.subject, len(lost))
@@ -154,6 +157,7 @@ class _Comparison:
         kept = words(b"\n".join(line for at, line in enumerate(self.new.lines) if at not in changed))
         bodies = {case.body for case in self.new.cases}
         enough = _REPLACED if len(self.gained) >= len(self.lost) else _CARRIED
+        added = context.added_words.union(*(words(self.new.text(case.lines)) for case in self.gained))
         gone, left_with_code = [], 0
         for case in self.lost:
             text = self.old.text(case.lines)
@@ -162,11 +166,11 @@ class _Comparison:
                 continue
             if case.body in bodies or self._keeps_name(case, context):
                 continue
-            if max(_share(used, context.added_words), _share(used - kept, context.added_words)) >= enough:
+            if max(_share(used, added), _share(used - kept, added)) >= enough:
                 continue
             if context.subject.lost_any(text):
                 left_with_code += 1
-            elif not (self._is_unmarked(case) and self.new.raw.count(case.name + b"(") > 1):
+            elif not (self._is_unmarked(case) and self._is_run_otherwise(case)):
                 gone.append(case)
         return gone if len(gone) > left_with_code else []
 
@@ -180,6 +184,14 @@ class _Comparison:
         body = range(case.lines.stop - len(case.body), case.lines.stop)
         untouched = not any(e.old < body.stop and body.start < e.old + e.old_count for e in self.file.edits)
         return bool(case.body) and untouched
+
+    def _is_run_otherwise(self, case: Case) -> bool:
+        """Whether something calls it, or it gains an annotation, perhaps the project's own for a test."""
+        edits = (
+            e for e in self.file.edits if e.old < case.lines.stop and case.lines.start < e.old + e.old_count
+        )
+        annotated = any(self.new.has_annotation(edit.new_lines()) for edit in edits)
+        return annotated or self.new.raw.count(case.name + b"(") > 1
 
     def deletion(self, gone: list[Case], subject: Subject) -> Fact:
         live = b"\n".join(self.new.lines)

@@ -9,7 +9,8 @@ from jitpredict.diff.tokens import lexer_of
 from jitpredict.hazards.test_weakened.frameworks import frameworks_of
 
 _LONGEST_LINE = 500
-_CONDITION_LINES = 20
+MAX_TESTS = 3000
+"""Reading stops at the next test."""
 _DEEPEST = 20
 """Tests and groups that lie within more than this many others are not read."""
 _GOES_ON = rb"[)\]}{\0]|end\b|(?:rescue|ensure)\b|#\s*(?:if|el|endif|define|undef|pragma)|\w+:$"
@@ -56,6 +57,14 @@ class Suite:
     def text(self, lines: range) -> bytes:
         return b"\n".join(self.lines[lines.start : lines.stop])
 
+    def statement(self, line: int) -> bytes:
+        """With the next line, if this one only opens a bracket."""
+        text = self.lines[line].strip()
+        return text + self.text(range(line + 1, line + 2)).strip() if text.endswith(b"(") else text
+
+    def has_annotation(self, lines: range) -> bool:
+        return any(map(self._is_annotation, lines))
+
     def key(self, line: int) -> bytes:
         return b"".join(self.lines[line].replace(b"'", b'"').split()).rstrip(b";,")
 
@@ -74,12 +83,12 @@ class Suite:
         for at, is_case in opens.items():
             while at >= around[-1][0]:
                 around.pop()
-            if at <= done or len(around) > _DEEPEST:
+            if at <= done or len(around) > _DEEPEST or len(self.cases) > MAX_TESTS:
                 continue
             done = opening = self._past_annotations(at)
             lines = range(self._first_annotation(at), self._end(opening))
             checks = [n for n in range(opening, lines.stop) if check.search(code[n])] if is_case else []
-            skips = (around[-1][1], self._own_skip(lines, opening, checks, is_case))
+            skips = (around[-1][1], self._own_skip(lines, opening, is_case))
             skip = max(filter(None, skips), key=lambda mark: mark.always, default=None)
             if focused := bool(focus.match(code[opening])):
                 self.focus = self.focus or self._mark(opening, True)
@@ -120,7 +129,7 @@ class Suite:
         for line in range(at, len(self._code)):
             if self._begins_statement(line, indent) and not self._is_annotation(line):
                 return line
-        return at
+        return len(self._code) - 1
 
     def _first_annotation(self, at: int) -> int:
         indent = self._indent(at)
@@ -131,7 +140,7 @@ class Suite:
                 at = line
         return at
 
-    def _own_skip(self, lines: range, opening: int, checks: list[int], is_case: bool) -> Mark | None:
+    def _own_skip(self, lines: range, opening: int, is_case: bool) -> Mark | None:
         """A statement that is indented further than the first lies under some condition."""
         code, indent = self._code, self._indent(opening)
         inner = [at for at in range(opening + 1, lines.stop) if code[at] and self._indent(at) > indent]
@@ -141,18 +150,18 @@ class Suite:
         if not is_case:
             return self._skip([*range(lines.start, opening + 1), *direct])
         mark = self._skip([*range(lines.start, opening + 1), *direct, lines.stop - 1])
-        for at in direct if checks and not (mark and mark.always) else ():
-            if at < checks[-1] and re.fullmatch(rb"return(?: 0)?;?", code[at]) and self._stands_alone(at):
-                return self._mark(at, True)
+        early = next((at for at in direct[:-1] if re.fullmatch(rb"return(?: 0)?;?", code[at])), None)
+        if early and self._stands_alone(early, opening):
+            return self._mark(early, True)
         if mark:
-            return mark._replace(always=mark.always and self._stands_alone(mark.line))
+            return mark._replace(always=mark.always and self._stands_alone(mark.line, opening))
         own = next((at for at in inner if at + 1 in self._opens), lines.stop)
         mark = self._skip([at for at in inner if at < own])
         return mark and mark._replace(always=False)
 
-    def _stands_alone(self, line: int) -> bool:
-        """Whether it is outside any preprocessor condition."""
-        above = b"\n".join(self._code[max(0, line - _CONDITION_LINES) : line])
+    def _stands_alone(self, line: int, opening: int) -> bool:
+        """Whether it is outside any preprocessor condition in its test."""
+        above = b"\n".join(self._code[opening:line])
         return re.findall(rb"#\s*(if|el|endif)", above)[-1:] in ([], [b"endif"])
 
     def _skip(self, lines: list[int]) -> Mark | None:
@@ -169,12 +178,10 @@ class Suite:
         return found
 
     def _mark(self, line: int, always: bool) -> Mark:
-        return Mark(line, self.lines[line].strip(), always)
+        return Mark(line, self.statement(line), always)
 
     def _name(self, opening: int) -> bytes:
-        code, text = self._code[opening], self.lines[opening].strip()[:_LONGEST_LINE]
-        if code.endswith(b"("):
-            text += b"".join(self.lines[opening + 1 : opening + 2]).strip()[:_LONGEST_LINE]
+        text = self.statement(opening)[:_LONGEST_LINE]
         has_title = re.match(rb"""[\w.: ]+[ (]\s*["'`]|.*\bfun `""", text)
         if title := has_title and re.search(_TITLE, text):
             return title[2]
