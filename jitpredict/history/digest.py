@@ -8,6 +8,7 @@ from jitpredict.diff.reader import Reader
 from jitpredict.git.log import Commit
 from jitpredict.git.view import View
 from jitpredict.history.lineage import Lineage
+from jitpredict.history.small_changes import SmallChange
 from jitpredict.history.store.records import Node, Row
 
 
@@ -37,6 +38,8 @@ class Digest(NamedTuple):
     """For a merge: each merged file once for each parent, in the parents' order."""
     restores: bool = False
     """It is a revert, so the lines that it brings back are not its own."""
+    small: SmallChange | None = None
+    """None for a commit that is large, or cannot be a fix."""
 
 
 class CommitReader(Protocol):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
+_LONGEST_FIX_BRANCH = 10
+
 Key = TypeVar("Key", bound=Hashable)
 
 Ancestry = tuple[int, ...]
@@ -69,3 +71,9 @@ def difference(ancestry: Ancestry, other: Ancestry) -> Iterator[range]:
     for start, end in pairwise(bounds):
         if contains(ancestry, start) and not contains(other, start):
             yield range(start, end)
+
+
+def short_branch(merge: Ancestry, first_parent: Ancestry) -> list[int]:
+    """A merge and the commits that it brings in; nothing if they are too many to be one fix."""
+    spans = list(difference(merge, first_parent))
+    return [] if sum(map(len, spans)) > _LONGEST_FIX_BRANCH + 1 else [n for span in spans for n in span]

@@ -11,6 +11,7 @@ from jitpredict.history.digest import CommitReader, Digest, FileDigest
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
+from jitpredict.history.small_changes import merge_mark
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Row
 from jitpredict.history.store.revisions import Revision, Revisions
@@ -64,6 +65,8 @@ class Miner:
         self._note_missing(digest.files)
         if len(parents) > 1:
             database.add_commit(node, digest.row)
+            if digest.row.fix:
+                database.add_marks(node, map(merge_mark, graph.short_branch(node.ancestry, parents[0].ancestry)))
             for start in range(0, len(digest.files), len(parents)):
                 self._add_merged_file(node, parents, digest.files[start : start + len(parents)])
             return
@@ -71,6 +74,9 @@ class Miner:
         before = self._before(digest.files, parent.ancestry if parent else ())
         database.add_commit(node, self._row(node.author, node.time, digest, parent, before))
         database.add_experience(node, digest.subsystems)
+        if digest.small:
+            database.add_small_change(node, digest.small.parts)
+            database.add_marks(node, digest.small.marks)
         self._add_files(node, digest, before)
 
     def _note_missing(self, files: Sequence[FileDigest]) -> None:

@@ -18,6 +18,7 @@ from jitpredict.git.patches import Patch
 from jitpredict.git.view import View
 from jitpredict.history.digest import Digest, FileDigest
 from jitpredict.history.lineage import Lineage
+from jitpredict.history.small_changes import small_change
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.blamed_lines import NO_CLUES, Clues, find_clues, find_suspects
 
@@ -55,7 +56,7 @@ class Digester:
     def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
         from jitpredict.labels.fix_signs import read_signs
         from jitpredict.labels.messages import issue_keys, references
-        from jitpredict.labels.subjects import is_revert
+        from jitpredict.labels.subjects import CHORE, is_revert
 
         plain = self.files(view, [commit.hash for commit in commits if len(commit.parents) < 2])
         if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
@@ -64,18 +65,19 @@ class Digester:
             merges = merge_patches(view, merge_hashes)
         for commit in commits:
             message = commit.message or ""
+            restores, small = is_revert(message) and not self._mining_rules.plain, None
             if len(commit.parents) < 2:
                 digest = self.change(commit, files := next(plain))
-                signs = read_signs(
-                    self._rules.verdict(message), files, sum(file.code_added for file in digest.files)
-                )
+                verdict = self._rules.verdict(message)
+                signs = read_signs(verdict, files, sum(file.code_added for file in digest.files))
+                if digest.row.fix or verdict != CHORE:
+                    small = small_change(files, restores)
             else:
                 digest, signs = self._merge(message, next(merges)), ()
             row = digest.row._replace(
                 references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
             )
-            restores = is_revert(message) and not self._mining_rules.plain
-            yield digest._replace(row=row, restores=restores)
+            yield digest._replace(row=row, restores=restores, small=small)
 
     def change(self, commit: Commit, files: list[FileChange]) -> Digest:
         """All that scoring needs; `commits` adds what labelling does."""

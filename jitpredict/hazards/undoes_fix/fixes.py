@@ -1,0 +1,113 @@
+"""The small past fixes that a change comes near, as the store knows them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.hazards.hazard import Change
+from jitpredict.history.graph import Ancestry, contains
+from jitpredict.history.ownership import SHIFT
+from jitpredict.history.small_changes import Part, line_mark, merge_mark
+from jitpredict.history.store.records import Row
+
+_LONGEST_EDIT, _MOST_LINES, _MOST_COMMITS = 400, 20_000, 400
+
+
+class Place(NamedTuple):
+    """An edit of the change."""
+
+    path: str
+    blob: str
+    edit: Edit
+    owners: list[int]
+    """The commit that owns each deleted line."""
+
+
+class PastFix(NamedTuple):
+    number: int
+    parts: list[Part]
+    places: list[Place]
+    """Where the change may touch it."""
+
+
+def fixes_at_stake(change: Change) -> list[PastFix]:
+    """The newest first."""
+    if change.parent is None:
+        return []
+    database, ancestry = change.history.database, change.parent.ancestry
+    near: dict[int, list[Place]] = {}
+    marked: dict[int, list[Place]] = {}
+    for place in _places(change, ancestry):
+        for number in {owner for owner, key in zip(place.owners, place.edit.old_keys, strict=True) if key}:
+            near.setdefault(number, []).append(place)
+        for key in set(place.edit.new_keys):
+            marked.setdefault(line_mark(key), []).append(place)
+    near.pop(-1, None)
+    for number in sorted(near)[-_MOST_COMMITS:]:
+        # A commit that renamed something owns the line now, and knows whose it was.
+        for earlier, deleted, _ in database.row(number).suspects[:_MOST_COMMITS]:
+            if deleted:
+                near.setdefault(earlier, []).extend(near[number])
+        if len(near) > _MOST_COMMITS:
+            break
+    for mark, number in database.marked(marked) if marked else ():
+        if contains(ancestry, number):
+            near.setdefault(number, []).extend(marked[mark])
+    verdicts = _Verdicts(change, ancestry)
+    return [
+        PastFix(number, [*map(Part._make, parts)], [*{place.edit: place for place in near[number]}.values()])
+        for number in sorted(near, reverse=True)
+        if (parts := database.small_change(number)) and verdicts.is_fix(number)
+    ]
+
+
+def _places(change: Change, ancestry: Ancestry) -> Iterator[Place]:
+    room = _MOST_LINES
+    for patch, kind, edits in change.files:
+        if kind != PRODUCTION or not (patch.blob and patch.old_blob):
+            continue
+        owners = None
+        for edit in edits:
+            size = edit.old_count + edit.new_count
+            if size > min(room, _LONGEST_EDIT) or (edit.old_keys == edit.new_keys and not edit.altered):
+                continue
+            room -= size
+            if edit.old_count and owners is None:
+                revision = change.history.miner.revision(patch.old_path, patch.old_blob, ancestry)
+                owners = revision.lineage.owners
+            own = [owner >> SHIFT for owner in (owners or ())[edit.old : edit.old + edit.old_count]]
+            if len(own) == len(edit.old_keys):
+                yield Place(patch.path, patch.blob, edit, own)
+
+
+class _Verdicts:
+    """Whether a commit is a fix: by its message, by its merge's, by a changelog or by the user's list."""
+
+    def __init__(self, change: Change, ancestry: Ancestry) -> None:
+        self._change, self._database, self._ancestry = change, change.history.database, ancestry
+
+    def is_fix(self, number: int) -> bool:
+        row = self._database.row(number)
+        merges = () if row.fix else self._database.marked([merge_mark(number)])
+        return (
+            row.fix
+            or any(contains(self._ancestry, merge) for _, merge in merges)
+            or _is_logged_as_fix(row)
+            or number in self._listed
+        )
+
+    @cached_property
+    def _listed(self) -> set[int]:
+        if not (name := self._change.settings.fix_commits):
+            return set()
+        from jitpredict.labels.tracker import read_fix_list
+
+        hashes = read_fix_list(name, self._change.history.project.read_named("fix-commits", name))
+        return {number for each in hashes for number in self._database.numbers_by_prefix(each)}
+
+
+def _is_logged_as_fix(row: Row) -> bool:
+    entries = row.signs[3]
+    return bool(entries) and all(is_fix for is_fix, _ in entries)

@@ -1,0 +1,34 @@
+"""The fixes that a merge's resolution drops."""
+
+from collections.abc import Sequence
+
+from jitpredict.git.merges import patches_from_parent
+from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.undoes_fix import find
+from jitpredict.history.graph import contains
+from jitpredict.history.history import History
+from jitpredict.history.store.records import Node
+from jitpredict.settings import Settings
+
+
+def find_in_merge(
+    history: History, settings: Settings, parents: Sequence[Node], commit: str, message: str = ""
+) -> list[Fact]:
+    """`commit` is empty for a staged resolution.
+
+    A fix counts if it is undone as seen from every parent that descends from it. Otherwise one of them had
+    undone it already, and the merge only carries that.
+    """
+    facts: dict[str, list[Fact]] = {}
+    for parent in parents:
+        patches = patches_from_parent(history.project.repository, parent.hash, commit)
+        files = history.digester.reader.read("", patches, history.blobs)
+        # A merge's subject names a branch, which declares nothing about the resolution.
+        body = "\n" + message.partition("\n")[2]
+        for fact in find(Change(files, body, history.blobs, settings, history, parent)):
+            facts.setdefault(fact.commit or "", []).append(fact)
+    return [
+        seen[0]
+        for fix, seen in facts.items()
+        if len(seen) == sum(contains(parent.ancestry, history.node(fix).number) for parent in parents)
+    ]

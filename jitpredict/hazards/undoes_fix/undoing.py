@@ -1,0 +1,205 @@
+"""Whether a change takes back a fix, or only moves it, rewords it or deletes what it repaired."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from jitpredict.diff.edits import Edit
+from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.undoes_fix.fixes import PastFix, Place
+from jitpredict.hazards.undoes_fix.lines import (
+    CONDITIONS,
+    Line,
+    Swap,
+    find_renames,
+    names,
+    net_lines,
+    net_order,
+    net_words,
+    read_context,
+    read_lines,
+    words_in,
+    words_of,
+)
+
+_MOST = 0.8
+"""A fix is undone as a whole if this much of it is."""
+_ALIKE = 0.75
+_LONGEST_WITH_A_CRUX = 40
+"""In a fix of more lines, no one line is likely to be the decisive one."""
+_MOST_PLACES = 60
+
+
+class Undoing(NamedTuple):
+    parts: list[Swap]
+    """The fix's edits, in today's names."""
+    edits: list[tuple[Place, Swap]]
+    whole: bool
+
+
+def undone(change: Change, fixes: list[PastFix]) -> Iterator[Fact]:
+    judge = _Judge(change)
+    taken: set[Edit] = set()
+    found = [(fix, undoing) for fix in fixes if (undoing := judge.undoing(fix))]
+    for fix, undoing in sorted(found, key=lambda each: not each[1].whole):
+        edits = {place.edit for place, _ in undoing.edits}
+        if undoing.whole or not edits <= taken:
+            from jitpredict.hazards.undoes_fix.wording import describe  # Few commits undo a fix.
+
+            taken |= edits
+            yield describe(change, fix, undoing)
+
+
+class _Judge:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._swaps: dict[Edit, Swap] = {}
+
+    def _swap(self, edit: Edit) -> Swap:
+        if edit not in self._swaps:
+            self._swaps[edit] = _read_swap(edit.old_code, b"\n".join(edit.new_code), edit.before, edit.after)
+        return self._swaps[edit]
+
+    @cached_property
+    def _edits(self) -> list[Edit]:
+        return [edit for file in self._change.files if file.kind == PRODUCTION for edit in file.edits]
+
+    def undoing(self, fix: PastFix) -> Undoing | None:
+        parts = [_read_swap(*part[2:]) for part in fix.parts]
+        edits = [(place, self._swap(place.edit)) for place in fix.places[:_MOST_PLACES]]
+        paths = {part.path for part in fix.parts}
+        context = set().union(*(part.context() for part in parts))
+        edits = [
+            (place, swap)
+            for place, swap in edits
+            if fix.number in place.owners or len(context & swap.context()) >= 2 - (place.path in paths)
+            or (len(parts[0].old) > 2 and _keys(swap.new) == _keys(parts[0].old) and place.path in paths)
+        ]  # fmt: skip
+        if not edits:
+            return None
+        later = [line for p, swap in edits for line in swap.old if p.owners[line.offset] > fix.number]
+        if renames := find_renames((line for part in parts for line in part.new), later):
+            parts = [part.renamed(renames) for part in parts]
+        tries = [Undoing(parts, self._with_neighbours(fix, parts, edits), True), Undoing(parts, edits, True)]
+        if sum(len(part.old) + len(part.new) for part in parts) <= _LONGEST_WITH_A_CRUX:
+            tries += [Undoing(parts, [each], False) for each in edits]
+        for undoing in tries:
+            takes_back = self._takes_back(fix, undoing) if undoing.whole else _takes_crux(undoing)
+            if takes_back:
+                return None if self._lives_on(undoing) or self._went_with_its_code(undoing) else undoing
+        return None
+
+    def _with_neighbours(
+        self, fix: PastFix, parts: list[Swap], edits: list[tuple[Place, Swap]]
+    ) -> list[tuple[Place, Swap]]:
+        """Also the edits of the same files that delete lines of the fix, or add those that it deleted."""
+        old, new = (_keys([line for part in parts for line in part[side]]) for side in (0, 1))
+        known, files = {place.edit for place, _ in edits}, {place.path for place, _ in edits}
+        found = list(edits)
+        for patch, _, others in self._change.files:
+            for edit in others if patch.path in files else ():
+                if edit not in known and edit.old_count + edit.new_count <= _LONGEST_WITH_A_CRUX:
+                    swap = self._swap(edit)
+                    if (swap.old or swap.new) and _keys(swap.old) <= new and _keys(swap.new) <= old:
+                        found.append((Place(patch.path, patch.blob, edit, [fix.number] * edit.old_count), swap))
+        return found
+
+    def _takes_back(self, fix: PastFix, undoing: Undoing) -> bool:
+        parts, swaps = undoing.parts, [swap for _, swap in undoing.edits]
+        did, does = net_words(parts), net_words(swaps)
+        if not any(did) and not any(net_lines(parts)):
+            return net_order(parts).reversal(net_order(swaps)) >= _MOST
+        if did.reversal(does) >= _MOST and does.reversal(did) >= _MOST and not names(does.gained - did.lost):
+            return True
+        lines = net_lines(parts)
+        if lines.reversal(net_lines(swaps)) < _MOST:
+            return False
+        # The fix's lines go, among others. What else comes must be no rewording; what goes, not its subject.
+        known = _keys([line for part in parts for side in part for line in side])
+        for place, swap in undoing.edits:
+            other_new = [line for line in swap.new if line.key not in known | _keys(swap.old)]
+            other_old = [line for line in swap.old if line.key not in known | _keys(swap.new)]
+            if not _keys(swap.new).isdisjoint(lines.lost):
+                if names(words_of(other_new)) & names(did.gained):
+                    return False
+            elif other_new or any(place.owners[line.offset] < fix.number for line in other_old):
+                return False
+        return self._has_context(undoing) or net_lines(swaps) == lines[::-1]
+
+    def _has_context(self, undoing: Undoing) -> bool:
+        """Whether the code that stood around the fix is there after the change."""
+        context = set().union(*(part.context() for part in undoing.parts))
+        stays = set().union(*(swap.context() | _keys(swap.new) for _, swap in undoing.edits))
+        gone = set().union(*(_keys(swap.old) for _, swap in undoing.edits)) - stays
+        return len(context & stays) > 2 * len(context & gone)
+
+    def _lives_on(self, undoing: Undoing) -> bool:
+        """Whether what it drops is written elsewhere in the change, or what it puts back came from there."""
+        swaps = [swap for _, swap in undoing.edits]
+        own = {place.edit for place, _ in undoing.edits}
+        did, does = net_words(undoing.parts), net_words(swaps)
+        side = 0 if does.lost & did.gained else 1
+        crux = set(does.lost & did.gained or does.gained & did.lost)
+        lines = [line for swap in swaps for line in swap[side] if not crux.isdisjoint(line.words)]
+        if not names(words_of(lines)):
+            return False
+        wanted = crux if len(names(crux)) > 1 else set(words_of(lines))
+        for edit in self._edits:
+            text = edit.deleted if side else edit.added
+            if edit not in own and _is_alike(wanted, {word for word in wanted if word in text}):
+                other = self._swap(edit)
+                same = _keys(other[side])
+                fresh = [line for line in other[1 - side] if line.key not in same]
+                for window in _windows(fresh, 2 * len(lines) + 1, crux):
+                    if _is_alike(wanted, window) and _is_alike(crux, window):
+                        return True
+        return False
+
+    def _went_with_its_code(self, undoing: Undoing) -> bool:
+        """Whether the dropped lines speak of something that the change takes out of the file altogether."""
+        own = {place.edit for place, _ in undoing.edits}
+        written = _keys([line for part in undoing.parts for line in part.new])
+        lost = names(net_words([swap for _, swap in undoing.edits]).lost)
+        elsewhere: Counter[bytes] = Counter()
+        for edit in self._edits:
+            if edit not in own and any(name in edit.deleted for name in lost):
+                others = [line for line in self._swap(edit).old if line.key not in written]
+                elsewhere.update(lost & set(words_of(others)))
+        for blob in {place.blob for place, _ in undoing.edits} if elsewhere else ():
+            for name in set(words_in(self._change.blobs.read_text(blob))) & set(elsewhere):
+                del elsewhere[name]
+        return bool(elsewhere)
+
+
+def _takes_crux(undoing: Undoing) -> bool:
+    """Whether one edit does nothing but take back a check, a term or an argument of one edit of the fix."""
+    ((_, swap),) = undoing.edits
+    does = net_words([swap])
+    if not any(does) or not (swap.new or CONDITIONS.intersection(swap.old[0].words[:2])):
+        return False
+    for part in undoing.parts:
+        did = net_words([part])
+        if does.lost <= did.gained and does.gained <= did.lost and _keys(swap.old) <= _keys(part.new):
+            return bool(swap.old) or _keys(swap.new) == _keys(part.old)
+    return False
+
+
+def _read_swap(old: bytes, new: bytes, before: bytes, after: bytes) -> Swap:
+    return Swap(read_lines(old), read_lines(new), read_context(before), read_context(after))
+
+
+def _keys(lines: list[Line]) -> set[bytes]:
+    return {line.key for line in lines}
+
+
+def _is_alike(wanted: set[bytes], found: set[bytes]) -> bool:
+    return len(wanted & found) >= _ALIKE * len(wanted)
+
+
+def _windows(lines: list[Line], size: int, crux: set[bytes]) -> Iterator[set[bytes]]:
+    """The words of each run of lines that begins with a word of the crux."""
+    for at, line in enumerate(lines):
+        if not crux.isdisjoint(line.words):
+            yield {word for each in lines[at : at + size] for word in each.words}
