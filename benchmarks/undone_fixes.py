@@ -13,6 +13,7 @@ import os
 import random
 import re
 import subprocess
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -20,6 +21,7 @@ from tempfile import TemporaryDirectory
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.features.names import NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.repository import Repository
@@ -27,18 +29,19 @@ from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix import find
 from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT
+from jitpredict.history.store.records import Row
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 
 NOT_A_DEFECT = r"(?i)typo|lint|\bdocs?\b|\btests?\b|comment|warning|style|format|\bci\b|build|spelling"
 
 
+def row_of(history: History, commit: Commit) -> Row:
+    return history.database.row(history.node(commit.hash).number)
+
+
 def code_lines(history: History, commit: Commit) -> float:
-    from array import array
-
-    from jitpredict.features.names import NAMES
-
-    values = dict(zip(NAMES, array("d", history.database.row(history.node(commit.hash).number).features), strict=False))
+    values = dict(zip(NAMES, array("d", row_of(history, commit).features), strict=False))
     return values.get("code_la", 0) + values.get("code_ld", 0)
 
 
@@ -80,7 +83,8 @@ def undone_fixes(history: History, commits: list[Commit]) -> Iterator[tuple[Comm
         and 1 <= code_lines(history, commit) <= 30
     ]
     random.Random(0).shuffle(fixes)
-    unrelated = [(c, paths(c)) for c in islice((c for c in commits if code_lines(history, c) > 10), 12)]
+    others = (c for c in commits if code_lines(history, c) > 10 and not row_of(history, c).fix)
+    unrelated = [(commit, paths(commit)) for commit in islice(others, 12)]
     with TemporaryDirectory() as scratch:
         repository.index = os.path.join(scratch, "index")
         for fix in fixes:
@@ -103,7 +107,9 @@ def measure(path: str, options: argparse.Namespace) -> Counter[str]:
             if options.list and not named:
                 print("missed", path, fix.hash[:10], (fix.message or "").partition("\n")[0], sep="\t")
         real = list(islice((commit for commit in commits if code_lines(history, commit)), options.commits))
-        for commit, files in zip(real, history.digester.files(history.view, [c.hash for c in real]), strict=True):
+        for commit, files in zip(
+            real, history.digester.files(history.view, [c.hash for c in real]), strict=True
+        ):
             found = [f for f in facts(history, files, commit.message or "", commit.parents[0]) if not f.minor]
             counts.update(commits=1, flagged=bool(found))
             for fact in found if options.list else ():
@@ -122,8 +128,8 @@ def main() -> None:
     for name in [*options.repos, "all"]:
         counts = total if name == "all" else measure(name, options)
         print(
-            f"{name}: named {counts['named']} of {counts['fixes']} undone fixes (baseline {counts['baseline']});"
-            f" spoke on {counts['flagged']} of {counts['commits']} real commits",
+            f"{name}: named {counts['named']} of {counts['fixes']} undone fixes"
+            f" (baseline {counts['baseline']}); spoke on {counts['flagged']} of {counts['commits']} real commits",
             flush=True,
         )
         total = total + counts

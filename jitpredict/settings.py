@@ -18,6 +18,7 @@ _DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)
 
 LEVELS = ("off", "note", "elevated", "high")
 HAZARD_LEVELS = {
+    "undoes-fix": "high",
     "guard-removed": "elevated",
     "test-weakened": "elevated",
     "destructive-migration": "high",

@@ -105,11 +105,11 @@ def _around_missing_blobs(view: View, hashes: Sequence[str]) -> Iterator[list[Pa
             yield parse_patches(output) + gone
 
 
-def staged_patches(repository: Repository) -> list[Patch]:
+def staged_patches(repository: Repository, base: str | None = None) -> list[Patch]:
     if repository.work_tree is None:
         return []
     view, env = repository.view, repository.index_environment()
-    base = repository.head or view.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    base = base or repository.head or view.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     args = ["--bare", "diff-index", "--cached", "--ita-invisible-in-index", *PATCHES, *RENAMES, base]
     output = b"".join(process.stream(args, env, view.directory, b"", os.urandom(16), MAX_PATCH_BYTES))
     if b" U\0" in output and re.search(_UNMERGED, output.partition(b"\0\0")[0]):

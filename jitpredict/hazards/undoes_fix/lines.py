@@ -7,6 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+|&&|\|\||[=!]==?|[<>]=|[^\s(){}\[\],;:.'\"`]")
+_INCIDENTAL = re.compile(
+    rb"""\s*(?:(?:import|from \S+ import|use|using(?! *\()|# *include|require(?:_relative)?) |"""
+    rb"""(?:\w+ )?"[\w./-]+"\s*$|.{0,40}version\w*\W+\d+\.\d)""",
+    re.IGNORECASE,
+)
 _QUOTE = bytes.maketrans(b"'", b'"')
 CONDITIONS = frozenset(b"if elif elsif unless when guard assert && || and or catch except rescue".split())
 KEYWORDS = CONDITIONS | frozenset(
@@ -23,11 +28,11 @@ class Line(NamedTuple):
 
 
 def read_lines(code: bytes) -> list[Line]:
-    """Those that hold more than brackets."""
+    """Those that hold more than brackets. Imports and version numbers come and go with any change."""
     return [
         Line(text, text.translate(_QUOTE, b" \t\r;"), words, offset)
         for offset, text in enumerate(code.split(b"\n"))
-        if (words := words_in(text))
+        if (words := words_in(text)) and not _INCIDENTAL.match(text)
     ]
 
 
@@ -94,15 +99,15 @@ class Net(NamedTuple):
 
 
 def net_words(swaps: list[Swap]) -> Net:
-    return Net.between(*((w for swap in swaps for line in swap[side] for w in line.words) for side in (0, 1)))
+    return Net.between(*([w for swap in swaps for line in swap[side] for w in line.words] for side in (0, 1)))
 
 
 def net_lines(swaps: list[Swap]) -> Net:
-    return Net.between(*((line.key for swap in swaps for line in swap[side]) for side in (0, 1)))
+    return Net.between(*([line.key for swap in swaps for line in swap[side]] for side in (0, 1)))
 
 
 def net_order(swaps: list[Swap]) -> Net:
-    return Net.between(*((pair for swap in swaps for pair in swap.order(swap[side])) for side in (0, 1)))
+    return Net.between(*([pair for swap in swaps for pair in swap.order(swap[side])] for side in (0, 1)))
 
 
 def find_renames(then: Iterable[Line], now: list[Line]) -> dict[bytes, bytes]:

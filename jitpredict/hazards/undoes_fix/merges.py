@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jitpredict.git.merges import patches_from_parent
+from jitpredict.git.diffs import commit_patches, staged_patches
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix import find
 from jitpredict.history.graph import contains
@@ -21,7 +21,10 @@ def find_in_merge(
     """
     facts: dict[str, list[Fact]] = {}
     for parent in parents:
-        patches = patches_from_parent(history.project.repository, parent.hash, commit)
+        if commit:  # Git compares a commit with the parent that is named after it.
+            (patches,) = commit_patches(history.view, [f"{commit} {parent.hash}"])
+        else:
+            patches = staged_patches(history.project.repository, parent.hash)
         files = history.digester.reader.read("", patches, history.blobs)
         # A merge's subject names a branch, which declares nothing about the resolution.
         body = "\n" + message.partition("\n")[2]

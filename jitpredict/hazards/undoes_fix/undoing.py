@@ -103,7 +103,9 @@ class _Judge:
                 if edit not in known and edit.old_count + edit.new_count <= _LONGEST_WITH_A_CRUX:
                     swap = self._swap(edit)
                     if (swap.old or swap.new) and _keys(swap.old) <= new and _keys(swap.new) <= old:
-                        found.append((Place(patch.path, patch.blob, edit, [fix.number] * edit.old_count), swap))
+                        found.append(
+                            (Place(patch.path, patch.blob, edit, [fix.number] * edit.old_count), swap)
+                        )
         return found
 
     def _takes_back(self, fix: PastFix, undoing: Undoing) -> bool:

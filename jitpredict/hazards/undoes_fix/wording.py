@@ -19,7 +19,10 @@ _LONGEST_QUOTE, _LONGEST_SUBJECT = 60, 90
 
 def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact:
     database = change.history.database
-    commit, subject = database.node(fix.number).hash, _clip(database.row(fix.number).subject, _LONGEST_SUBJECT)
+    commit, subject = (
+        database.node(fix.number).hash,
+        _clip(database.row(fix.number).subject, _LONGEST_SUBJECT),
+    )
     path, line, what = _what(undoing, commit[:7])
     message = f'{what}, "{subject}"{_test(change, commit)}'
     declared = re.search(_DECLARED, change.message) or re.search(_REVERTS_COMMIT, change.message)
