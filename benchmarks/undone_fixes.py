@@ -129,7 +129,8 @@ def main() -> None:
         counts = total if name == "all" else measure(name, options)
         print(
             f"{name}: named {counts['named']} of {counts['fixes']} undone fixes"
-            f" (baseline {counts['baseline']}); spoke on {counts['flagged']} of {counts['commits']} real commits",
+            f" (baseline {counts['baseline']});"
+            f" spoke on {counts['flagged']} of {counts['commits']} real commits",
             flush=True,
         )
         total = total + counts

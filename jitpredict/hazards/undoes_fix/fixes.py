@@ -71,7 +71,7 @@ def _places(change: Change, ancestry: Ancestry) -> Iterator[Place]:
         owners = None
         for edit in edits:
             size = edit.old_count + edit.new_count
-            if size > min(room, _LONGEST_EDIT) or (edit.old_keys == edit.new_keys and not edit.altered):
+            if size > min(room, _LONGEST_EDIT) or not (edit.moved or edit.changes_code()):
                 continue
             room -= size
             if edit.old_count and owners is None:

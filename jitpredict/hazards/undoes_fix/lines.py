@@ -6,18 +6,19 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-_WORD = re.compile(rb"[\w$\x80-\xff]+|&&|\|\||[=!]==?|[<>]=|[^\s(){}\[\],;:.'\"`]")
+_WORD = re.compile(rb"[\w$\x80-\xff]+|&&|\|\||[=!]==?|[<>]=|[^\s(){}\],;:.]")
 _INCIDENTAL = re.compile(
     rb"""\s*(?:(?:import|from \S+ import|use|using(?! *\()|# *include|require(?:_relative)?) |"""
     rb"""(?:\w+ )?"[\w./-]+"\s*$|.{0,40}version\w*\W+\d+\.\d)""",
     re.IGNORECASE,
 )
 _QUOTE = bytes.maketrans(b"'", b'"')
-CONDITIONS = frozenset(b"if elif elsif unless when guard assert && || and or catch except rescue".split())
-KEYWORDS = CONDITIONS | frozenset(
-    b"""else end return nil null NULL None true false True False is not in for while self this $this var let
-    const new def func function fn try do break continue raise throw int void goto""".split()
-)
+JOINERS = frozenset(b"&& || and or".split())
+CONDITIONS = JOINERS | frozenset(b"if elif elsif unless when guard assert catch except rescue".split())
+DECLARING = frozenset(b"var let const public private protected static final".split())
+_PLAIN = b"""else end return nil null NULL None true false True False is not in for while self this $this new def
+    func function fn try do break continue raise throw int void goto"""
+KEYWORDS = CONDITIONS | DECLARING | frozenset(_PLAIN.split())
 
 
 class Line(NamedTuple):
@@ -41,7 +42,7 @@ def read_context(lines: bytes) -> list[Line]:
 
 
 def words_in(code: bytes) -> list[bytes]:
-    return _WORD.findall(code)
+    return _WORD.findall(code.translate(_QUOTE))
 
 
 def words_of(lines: Iterable[Line]) -> Counter[bytes]:

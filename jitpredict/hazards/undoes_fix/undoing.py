@@ -11,6 +11,8 @@ from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix.fixes import PastFix, Place
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
+    DECLARING,
+    JOINERS,
     Line,
     Swap,
     find_renames,
@@ -27,9 +29,9 @@ from jitpredict.hazards.undoes_fix.lines import (
 _MOST = 0.8
 """A fix is undone as a whole if this much of it is."""
 _ALIKE = 0.75
-_LONGEST_WITH_A_CRUX = 40
-"""In a fix of more lines, no one line is likely to be the decisive one."""
-_MOST_PLACES = 60
+_SHORT, _TINY = 15, 6
+"""The longer a fix, the less likely that any one check, or any one argument, is what decides."""
+_MOST_PLACES, _LONGEST_NEIGHBOUR = 60, 80
 
 
 class Undoing(NamedTuple):
@@ -83,8 +85,7 @@ class _Judge:
         if renames := find_renames((line for part in parts for line in part.new), later):
             parts = [part.renamed(renames) for part in parts]
         tries = [Undoing(parts, self._with_neighbours(fix, parts, edits), True), Undoing(parts, edits, True)]
-        if sum(len(part.old) + len(part.new) for part in parts) <= _LONGEST_WITH_A_CRUX:
-            tries += [Undoing(parts, [each], False) for each in edits]
+        tries += [Undoing(parts, [each], False) for each in edits]
         for undoing in tries:
             takes_back = self._takes_back(fix, undoing) if undoing.whole else _takes_crux(undoing)
             if takes_back:
@@ -100,7 +101,7 @@ class _Judge:
         found = list(edits)
         for patch, _, others in self._change.files:
             for edit in others if patch.path in files else ():
-                if edit not in known and edit.old_count + edit.new_count <= _LONGEST_WITH_A_CRUX:
+                if edit not in known and edit.old_count + edit.new_count <= _LONGEST_NEIGHBOUR:
                     swap = self._swap(edit)
                     if (swap.old or swap.new) and _keys(swap.old) <= new and _keys(swap.new) <= old:
                         found.append(
@@ -124,7 +125,7 @@ class _Judge:
             other_new = [line for line in swap.new if line.key not in known | _keys(swap.old)]
             other_old = [line for line in swap.old if line.key not in known | _keys(swap.new)]
             if not _keys(swap.new).isdisjoint(lines.lost):
-                if names(words_of(other_new)) & names(did.gained):
+                if other_new and _may_reword(words_of(other_new), parts):
                     return False
             elif other_new or any(place.owners[line.offset] < fix.number for line in other_old):
                 return False
@@ -147,15 +148,20 @@ class _Judge:
         lines = [line for swap in swaps for line in swap[side] if not crux.isdisjoint(line.words)]
         if not names(words_of(lines)):
             return False
-        wanted = crux if len(names(crux)) > 1 else set(words_of(lines))
+        anywhere = crux if len(names(crux)) > 2 else set(words_of(lines))
+        hunks = {edit.hunk for edit in own}
         for edit in self._edits:
             text = edit.deleted if side else edit.added
-            if edit not in own and _is_alike(wanted, {word for word in wanted if word in text}):
+            # Close by, the same names are enough: `if not x: return` becomes `if x:`.
+            wanted = (names(crux) or anywhere) if edit.hunk in hunks else anywhere
+            if edit not in own and _is_alike(
+                wanted, {word for word in wanted if word in text or word == b'"'}
+            ):
                 other = self._swap(edit)
                 same = _keys(other[side])
                 fresh = [line for line in other[1 - side] if line.key not in same]
                 for window in _windows(fresh, 2 * len(lines) + 1, crux):
-                    if _is_alike(wanted, window) and _is_alike(crux, window):
+                    if _is_alike(wanted, window) and _is_alike(crux & wanted, window):
                         return True
         return False
 
@@ -179,13 +185,31 @@ def _takes_crux(undoing: Undoing) -> bool:
     """Whether one edit does nothing but take back a check, a term or an argument of one edit of the fix."""
     ((_, swap),) = undoing.edits
     does = net_words([swap])
-    if not any(does) or not (swap.new or CONDITIONS.intersection(swap.old[0].words[:2])):
+    size = sum(max(len(part.old), len(part.new)) for part in undoing.parts)
+    if not any(does) or does.lost.keys() | does.gained.keys() <= DECLARING:
         return False
     for part in undoing.parts:
         did = net_words([part])
-        if does.lost <= did.gained and does.gained <= did.lost and _keys(swap.old) <= _keys(part.new):
-            return bool(swap.old) or _keys(swap.new) == _keys(part.old)
+        if not (does.lost <= did.gained and does.gained <= did.lost and _keys(swap.old) <= _keys(part.new)):
+            continue
+        if not swap.old:
+            return size <= _TINY and _keys(swap.new) == _keys(part.old)
+        if not swap.new:
+            return size <= _SHORT and not CONDITIONS.isdisjoint(swap.old[0].words[:2])
+        if does.lost.keys() & JOINERS and not CONDITIONS.isdisjoint(words_of(swap.new)):
+            return True
+        if _keys(swap.new) - _keys(swap.old) <= _keys(part.old):
+            return size <= _SHORT
+        commas = [sum(line.text.count(b",") for line in side) for side in swap[:2]]
+        return size <= _TINY and (commas[0] > commas[1] or not CONDITIONS.isdisjoint(does.lost))
     return False
+
+
+def _may_reword(words: Counter[bytes], parts: list[Swap]) -> bool:
+    gained = net_words(parts).gained
+    if not CONDITIONS.isdisjoint(gained) and not CONDITIONS.isdisjoint(words):
+        gained = words_of(line for part in parts for line in part.new)
+    return not names(gained) or not names(gained).isdisjoint(words)
 
 
 def _read_swap(old: bytes, new: bytes, before: bytes, after: bytes) -> Swap:
