@@ -8,6 +8,8 @@ from jitpredict.diff.change import FileChange
 from jitpredict.diff.kinds import PRODUCTION
 
 _MOST_LINES, _MOST_BYTES = 80, 8000
+_COMMON_LINE = 20
+"""A line this short is written often, so it is a mark only where the commit owns no line."""
 
 
 class Part(NamedTuple):
@@ -26,7 +28,7 @@ class Part(NamedTuple):
 class SmallChange(NamedTuple):
     parts: Sequence[tuple[Any, ...]]
     marks: set[int]
-    """An edit that leaves no line of its own is found by the `line_mark` of a line that it deleted."""
+    """The `line_mark` of a line that each edit deleted, by which it is found when that line comes back."""
 
 
 def line_mark(key: bytes) -> int:
@@ -53,7 +55,8 @@ def small_change(files: Sequence[FileChange], restores: bool) -> SmallChange | N
                     return None
                 around = edit.before[-300:], edit.after[:300]
                 parts.append((file.patch.path, first + edit.new, edit.old_code, new, *around))
-                if edit.old_keys and (restores or edit.sources or not any(edit.new_keys)):
-                    marks.add(line_mark(max(edit.old_keys, key=len)))
+                longest = max(edit.old_keys, key=len, default=b"")
+                if len(longest) > _COMMON_LINE or restores or edit.sources or not any(edit.new_keys):
+                    marks.add(line_mark(longest))
         first += file.extent()
     return SmallChange(parts, marks - {line_mark(b"")}) if parts else None

@@ -1,7 +1,6 @@
 """The small past fixes that a change comes near, as the store knows them."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from jitpredict.diff.edits import Edit
@@ -27,6 +26,9 @@ class Place(NamedTuple):
 
 class PastFix(NamedTuple):
     number: int
+    row: Row
+    is_certain: bool
+    """Its message, its merge's or the user's list calls it a fix. Else see `is_quiet_fix`."""
     parts: list[Part]
     places: list[Place]
     """Where the change may touch it."""
@@ -55,12 +57,24 @@ def fixes_at_stake(change: Change) -> list[PastFix]:
     for mark, number in database.marked(marked) if marked else ():
         if contains(ancestry, number):
             near.setdefault(number, []).extend(marked[mark])
-    verdicts = _Verdicts(change, ancestry)
-    return [
-        PastFix(number, [*map(Part._make, parts)], [*{place.edit: place for place in near[number]}.values()])
-        for number in sorted(near, reverse=True)
-        if (parts := database.small_change(number)) and verdicts.is_fix(number)
-    ]
+    listed, fixes = _listed(change) if near else set(), []
+    for number in sorted(near, reverse=True)[: 2 * _MOST_COMMITS]:
+        if parts := database.small_change(number):
+            row = database.row(number)
+            merges = (merge for _, merge in database.marked([merge_mark(number)]))
+            is_certain = row.fix or number in listed or any(contains(ancestry, merge) for merge in merges)
+            _, _, tested, logged = row.signs[:4]
+            if is_certain or logged or (tested and row.issues):
+                places = list({place.edit: place for place in near[number]}.values())
+                fixes.append(PastFix(number, row, is_certain, list(map(Part._make, parts)), places))
+    return fixes
+
+
+def is_quiet_fix(change: Change, fix: PastFix) -> bool:
+    """Whether its changelog entry, or its issue and its test, show what its message does not say."""
+    from jitpredict.labels.finder import FixFinder  # Too slow an import for the hook's usual path.
+
+    return any(FixFinder(change.history.database, {}, (), infer=True, sift=False).see(fix.number, fix.row))
 
 
 def _places(change: Change, ancestry: Ancestry) -> Iterator[Place]:
@@ -82,32 +96,10 @@ def _places(change: Change, ancestry: Ancestry) -> Iterator[Place]:
                 yield Place(patch.path, patch.blob, edit, own)
 
 
-class _Verdicts:
-    """Whether a commit is a fix: by its message, by its merge's, by a changelog or by the user's list."""
+def _listed(change: Change) -> set[int]:
+    if not (name := change.settings.fix_commits):
+        return set()
+    from jitpredict.labels.tracker import read_fix_list
 
-    def __init__(self, change: Change, ancestry: Ancestry) -> None:
-        self._change, self._database, self._ancestry = change, change.history.database, ancestry
-
-    def is_fix(self, number: int) -> bool:
-        row = self._database.row(number)
-        merges = () if row.fix else self._database.marked([merge_mark(number)])
-        return (
-            row.fix
-            or any(contains(self._ancestry, merge) for _, merge in merges)
-            or _is_logged_as_fix(row)
-            or number in self._listed
-        )
-
-    @cached_property
-    def _listed(self) -> set[int]:
-        if not (name := self._change.settings.fix_commits):
-            return set()
-        from jitpredict.labels.tracker import read_fix_list
-
-        hashes = read_fix_list(name, self._change.history.project.read_named("fix-commits", name))
-        return {number for each in hashes for number in self._database.numbers_by_prefix(each)}
-
-
-def _is_logged_as_fix(row: Row) -> bool:
-    entries = row.signs[3]
-    return bool(entries) and all(is_fix for is_fix, _ in entries)
+    hashes = read_fix_list(name, change.history.project.read_named("fix-commits", name))
+    return {number for each in hashes for number in change.history.database.numbers_by_prefix(each)}

@@ -16,8 +16,8 @@ _QUOTE = bytes.maketrans(b"'", b'"')
 JOINERS = frozenset(b"&& || and or".split())
 CONDITIONS = JOINERS | frozenset(b"if elif elsif unless when guard assert catch except rescue".split())
 DECLARING = frozenset(b"var let const public private protected static final".split())
-_PLAIN = b"""else end return nil null NULL None true false True False is not in for while self this $this new def
-    func function fn try do break continue raise throw int void goto"""
+_PLAIN = b"""else end return nil null NULL None true false True False is not in for while self this $this
+    new def func function fn try do break continue raise throw int void goto"""
 KEYWORDS = CONDITIONS | DECLARING | frozenset(_PLAIN.split())
 
 

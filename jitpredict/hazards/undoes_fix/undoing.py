@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.hazards.hazard import Change, Fact
-from jitpredict.hazards.undoes_fix.fixes import PastFix, Place
+from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, is_quiet_fix
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
     DECLARING,
@@ -45,6 +45,7 @@ def undone(change: Change, fixes: list[PastFix]) -> Iterator[Fact]:
     judge = _Judge(change)
     taken: set[Edit] = set()
     found = [(fix, undoing) for fix in fixes if (undoing := judge.undoing(fix))]
+    found = [(fix, undoing) for fix, undoing in found if fix.is_certain or is_quiet_fix(change, fix)]
     for fix, undoing in sorted(found, key=lambda each: not each[1].whole):
         edits = {place.edit for place, _ in undoing.edits}
         if undoing.whole or not edits <= taken:
@@ -71,21 +72,15 @@ class _Judge:
     def undoing(self, fix: PastFix) -> Undoing | None:
         parts = [_read_swap(*part[2:]) for part in fix.parts]
         edits = [(place, self._swap(place.edit)) for place in fix.places[:_MOST_PLACES]]
-        paths = {part.path for part in fix.parts}
-        context = set().union(*(part.context() for part in parts))
-        edits = [
-            (place, swap)
-            for place, swap in edits
-            if fix.number in place.owners or len(context & swap.context()) >= 2 - (place.path in paths)
-            or (len(parts[0].old) > 2 and _keys(swap.new) == _keys(parts[0].old) and place.path in paths)
-        ]  # fmt: skip
+        edits = [(place, swap) for place, swap in edits if _is_near(fix, parts, place, swap)]
         if not edits:
             return None
         later = [line for p, swap in edits for line in swap.old if p.owners[line.offset] > fix.number]
         if renames := find_renames((line for part in parts for line in part.new), later):
             parts = [part.renamed(renames) for part in parts]
         tries = [Undoing(parts, self._with_neighbours(fix, parts, edits), True), Undoing(parts, edits, True)]
-        tries += [Undoing(parts, [each], False) for each in edits]
+        if not fix.row.subject.startswith('Revert "'):  # No one line of a revert was chosen as the cure.
+            tries += [Undoing(parts, [each], False) for each in edits]
         for undoing in tries:
             takes_back = self._takes_back(fix, undoing) if undoing.whole else _takes_crux(undoing)
             if takes_back:
@@ -113,7 +108,7 @@ class _Judge:
         parts, swaps = undoing.parts, [swap for _, swap in undoing.edits]
         did, does = net_words(parts), net_words(swaps)
         if not any(did) and not any(net_lines(parts)):
-            return net_order(parts).reversal(net_order(swaps)) >= _MOST
+            return _moves_back(parts, swaps)
         if did.reversal(does) >= _MOST and does.reversal(did) >= _MOST and not names(does.gained - did.lost):
             return True
         lines = net_lines(parts)
@@ -167,18 +162,41 @@ class _Judge:
 
     def _went_with_its_code(self, undoing: Undoing) -> bool:
         """Whether the dropped lines speak of something that the change takes out of the file altogether."""
-        own = {place.edit for place, _ in undoing.edits}
+        does = net_words([swap for _, swap in undoing.edits])
+        own, blobs = {place.edit for place, _ in undoing.edits}, {place.blob for place, _ in undoing.edits}
         written = _keys([line for part in undoing.parts for line in part.new])
-        lost = names(net_words([swap for _, swap in undoing.edits]).lost)
-        elsewhere: Counter[bytes] = Counter()
-        for edit in self._edits:
-            if edit not in own and any(name in edit.deleted for name in lost):
-                others = [line for line in self._swap(edit).old if line.key not in written]
-                elsewhere.update(lost & set(words_of(others)))
-        for blob in {place.blob for place, _ in undoing.edits} if elsewhere else ():
-            for name in set(words_in(self._change.blobs.read_text(blob))) & set(elsewhere):
-                del elsewhere[name]
-        return bool(elsewhere)
+        for patch, _, edits in () if names(does.gained) else self._change.files:
+            if patch.blob in blobs:
+                others = (self._swap(e) for e in edits if e not in own and e.old_count)
+                gone = names(does.lost) & set(
+                    words_of(x for s in others for x in s.old if x.key not in written)
+                )
+                if gone and gone - set(words_in(self._change.blobs.read_text(patch.blob))):
+                    return True
+        return False
+
+
+def _is_near(fix: PastFix, parts: list[Swap], place: Place, swap: Swap) -> bool:
+    """Whether the edit is where the fix was: by its lines' owner, or by the code around it."""
+    if fix.number in place.owners:
+        return True
+    for stored, part in zip(fix.parts, parts, strict=True):
+        evidence = len(part.context() & swap.context()) + (stored.path == place.path)
+        if evidence + (len(part.old) > 2 and _keys(swap.new) == _keys(part.old)) >= 2:
+            return True
+    return False
+
+
+def _moves_back(parts: list[Swap], swaps: list[Swap]) -> bool:
+    """For a fix that only put lines in another order, or in another block."""
+    return net_order(parts).reversal(net_order(swaps)) >= _MOST or all(
+        any(
+            _keys(swap.new) == _keys(part.old) != _keys(part.new) == _keys(swap.old)
+            and part.context() & swap.context()
+            for swap in swaps
+        )
+        for part in parts
+    )
 
 
 def _takes_crux(undoing: Undoing) -> bool:

@@ -1,6 +1,7 @@
 """Saying which fix is undone, how, and what becomes of its test."""
 
 import re
+from itertools import takewhile
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.functions import functions
@@ -8,7 +9,7 @@ from jitpredict.diff.kinds import TEST, is_source
 from jitpredict.git.diffs import commit_patches
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix.fixes import PastFix
-from jitpredict.hazards.undoes_fix.lines import CONDITIONS, net_lines, net_words
+from jitpredict.hazards.undoes_fix.lines import CONDITIONS, names, net_lines, net_words, words_in
 from jitpredict.hazards.undoes_fix.undoing import Undoing
 
 _DECLARED = r"(?i)\A.*\b(?:revert(?:s|ed|ing)?|undo(?:es)?|back(?:ed)? ?out|roll(?:ed)? ?back)\b"
@@ -21,7 +22,7 @@ def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact:
     database = change.history.database
     commit, subject = (
         database.node(fix.number).hash,
-        _clip(database.row(fix.number).subject, _LONGEST_SUBJECT),
+        _clip(fix.row.subject, _LONGEST_SUBJECT),
     )
     path, line, what = _what(undoing, commit[:7])
     message = f'{what}, "{subject}"{_test(change, commit)}'
@@ -35,42 +36,42 @@ def _what(undoing: Undoing, commit: str) -> tuple[str, int, str]:
     did, does = net_words(undoing.parts), net_words(swaps)
     fixed, now = net_lines(undoing.parts), net_lines(swaps)
     dropped, restored = set(did.gained & does.lost), set(did.lost & does.gained)
-    choices = []
+    place, swap = undoing.edits[0]
+    choices = [
+        ((0, 0), place.path, place.edit.new + 1, f"puts these lines back as they were before {commit}")
+    ]
     for place, swap in undoing.edits:
         at = place.edit.new + 1
         for line in swap.old:
             if line.key in now.lost and (words := dropped.intersection(line.words)):
-                check = not CONDITIONS.isdisjoint(words)
-                what = f"drops {'the check ' if check else ''}{_quote(line.text)} that {commit} added"
-                if swap.new and not all(word in did.gained for word in line.words):
-                    what = f"drops {_quote(_span(line.text, words))} that {commit} added"
-                rank = (2 * check, line.key in fixed.gained, len(words))
-                choices.append((rank, place.path, at, what))
+                cuts = [(cut, new) for new in swap.new if (cut := _cut(line.text, new.text))]
+                cut, new = min(cuts, key=lambda each: len(each[0]), default=(line.text, None))
+                is_check = not CONDITIONS.isdisjoint(
+                    words.intersection(words_in(cut)[:2] + words_in(cut)[-1:])
+                )
+                what = f"drops {'the check ' if is_check else ''}{_quote(cut)} that {commit} added"
+                rank = 4 if is_check else 3 if new else 1
+                choices.append(((rank, len(words)), place.path, at + (new.offset if new else 0), what))
         for line in swap.new:
             words = restored.intersection(line.words)
-            if line.key in now.gained and (words or (not dropped and line.key in fixed.lost)):
-                verb = "replaced" if fixed.gained else "removed"
-                what = f"puts back {_quote(line.text)} that {commit} {verb}"
-                if line.key not in fixed.lost:
-                    what = f"puts back {_quote(_span(line.text, words))} that {commit} {verb}"
-                choices.append(((1, line.key in fixed.lost, len(words)), place.path, at + line.offset, what))
-    if not choices:
-        place = undoing.edits[0][0]
-        return place.path, place.edit.new + 1, f"puts these lines back as they stood before {commit}"
+            if line.key in now.gained and (words or line.key in fixed.lost):
+                verb = "replaced" if any(part.old and part.new for part in undoing.parts) else "removed"
+                code = line.text if line.key in fixed.lost else b" ".join(w for w in line.words if w in words)
+                what = f"puts back {_quote(code)} that {commit} {verb}"
+                rank = 2 if line.key in fixed.lost and names(line.words) else 1
+                choices.append(((rank, len(words)), place.path, at + line.offset, what))
     return max(choices, key=lambda choice: choice[0])[1:]
 
 
-def _span(line: bytes, words: set[bytes]) -> bytes:
-    """From the first of these words to the last, with the brackets that they leave open."""
-    pattern = b"|".join(rb"(?<!\w)%b(?!\w)" % re.escape(w) if w.isalnum() else re.escape(w) for w in words)
-    found = list(re.finditer(pattern, line))
-    if not found:
-        return line
-    start, end = found[0].start(), found[-1].end()
-    while end < len(line) and line.count(b"(", start, end) > line.count(b")", start, end):
-        end += 1
-    span = line[start:end]
-    return span if len(span) > 3 and span.count(b"(") == span.count(b")") else line
+def _cut(old: bytes, new: bytes) -> bytes:
+    """The one stretch of the old line that the new one lacks, if that is all that differs."""
+    before, after = (re.findall(rb"\s*(?:\w+|&&|\|\||\S)", line.strip()) for line in (old, new))
+    length = len(before) - len(after)
+    same = (a.strip() == b.strip() for a, b in zip(before, after, strict=False))
+    start = sum(takewhile(bool, same))
+    if length <= 0 or b"".join(before[start + length :]).split() != b"".join(after[start:]).split():
+        return b""
+    return b"".join(before[start : start + length]).strip(b" ,")
 
 
 def _quote(code: bytes) -> str:

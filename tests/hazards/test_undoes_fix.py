@@ -1,0 +1,214 @@
+import random
+
+import pytest
+
+from jitpredict.git.repository import Repository
+from jitpredict.hazards.undoes_fix.merges import find_in_merge
+from jitpredict.mining.open_history import open_history
+from jitpredict.project import Project
+from tests.hazarding import hazards_of
+from tests.repos import Repo, code
+
+BROKEN = """def embed(url, user):
+    parsed = parse_url(url)
+    frame = make_frame(parsed)
+    if user.is_active:
+        frame.show(user)
+    log_visit(parsed.host)
+    return frame
+"""
+CHECK = '    if parsed.scheme not in WEB_SCHEMES:\n        raise Refused("not a web address")\n'
+FIXED = BROKEN.replace("    frame = make", CHECK + "    frame = make")
+OTHER_TEST = "def test_embeds():\n    assert embed('https://a', ANN)\n"
+TEST = "\n\ndef test_scheme():\n    with raises(Refused):\n        embed('javascript:x', ANN)\n"
+REST = code("rest", 30)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    repo = Repo(tmp_path / "repo")
+    repo.commit("Add embedding", {"app.py": BROKEN + REST, "tests/test_app.py": OTHER_TEST})
+    return repo
+
+
+def write(repo, message, text, **files):
+    return repo.commit(message, {"app.py": text + REST, **files})
+
+
+def undone(repo):
+    return [hazard.commit for hazard in hazards_of(repo, "undoes-fix")]
+
+
+@pytest.mark.parametrize(
+    ("test", "said"),
+    [(TEST, "; that fix was tested by test_scheme in"), ("", ", and removes its test, test_scheme in")],
+)
+def test_names_the_fix_and_its_test(repo, test, said):
+    fix = write(repo, "Reject other schemes", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
+    write(repo, "Tidy", BROKEN, **{"tests/test_app.py": OTHER_TEST + test})
+    (hazard,) = hazards_of(repo, "undoes-fix")
+    assert (hazard.level, hazard.path, hazard.line, hazard.commit) == ("high", "app.py", 3, fix)
+    assert hazard.message == (
+        f"drops the check `if parsed.scheme not in WEB_SCHEMES` that {fix[:7]} added,"
+        f' "Reject other schemes"{said} tests/test_app.py'
+    )
+
+
+SWAPPED = BROKEN.replace("    log_visit(parsed.host)\n", "").replace(
+    "    frame =", "    log_visit(parsed.host)\n    frame ="
+)
+FIXES = {
+    "drops the check `and not user.is_banned`": BROKEN.replace(
+        "is_active", "is_active and not user.is_banned"
+    ),
+    "drops `escape=True`": BROKEN.replace("make_frame(parsed)", "make_frame(parsed, escape=True)"),
+    "puts back `log_visit(parsed.host)`": BROKEN.replace("    log_visit(parsed.host)\n", ""),
+    "puts back `parsed = parse_url(url)`": BROKEN.replace("parse_url", "parse_strictly"),
+    "puts these lines back": SWAPPED,
+    "puts these lines": BROKEN.replace("    log_visit", "        log_visit"),
+}
+
+
+@pytest.mark.parametrize("said", FIXES)
+def test_each_shape_of_fix(repo, said):
+    fix = write(repo, "Fix embedding", FIXES[said])
+    write(repo, "Tidy", BROKEN)
+    (hazard,) = hazards_of(repo, "undoes-fix")
+    assert hazard.commit == fix
+    assert hazard.message.startswith(said)
+
+
+@pytest.mark.parametrize("crux", [" and not user.is_banned", ", escape=True", CHECK])
+def test_only_the_decisive_part(repo, crux):
+    fixed = FIXED.replace("is_active", "is_active and not user.is_banned")
+    fixed = fixed.replace("make_frame(parsed)", "make_frame(parsed, escape=True)")
+    fix = write(repo, "Fix embedding", fixed)
+    write(repo, "Tidy", fixed.replace(crux, ""))
+    assert undone(repo) == [fix]
+
+
+def reformatted(text):
+    return text.replace(
+        'Refused("not a web address")', "Refused(\n            'not a web address'\n        )"
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_after_moves_renames_and_reformats_inside_a_large_change(repo, seed):
+    fix = write(repo, "Fix embedding", FIXED)
+    path, fixed, broken = "app.py", FIXED + REST, BROKEN + REST
+    for step in random.Random(seed).sample(["file", "name", "format", "move"], 3):
+        files = {path: None}
+        if step == "file":
+            path = "web/frames.py"
+        elif step == "move":
+            files, path = {path: REST}, "embedding.py"
+            fixed, broken = fixed.replace(REST, ""), broken.replace(REST, "")
+        else:
+            rewrite = reformatted if step == "format" else lambda text: text.replace("parsed", "address")
+            fixed, broken = rewrite(fixed), rewrite(broken)
+        repo.commit("Rearrange", files | {path: fixed})
+    large = "def other(x):\n    if x not in KNOWN:\n        raise KeyError(x)\n" + code("new", 500)
+    repo.commit("Add much", {path: code("top", 40) + broken, "new.py": large})
+    assert undone(repo) == [fix]
+
+
+def test_a_stale_file(repo):
+    fix = write(repo, "Fix embedding", FIXED)
+    write(repo, "Count", FIXED.replace("    frame = make", "    count_embedding(user)\n    frame = make"))
+    repo.commit("Add a constant", {"app.py": BROKEN + REST + "LIMIT = 3\n"})
+    assert undone(repo) == [fix]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        BROKEN.replace("    frame = make", "    check(parsed)\n    frame = make")
+        + "def check(parsed):\n"
+        + CHECK,
+        FIXED.replace("parsed.scheme not in WEB_SCHEMES", "not is_web(parsed)"),
+        BROKEN.replace("    frame = make", "    require_web_address(url)\n    frame = make"),
+        BROKEN.replace("    if user", CHECK + "    if user"),
+        reformatted(FIXED),
+        "",
+        "def embed(url, user):\n    return None\n",
+    ],
+)
+def test_not_when_moved_reworded_or_gone_with_the_feature(repo, after):
+    write(repo, "Fix embedding", FIXED)
+    write(repo, "Rework", after)
+    assert undone(repo) == []
+
+
+def test_not_when_it_was_no_fix(repo):
+    write(repo, "Add a list of schemes", FIXED)
+    write(repo, "Tidy", BROKEN)
+    assert undone(repo) == []
+
+
+def test_not_when_the_fix_is_on_another_branch(repo):
+    write(repo, "Tidy", FIXES["puts back `log_visit(parsed.host)`"])
+    repo.git("checkout", "-qb", "side", "HEAD~")
+    write(repo, "Fix logging", FIXES["puts back `log_visit(parsed.host)`"])
+    assert undone(repo) == []
+    repo.git("checkout", "-q", "main")
+    write(repo, "Log again", BROKEN)
+    assert undone(repo) == []
+
+
+def test_a_declared_revert_is_a_note(repo):
+    fix = write(repo, "Fix embedding", FIXED)
+    repo.git("revert", "--no-edit", fix)
+    assert [(each.level, each.commit) for each in hazards_of(repo, "undoes-fix")] == [("note", fix)]
+
+
+@pytest.mark.parametrize("mark", ["merge", "pattern", "list", "tracker"])
+def test_a_fix_that_its_subject_does_not_show(repo, mark):
+    repo.git("checkout", "-qb", "side")
+    subject = "WEB-12 Web schemes only" if mark == "tracker" else "Web schemes only"
+    fix = write(repo, subject, FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
+    repo.git("checkout", "-q", "main")
+    repo.merge("side", message=f"Merge branch '{'bugfix/schemes' if mark == 'merge' else 'side'}'")
+    settings = {"pattern": 'fix-patterns = ["schemes only"]', "list": 'fix-commits = "fixes.txt"'}
+    repo.commit("Settings", {".jitpredict.toml": settings.get(mark, ""), "fixes.txt": fix})
+    write(repo, "Tidy", BROKEN)
+    assert undone(repo) == [fix]
+
+
+def in_merge(repo, commit, parents):
+    project = Project(Repository(str(repo.path)))
+    with open_history(project) as history:
+        history.update(hashes := project.repository.resolve(parents))
+        nodes = [history.node(each) for each in hashes]
+        return [fact.commit for fact in find_in_merge(history, project.settings, nodes, commit)]
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("main", "side"), ("side", "main")])
+@pytest.mark.parametrize("kept", ["main", "side"])
+def test_a_resolution_that_takes_one_file_whole(repo, ours, theirs, kept):
+    fix = write(repo, "Fix embedding", FIXED)
+    repo.git("checkout", "-qb", "side", "HEAD~")
+    write(repo, "Widen frames", BROKEN.replace("make_frame(parsed)", "make_frame(parsed, 600)"))
+    repo.git("checkout", "-q", ours)
+    assert repo.try_git("merge", theirs).returncode
+    repo.git("checkout", kept, "--", "app.py")
+    expected = [fix] if kept == "side" else []
+    assert in_merge(repo, "", [ours, theirs]) == expected
+    assert in_merge(repo, repo.commit("Merge"), ["HEAD^1", "HEAD^2"]) == expected
+
+
+def test_a_clean_merge_only_carries_a_branchs_undoing(repo):
+    write(repo, "Fix embedding", FIXED)
+    repo.git("checkout", "-qb", "side")
+    write(repo, "Tidy", BROKEN)
+    repo.git("checkout", "-q", "main")
+    repo.commit("Add more", {"more.py": code("more", 3)})
+    assert in_merge(repo, repo.merge("side"), ["HEAD^1", "HEAD^2"]) == []
+
+
+def test_a_badly_resolved_rebase(repo):
+    fix = write(repo, "Fix embedding", FIXED)
+    repo.git("checkout", "-qb", "side", "HEAD~")
+    write(repo, "Widen frames", BROKEN.replace("make_frame(parsed)", "make_frame(parsed, 600)"))
+    repo.git("rebase", "-X", "theirs", "main")
+    assert undone(repo) == [fix]
