@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from jitpredict.git.diffs import commit_patches, staged_patches
 from jitpredict.hazards.hazard import Change, Fact
-from jitpredict.hazards.undoes_fix import find
+from jitpredict.hazards.undoes_fix.fixes import fixes_at_stake
+from jitpredict.hazards.undoes_fix.undoing import undone
 from jitpredict.history.graph import contains
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
@@ -28,7 +29,8 @@ def find_in_merge(
         files = history.digester.reader.read("", patches, history.blobs)
         # A merge's subject names a branch, which declares nothing about the resolution.
         body = "\n" + message.partition("\n")[2]
-        for fact in find(Change(files, body, history.blobs, settings, history, parent)):
+        change = Change(files, body, history.blobs, settings, history, parent)
+        for fact in undone(change, fixes_at_stake(change), is_resolution=True):
             facts.setdefault(fact.commit or "", []).append(fact)
     return [
         seen[0]

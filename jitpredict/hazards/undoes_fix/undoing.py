@@ -1,5 +1,6 @@
 """Whether a change takes back a fix, or only moves it, rewords it or deletes what it repaired."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +11,7 @@ from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, is_quiet_fix
 from jitpredict.hazards.undoes_fix.lines import (
+    CHECKING,
     CONDITIONS,
     DECLARING,
     JOINERS,
@@ -41,8 +43,8 @@ class Undoing(NamedTuple):
     whole: bool
 
 
-def undone(change: Change, fixes: list[PastFix]) -> Iterator[Fact]:
-    judge = _Judge(change)
+def undone(change: Change, fixes: list[PastFix], is_resolution: bool = False) -> Iterator[Fact]:
+    judge = _Judge(change, is_resolution)
     taken: set[Edit] = set()
     found = [(fix, undoing) for fix in fixes if (undoing := judge.undoing(fix))]
     found = [(fix, undoing) for fix, undoing in found if fix.is_certain or is_quiet_fix(change, fix)]
@@ -56,8 +58,8 @@ def undone(change: Change, fixes: list[PastFix]) -> Iterator[Fact]:
 
 
 class _Judge:
-    def __init__(self, change: Change) -> None:
-        self._change = change
+    def __init__(self, change: Change, is_resolution: bool) -> None:
+        self._change, self._is_resolution = change, is_resolution
         self._swaps: dict[Edit, Swap] = {}
 
     def _swap(self, edit: Edit) -> Swap:
@@ -122,7 +124,13 @@ class _Judge:
             if not _keys(swap.new).isdisjoint(lines.lost):
                 if other_new and _may_reword(words_of(other_new), parts):
                     return False
-            elif other_new or any(place.owners[line.offset] < fix.number for line in other_old):
+                continue
+            # A line beside the fix may be edited too, as it is in any conflict.
+            gone = [line for line in other_old if not any(_is_edit_of(line, new) for new in other_new)]
+            comes = words_of(other_new) - words_of(line for line in other_old if line not in gone)
+            if any(place.owners[line.offset] < fix.number for line in gone):
+                return False
+            if comes and _may_stand_in(comes, parts, self._is_resolution):
                 return False
         return self._has_context(undoing) or net_lines(swaps) == lines[::-1]
 
@@ -130,7 +138,12 @@ class _Judge:
         """Whether the code that stood around the fix is there after the change."""
         context = set().union(*(part.context() for part in undoing.parts))
         stays = set().union(*(swap.context() | _keys(swap.new) for _, swap in undoing.edits))
-        gone = set().union(*(_keys(swap.old) for _, swap in undoing.edits)) - stays
+        gone = {
+            line.key
+            for _, swap in undoing.edits
+            for line in swap.old
+            if line.key not in stays and not any(_is_edit_of(line, new) for new in swap.new)
+        }
         return len(context & stays) > 2 * len(context & gone)
 
     def _lives_on(self, undoing: Undoing) -> bool:
@@ -228,6 +241,22 @@ def _may_reword(words: Counter[bytes], parts: list[Swap]) -> bool:
     if not CONDITIONS.isdisjoint(gained) and not CONDITIONS.isdisjoint(words):
         gained = words_of(line for part in parts for line in part.new)
     return not names(gained) or not names(gained).isdisjoint(words)
+
+
+def _may_stand_in(words: Counter[bytes], parts: list[Swap], is_resolution: bool) -> bool:
+    """Whether words that come where the fix's lines were may do their work. A merge's come from elsewhere."""
+    written = words_of(line for part in parts for line in part.new)
+    if is_resolution:
+        return _is_alike(names(written), set(words))
+    return (
+        CONDITIONS.isdisjoint(written)
+        or not (names(written) | CONDITIONS).isdisjoint(words)
+        or bool(re.search(CHECKING, b" ".join(words).lower()))
+    )
+
+
+def _is_edit_of(old: Line, new: Line) -> bool:
+    return old.words[0] == new.words[0] and 2 * len(set(old.words) & set(new.words)) > len(set(old.words))
 
 
 def _read_swap(old: bytes, new: bytes, before: bytes, after: bytes) -> Swap:
