@@ -89,6 +89,9 @@ LOST = [
     ("rs", "fn f(a: u8) {\n«    ensure!(a > 0, E);\n»    g(a);\n}\n", "ensure!(a > 0, E)"),
 ]
 KEPT = [
+    ("c", "int f(S *s)\n{\n«  if(s->a) {\n    r = g();\n    if(r)\n      goto out;\n  }\n»  r = h(s);\n}\n"),
+    ("rb", "def f\n  g\n«ensure\n  h\n»end\n"),
+    ("kt", "«@RequiresOptIn\n»class A {\n  val b = 1\n}\n"),
     ("py", "def f(a):\n    if a.b« or a.c→:\n        return\n    if a.c»:\n        return\n    g(a)\n"),
     ("c", "int f(S *c)\n{\n«  assert(c);\n→  if(!c) {\n    assert(0);\n    return 1;\n  }\n»  g(c);\n}\n"),
     ("cs", "class A {\n  void F() {\n    G(q.Where(t => «t.Info().Ok && z→t.Fine»));\n  }\n}\n"),
@@ -140,6 +143,13 @@ def test_a_password_check_is_found_among_other_changes(repo):
     (message,) = messages(repo, app_py=source, lib_py="«→def g(a):\n    if not a:\n        return\n»x = 1\n")
     assert "check_password" in message and "1 more" in message
     assert hazards_of(repo, "guard-removed")[0][1:4] == ("elevated", "app.py", 3)
+
+
+def test_a_guard_far_below_the_start_of_a_long_string_is_found(repo):
+    source = 'TEXT = """\n' + "a line\n" * 400 + '"""\ndef f(a):\n«    assert a.open\n»    g(a)\n'
+    assert messages(repo, app_py=source) == [
+        "drops the assertion `assert a.open` from f, and the code after it stays"
+    ]
 
 
 def test_windows_line_ends_and_a_byte_order_mark_change_nothing(repo):

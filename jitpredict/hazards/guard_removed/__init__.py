@@ -8,12 +8,14 @@ from jitpredict.hazards.hazard import Change, Fact
 
 # Looked for in lower-case lines without spaces, so also inside words. They only choose which files are read.
 _OPENERS = (b"if", b"}elseif", b"elseif", b"elif", b"elsif")
-_CUES = b"""&& || unless assert ensure require check valid verify guard throwif abort bug_on invariant lock
-    mutex synchronize where filter_by auth login logged passw permi admin csrf secur role middleware before_
-    protect allow access deny _only ratelimit passes_test""".split()
-_SPACED_CUES = (b" and", b" or", b" if ", b" else {", b"\tand")
+_ROUTINE = b"unless assert ensure require check valid guard throwif abort bug_on invariant else{".split()
+_ACCESS = b"""auth login logged passw permi admin csrf secur role middleware before_ protect access deny _only
+    ratelimit passes_test verify require_ _required lock( lock: lock_ mutex synchronize where filter_by
+    allowed useguard checkacl""".split()
 _EXITS = (b"return", b"raise", b"throw", b"goto")
 _CONSTANTS = (b"false", b"true", b"if0", b"if(0", b"&&0", b"||1")
+_ONLY_WORDS = bytes(each if chr(each).isalpha() or each in b"_&|\n" else 32 for each in range(256))
+_CONNECTIVES = (b"&&", b"||", b"and", b"or")
 
 
 def find(change: Change) -> Iterable[Fact]:
@@ -38,15 +40,25 @@ def _may_lose_guard(edit: Edit) -> bool:
     if not gone:
         return b"#if 0" in edit.added
     come = [key.lower() for at, key in enumerate(edit.new_keys) if edit.adds(at)]
-    if sum(key.startswith(_OPENERS) for key in gone) > sum(key.startswith(_OPENERS) for key in come):
-        return True
-    if not come and len(gone) == 1 and gone[0].startswith(_EXITS):
-        return True
     old, new = b"\n".join(gone), b"\n".join(come)
-    if any(old.count(cue) > new.count(cue) for cue in _CUES if cue in old):
+    if any(old.count(cue) > new.count(cue) for cue in _ACCESS if cue in old):
         return True
     tests = b"\n".join(key for key in come if b"if" in key or b"unless" in key or b"assert" in key)
     if any(word in tests and word not in old for word in _CONSTANTS):
         return True
-    old, new = edit.old_code.lower(), b"\n".join(edit.new_code).lower()
-    return any(old.count(cue) > new.count(cue) for cue in _SPACED_CUES)
+    words = _words(edit.old_code)
+    is_replaced = bool(tests) or b"(" in new
+    if not is_replaced and (
+        any(key.startswith(_OPENERS) for key in gone)
+        or any(cue in old for cue in _ROUTINE)
+        or b"if" in words
+        or (not come and len(gone) == 1 and old.startswith(_EXITS))
+    ):
+        return True
+    left = [_words(line) for line in edit.new_code]
+    is_shorter = sum(map(words.count, _CONNECTIVES)) > sum(w in _CONNECTIVES for line in left for w in line)
+    return is_shorter and (not come or any(map(set(words).issuperset, filter(None, left))))
+
+
+def _words(code: bytes) -> list[bytes]:
+    return code.lower().translate(_ONLY_WORDS).replace(b"&&", b" && ").replace(b"||", b" || ").split()

@@ -69,7 +69,8 @@ ACCESS = re.compile(
 )
 """A name that has to do with who may do what."""
 FILTER = re.compile(
-    rb"(?i)auth(?!or(?!i[sz]))(?!.*exempt)|permission|csrf(?!_exempt)|_required|_only$|^require(?!d)|secured"
+    rb"(?i)auth(?!or(?!i[sz]))(?!.*exempt)|permission|csrf(?!_exempt)|_required|_only$|^require(?![ds])"
+    rb"|^requires_?(?:role|user|login)|secured"
     rb"|roles?_?allowed|guard|protect|passes_test|logged_?in|admin|ratelimit|verif|^check_|denyall"
 )
 """The name of a decorator or of a filter."""

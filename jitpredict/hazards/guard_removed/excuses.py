@@ -116,13 +116,26 @@ class Site:
         whole = self._old.lines_of(self.guard.whole)
         return sum(map(self.revision.is_gone, whole)) == 1 and not self._fresh
 
+    @cached_property
+    def following(self) -> list[int]:
+        """The first lines of what it guarded."""
+        guard = self.guard
+        inside, after = (
+            range(guard.head.stop, guard.whole.stop),
+            range(guard.whole.stop, self._old.on(self._scope).stop),
+        )
+        return self._code_lines(inside if guard.kind == BRANCH else after)[:_FOLLOWING]
+
     def guarded_stays(self) -> bool:
         guard, old = self.guard, self._old
         sharing = _names(old.words(old.on(self.lines))) - {b"do", *old.words(guard.head)}
         if guard.kind in _WITHOUT_SUBJECT and sharing:
             return sharing <= set(self._new.words(self._new.on(self.revision.span(self.lines))))
-        after, stop = (guard.head.stop, guard.whole.stop) if guard.kind == BRANCH else (guard.whole.stop, 0)
-        following = self._code_lines(range(after, stop or old.on(self._scope).stop))[:_FOLLOWING]
+        above = guard.whole.start - 1
+        ends_block = old.texts[guard.whole.stop] in (b"}", b"end") and above not in self._spent
+        if ends_block and self.revision.is_gone(old.lines[above]) and not self.is_about_access:
+            return False
+        following = self.following
         if not following and guard.kind != BRANCH:
             following = self._code_lines(range(old.on(self._scope).start, guard.whole.start))[-1:]
         kept = [not self.revision.is_gone(line) for line in following]

@@ -17,6 +17,7 @@ _OPEN, _CLOSE = (b"(", b"[", b"{"), (b")", b"]", b"}")
 _LONGEST = 2000
 """The tokens that one condition, statement or block is followed for."""
 _GOES_ON = d.CONNECTIVES | d.MEMBER | {b",", b"\\", b"=", b"+", b"=="}
+_CONTINUES = _GOES_ON - {b"::"}
 
 
 class Guard(NamedTuple):
@@ -113,7 +114,7 @@ class Source:
         for at in self._level(start):
             if self.texts[at] in ends:
                 break
-            goes_on = self.texts[at - 1] in _GOES_ON or self.texts[at] in _GOES_ON
+            goes_on = self.texts[at - 1] in _GOES_ON or self.texts[at] in _CONTINUES
             if b"\n" in ends and at > start and self._begins_line(at) and not goes_on:
                 break
         return at
@@ -134,7 +135,14 @@ class Source:
                     own.append(at)
             return own, at + (self.texts[at] == b"end")
         if self.texts[start] == b"{":
-            return list(self._level(start + 1)), self._closer(start) + 1
+            own, nested = [], 0
+            for at in self._level(start + 1):
+                if self.texts[at] == b"if" and self.texts[at + 1] == b"(" and self.dialect.ends == b")":
+                    body = self._closer(at + 1) + 1
+                    nested = body if self.texts[body] == b"{" else self._end(body)
+                if at >= nested:
+                    own.append(at)
+            return own, self._closer(start) + 1
         stop = self._end(start)
         return list(range(start, stop)), stop + (self.texts[stop] == b";")
 
@@ -217,6 +225,8 @@ class Source:
             return LOCK
         if following != b"(" and not is_bare:
             return None
+        if last == b"ensure" and is_bare:
+            return None  # A keyword of Ruby.
         if d.ASSERTION.search(last) or (d.ASSERTION.search(names[0]) and names[0][:1].isupper()):
             return ASSERTION
         return CHECK if d.CHECKING.search(last) else None

@@ -34,7 +34,7 @@ def find_losses(change: Change, doubtful: Sequence[tuple[FileChange, list[Edit]]
         if (size := max(len(change.blobs.read_text(blob)) for blob in file.patch[2:4])) > _FILE_BYTES:
             continue
         room -= size
-        revision = Revision(file, dialect, change.blobs.read_text)
+        revision = Revision(file, edits[:_EDITS_OF_A_FILE], dialect, change.blobs.read_text)
         if losses := sorted(_losses(revision, edits[:_EDITS_OF_A_FILE], elsewhere)):
             _, line, message = losses[0]
             more = f" (and {len(losses) - 1} more in this file)" if len(losses) > 1 else ""
@@ -86,8 +86,11 @@ def _judge(site: Site) -> str | None:
     is_reworded = guard.subject or (heirs and guard.kind in (WHERE, LOCK))
     if is_reworded or not site.guarded_stays() or site.excuses_guard():
         return None
-    rest = "the query stays" if guard.kind == WHERE else "what it guarded stays"
-    return f"drops {named}{f' from {site.function}' if site.function else ''}, and {rest}"
+    if guard.kind in (CHECK, ASSERTION):
+        rest = "the code after it" if site.following else "the code before it"
+    else:
+        rest = "the query" if guard.kind == WHERE else "what it guarded"
+    return f"drops {named}{f' from {site.function}' if site.function else ''}, and {rest} stays"
 
 
 def _switch_off(terms: list[Term], kind: str) -> bool:

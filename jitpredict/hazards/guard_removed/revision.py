@@ -7,27 +7,44 @@ from functools import cached_property
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.functions import Definition, functions
-from jitpredict.diff.tokens import tokenize
+from jitpredict.diff.tokens import lexer_of, tokenize
 from jitpredict.diff.version import ReadBlob, Version
 from jitpredict.hazards.guard_removed.dialects import Dialect
 from jitpredict.hazards.guard_removed.guards import Source
 
 _SWITCHED_OFF = rb"(?m)^[ \t]*#[ \t]*if 0\b.*(?:\n(?![ \t]*#[ \t]*(?:el|endif)).*)*"
+_WINDOW = 120
 _REACH = 30
 """The lines on each side that stand in for the function of code that is in none."""
 
 
 class Revision:
-    def __init__(self, file: FileChange, dialect: Dialect, read: ReadBlob) -> None:
-        self.file, self.path = file, file.patch.path
-        self._text, new = (self._live(read, blob) for blob in (file.patch.old_blob, file.patch.blob))
-        self.old, self.new = (Source(tokenize(self.path, text), dialect) for text in (self._text, new))
-        self.new_lines = new.split(b"\n")
+    def __init__(self, file: FileChange, doubtful: list[Edit], dialect: Dialect, read: ReadBlob) -> None:
+        """Only the lines around the `doubtful` edits are made into tokens."""
+        self.file, self.path, self._dialect, self._read = file, file.patch.path, dialect, read
         self._starts = [edit.old for edit in file.edits]
-        self.added = {edit.new + at for edit in file.edits for at in range(edit.new_count)}
+        self._text = self._live(file.patch.old_blob)
+        self._window = range(
+            max(0, doubtful[0].old - _WINDOW), doubtful[-1].old + doubtful[-1].old_count + _WINDOW
+        )
+        self.old = self._source(self._text.split(b"\n"), self._window)
+        self.added = {line for edit in file.edits for line in edit.new_lines()}
 
-    def _live(self, read: ReadBlob, blob: str) -> bytes:
-        text = b"\n".join(Version(read, blob, self.path).lines)
+    @cached_property
+    def new_lines(self) -> list[bytes]:
+        return self._live(self.file.patch.blob).split(b"\n")
+
+    @cached_property
+    def new(self) -> Source:
+        return self._source(self.new_lines, self.span(self._window))
+
+    def _source(self, lines: list[bytes], window: range) -> Source:
+        lexer = lexer_of(self.path)
+        start = lexer.closed_lines(lines[: window.start]) if lexer and window.start else 0
+        return Source(tokenize(self.path, b"\n".join(lines[start : window.stop]), start), self._dialect)
+
+    def _live(self, blob: str) -> bytes:
+        text = b"\n".join(Version(self._read, blob, self.path).lines)
         return re.sub(_SWITCHED_OFF, lambda m: b"\n" * m[0].count(10), text) if b"if 0" in text else text
 
     def _edit_before(self, line: int) -> Edit | None:
@@ -69,5 +86,9 @@ class Revision:
         """The name and the lines of the function that held an old line."""
         for each in reversed(self._functions):
             if line in each.lines:
-                return each.name, each.lines
+                first, stop = (
+                    max(each.lines.start, self._window.start),
+                    min(each.lines.stop, self._window.stop),
+                )
+                return each.name, range(first, stop)
         return "", range(max(0, line - _REACH), line + _REACH)
