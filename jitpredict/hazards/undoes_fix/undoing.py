@@ -118,9 +118,10 @@ class _Judge:
             return False
         # The fix's lines go, among others. What else comes must be no rewording; what goes, not its subject.
         known = _keys([line for part in parts for side in part for line in side])
+        written = _keys([line for part in parts for line in part.new])
         for place, swap in undoing.edits:
             other_new = [line for line in swap.new if line.key not in known | _keys(swap.old)]
-            other_old = [line for line in swap.old if line.key not in known | _keys(swap.new)]
+            other_old = [line for line in swap.old if line.key not in written | _keys(swap.new)]
             if not _keys(swap.new).isdisjoint(lines.lost):
                 if other_new and _may_reword(words_of(other_new), parts):
                     return False
