@@ -8,6 +8,7 @@ from jitpredict.git.log import Commit
 from jitpredict.git.view import View
 from jitpredict.hazards.finder import declares_revert, gravest_first
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
 
 
@@ -28,6 +29,18 @@ def as_declared(change: Verdict, verdicts: Sequence[Verdict], commits: Mapping[s
             declared[cause(hazard)] = declared.get(cause(hazard), True) and excused
     hazards = (h._replace(level="note") if declared.get(cause(h)) else h for h in change.hazards)
     return change.with_hazards(gravest_first(hazards))
+
+
+def with_resolutions(scorer: Scorer, change: Verdict, verdicts: Sequence[Verdict], whole: Commit) -> Verdict:
+    """Adds each fix that a merge undid, if the head still lacks it when read as that merge was.
+
+    `whole` is the head, with the base as its parent.
+    """
+    undone = {cause(hazard) for verdict in verdicts if not verdict.scored for hazard in verdict.hazards}
+    if not (undone := undone - set(map(cause, change.hazards))):
+        return change
+    lasting = [hazard for hazard in scorer.resolution(whole).hazards if cause(hazard) in undone]
+    return change.with_hazards(gravest_first([*lasting, *change.hazards]))
 
 
 def at_head(view: View, verdicts: Sequence[Verdict], change: Verdict, head: str) -> dict[Hazard, Line]:

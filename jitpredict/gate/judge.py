@@ -5,7 +5,7 @@ from posixpath import normpath
 
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.errors import JitError
-from jitpredict.gate.hazards import as_declared, at_head
+from jitpredict.gate.hazards import as_declared, at_head, with_resolutions
 from jitpredict.gate.head_lines import added_lines, place
 from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span
@@ -57,7 +57,8 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     if commits[span.head].parents == (span.base,) and len(patches) == len(whole):
         change = verdicts[0]._replace(commit=None)
     else:
-        change = score(span.base, patches)
+        head = commits[span.head]._replace(parents=(span.base,), message="")
+        change = with_resolutions(scorer, score(span.base, patches), verdicts, head)
     risky = [verdict for verdict in verdicts if verdict.score_band != "low"]
     places: dict[str | None, list[Line]] = {
         verdict.commit: lines

@@ -36,7 +36,7 @@ def find_merge_hazards(
     found: list[Hazard] = []
     if (level := settings.hazards.get(UNDOES_FIX, "off")) != "off":
         with _costing_only_hazards():
-            find_in_merge = import_module("jitpredict.hazards.undoes_fix.merges").find_in_merge
+            from jitpredict.hazards.undoes_fix.merges import find_in_merge
 
             facts = find_in_merge(history, settings, parents, commit, message)
             found.extend(_hazard(UNDOES_FIX, level, fact) for fact in facts)

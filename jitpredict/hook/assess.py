@@ -33,6 +33,8 @@ class Change(NamedTuple):
     rules: Project
     declared: str | None = None
     """The message for hazards to read, if not the commit's."""
+    is_resolution: bool = False
+    """It resolves a rebase's conflict, so is read as a merge is."""
 
 
 class Assessment(NamedTuple):
@@ -121,11 +123,13 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
 def _score(history: History, models: dict[Project, Model], changes: Sequence[Change]) -> list[Verdict]:
     digesters = {rules: Digester(rules.mining_rules) for rules in models}
 
-    def score(commit: Commit, patches: list[Patch], rules: Project, declared: str | None) -> Verdict:
+    def score(
+        commit: Commit, patches: list[Patch], rules: Project, declared: str | None, is_resolution: bool
+    ) -> Verdict:
         digester = digesters[rules]
         scorer = Scorer(history, models[rules], clean_lines=False, digester=digester, settings=rules.settings)
-        if len(commit.parents) > 1:
-            return scorer.merge(commit)
+        if is_resolution or len(commit.parents) > 1:
+            return scorer.resolution(commit)
         read = within_size(patches, digester.reader.kinds)
         return scorer.change(commit, read, _parent(history, commit), declared)
 

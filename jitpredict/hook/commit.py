@@ -13,7 +13,7 @@ from jitpredict.hook.already_said import AlreadySaid
 from jitpredict.hook.rules import RulesInForce
 from jitpredict.in_thread import start_in_thread
 from jitpredict.output.console import notice
-from jitpredict.scoring.pending import pending_merge, pending_revert
+from jitpredict.scoring.pending import is_resolving, pending_merge, pending_revert
 
 if TYPE_CHECKING:
     from jitpredict.scoring.verdict import Verdict
@@ -37,6 +37,7 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
     read_rules = start_in_thread(lambda: RulesInForce(repository))
+    from jitpredict.hazards.finder import declares_revert
     from jitpredict.hazards.hazard import UNDOES_FIX
     from jitpredict.hook.assess import Change, assess
     from jitpredict.hook.printing import is_stopped, print_blocked
@@ -50,7 +51,9 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     if rebasing:
         level = project.settings.hazards.get(UNDOES_FIX, "off")
         project.settings = project.settings._replace(hazards={UNDOES_FIX: level})
-    change = Change(commit, patches, project, None if made else pending_revert(repository))
+    declared = None if made else pending_revert(repository)
+    resolves = rebasing and is_resolving(repository) and not declares_revert(declared or commit.message or "")
+    change = Change(commit, patches, project, declared, resolves)
     found = assess([change], [commit.hash] if made else commit.parents)
     verdict = found.verdicts[0].without_score() if rebasing else found.verdicts[0]
     if (merging or rebasing) and not verdict.has_grave_hazard:

@@ -17,5 +17,10 @@ def pending_merge(repository: Repository) -> list[str]:
     return _named(repository, "MERGE_HEAD")
 
 
+def is_resolving(repository: Repository) -> bool:
+    """Whether a rebase has stopped at a commit, which is being made again by hand."""
+    return bool(_named(repository, "REBASE_HEAD"))
+
+
 def _named(repository: Repository, file: str) -> list[str]:
     return (read_bytes(os.path.join(repository.git_dir, file)) or b"").decode(errors="replace").split()

@@ -66,7 +66,7 @@ class Scorer:
                     node, row, risk, (found, hazards) = next(plain)
                     parent = history.database.node(node.parents[0]) if node.parents else None
                     yield self._verdict(name, row, risk, found, parent, node.time).with_hazards(hazards)
-                elif (verdict := self.merge(merges[name])).hazards:
+                elif (verdict := self.resolution(merges[name])).hazards:
                     yield verdict
 
     def staged(self, message: str | None = None) -> Verdict | None:
@@ -81,12 +81,12 @@ class Scorer:
         verdict = self.change(commit, patches, parent, pending_revert(repository))
         if merged:  # What the other side did is no doing of the merge.
             return verdict.with_hazards(
-                self.merge(commit._replace(parents=(*commit.parents, *merged))).hazards
+                self.resolution(commit._replace(parents=(*commit.parents, *merged))).hazards
             )
         return verdict
 
-    def merge(self, commit: Commit) -> Verdict:
-        """A merge has no score, only hazards. It has none of those while the store lacks a parent."""
+    def resolution(self, commit: Commit) -> Verdict:
+        """For a merge or a resolved conflict: no score, and no hazards while the store lacks a parent."""
         history, message = self._history, commit.message or ""
         verdict = Verdict(
             commit=commit.hash or None,
