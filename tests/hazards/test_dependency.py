@@ -59,6 +59,14 @@ def test_a_go_module_changes_its_path_with_its_major_version(repo):
     assert hazard.line == 3 and "`a.org/b` from `v1.4.0` to `v2.0.1`" in hazard.message
 
 
+def test_a_maven_release_moves_no_dependency(repo):
+    pom = "<parent><artifactId>p</artifactId><version>%s</version></parent>\n"
+    pom += "<dependency><artifactId>a</artifactId><version>${project.version}</version></dependency>\n"
+    repo.commit(files={"pom.xml": pom % "1.9.0"})
+    repo.commit(files={"pom.xml": pom % "2.0.0-SNAPSHOT"})
+    assert not hazards_of(repo, "dependency")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [

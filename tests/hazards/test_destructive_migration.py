@@ -65,6 +65,8 @@ LOSSES = [
     ("cs", EF % 'b.Sql(@"DROP TABLE users")', TABLE),
 ]
 HARMLESS = [
+    ("sql", "INSERT INTO log VALUES ('a; DROP TABLE users; b');"),
+    ("js", "module.exports = {\n  down: async (q) => {\nawait q.dropTable('users');\n  }\n};"),
     ("sql", GOOSE % "CREATE TABLE other (id int);"),
     ("sql", "-- DROP TABLE users;\n/* TRUNCATE users; */\nDELETE FROM users\nWHERE id = 1;"),
     ("sql", "ALTER TABLE users ALTER COLUMN age DROP NOT NULL, DROP INDEX i;\nDROP INDEX j;"),
@@ -123,7 +125,15 @@ def test_only_an_edit_of_meaning_counts(repo):
     repo.commit(files={path: '"""About."""\nimport os\n' + text.replace("other", "more")})
     assert not messages(repo)
     repo.commit(files={path: ALEMBIC % 'op.add_column("a", Column("b", String(20)))'})
-    assert [(h.line, h.message[:5]) for h in hazards_of(repo, KIND)] == [(4, "edits")]
+    assert [(h.line, h.level, h.message[:5]) for h in hazards_of(repo, KIND)] == [(4, "high", "edits")]
+
+
+def test_tidying_is_a_note_and_a_sweep_is_one_fact(repo):
+    paths = [f"app/migrations/000{at}_x.py" for at in range(5)]
+    repo.commit(files=dict.fromkeys(paths, "def fill(rows):\n    for r in rows: r.save()\n"))
+    repo.commit(files=dict.fromkeys(paths, "def fill(rows):\n    for row in rows: row.save()\n"))
+    (hazard,) = hazards_of(repo, KIND)
+    assert hazard.level == "note" and "4 more" in hazard.message
 
 
 def test_a_migration_of_ones_own_branch_may_be_edited(repo):

@@ -12,6 +12,7 @@ from jitpredict.hazards.hazard import Fact
 
 MAX_BYTES = 256 << 10
 """A larger manifest is not read."""
+_MAX_FACTS = 50
 _NAMED = 3
 _MAX_QUOTED = 200
 
@@ -36,7 +37,7 @@ def facts(blobs: Blobs, manifests: Sequence[tuple[Patch, str]]) -> Iterator[Fact
                 if movement(was, now) and (name, was, now) not in told:
                     told.add((name, was, now))
                     moves.setdefault((was, now), []).append(name)
-        for (was, now), names in moves.items():
+        for (was, now), names in [*moves.items()][:_MAX_FACTS]:
             yield Fact(patch.path, _line(patch, texts[1], names[0], now), _describe(names, was, now))
 
 

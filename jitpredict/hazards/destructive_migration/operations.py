@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jitpredict.hazards.destructive_migration.script import Script, without_routines
+from jitpredict.hazards.destructive_migration.script import Script, statements
 
 DROP, EMPTY, CREATE, RENAME, COPY, OPEN = "drop", "empty", "create", "rename", "copy", "open"
 
@@ -42,6 +42,7 @@ _CALLS = (
     (DROP, r"(?:_op\.drop_column|batch\.drop_column|->removeColumn|\.dropColumn(?=\([^,()]*\)))(><F>"),
     (DROP, r"(?:\bt\.remove|->dropColumn|(?<!Runner)\.dropColumns|(?m:^)remove)(><L>"),
     (EMPTY, r"(?:\btruncate(?:_table)?|Runner\.clearTable)(><T>"),
+    (EMPTY, r"\.bulkDelete(><T>(?:\)|,\s*(?:null|\{\}))"),
     (EMPTY, r"\b(?:DB::table|knex)(><T>\)\s*(?:->|\.)(?:truncate|delete|del)\(\)"),
     (CREATE, r"(?:\b[cC]reate_?[tT]able|Schema::create)(><T>"),
     (CREATE, r"\b(?:add_column|addColumn)(><T>,\s*(?:sa\.Column\(\s*)?<C>"),
@@ -94,9 +95,8 @@ def operations(script: Script) -> list[Operation]:
     found = [*_calls(script.code)]
     for line, sql in script.sql:
         if re.search(r"(?i)table|delete|truncate|select", sql):
-            for statement in without_routines(sql).split(";"):
-                found += _statement(line, statement[:_MAX_STATEMENT], in_string=bool(script.code))
-                line += statement.count("\n")
+            for at, statement in statements(line, sql):
+                found += _statement(at, statement[:_MAX_STATEMENT], in_string=bool(script.code))
     return sorted(found, key=lambda operation: operation.line)
 
 
@@ -108,9 +108,9 @@ def _calls(code: str) -> Iterator[Operation]:
         for verb, pattern in (rules if code else ())
         for match in re.finditer(re.sub(r"<[A-Z]>|\(>", lambda part: _PARTS[part[0]], pattern), code)
     ]
-    opened = ""
+    opened, line, done = "", 0, 0
     for match, verb, noun in sorted(matches, key=lambda each: each[0].start()):
-        line, named = code.count("\n", 0, match.start()), match.groupdict()
+        line, done, named = line + code.count("\n", done, match.start()), match.start(), match.groupdict()
         if verb == OPEN:
             opened = match["table"]
         else:

@@ -15,7 +15,7 @@ _OTHER = (
     r"|(?:\.designer|modelsnapshot)\.cs$"
 )
 _DOWN = (
-    r"[./_-](?:down|downgrade|rollback|undo)\.sql$|(?:^|/)u[\d._]+__[^/]*$"
+    r"[./_-](?:down|downgrade|rollback|undo)(?:_?\d+)?\.sql$|(?:^|/)u[\d._]+__[^/]*$"
     r"|/(?:down|downgrades?|rollbacks?|revert|undo)/"
 )
 _NUMBERED = (

@@ -1,6 +1,7 @@
 """What a migration runs on the way up: no comments, and no down step."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Script(NamedTuple):
 
 
 def read_script(path: str, content: bytes) -> Script:
-    content = content.replace(b"\r\n", b"\n")
+    content = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
     if path.lower().endswith(".sql"):
         return Script("", [(0, _without_comments(_up_sections(content).decode(errors="replace")))])
     if path.endswith(".py"):
@@ -41,9 +42,13 @@ def read_script(path: str, content: bytes) -> Script:
     return Script(_laid_out(tokens), [(line, _without_comments(text)) for line, text in _strings(tokens)])
 
 
-def without_routines(sql: str) -> str:
-    """The body of a stored function does not run when it is created."""
-    return re.sub(_ROUTINE, lambda match: "\n" * match[0].count("\n"), sql)
+def statements(line: int, sql: str) -> Iterator[tuple[int, str]]:
+    """Each after its first line. The body of a stored function is left out: it does not run now."""
+    sql = re.sub(_ROUTINE, lambda match: "\n" * match[0].count("\n"), sql)
+    for statement in re.findall(r"(?:[^;']++|'[^']*+'|')++", sql):
+        if text := statement.lstrip():
+            yield line + statement.count("\n") - text.count("\n"), text
+        line += statement.count("\n")
 
 
 def _without_comments(sql: str) -> str:
@@ -86,21 +91,22 @@ def _without_reverse_arguments(tokens: list[Token]) -> tuple[list[Token], set[by
 
 
 def _down_lines(path: str, content: bytes, undoers: Iterable[bytes]) -> set[int]:
-    """A down step reaches from its head to the next line that is indented no further."""
+    """A down step reaches from its head past its brackets, to a line that is indented no further."""
     lexer, names = lexer_of(path), b"|".join([_BACK, *sorted(undoers)])
     head = re.compile(_DEFINES % names + _DOWN_HEAD + rb"|^(?:%b)\s*=" % names)
-    found, margin = set(), -1
+    found, margin, depth = set(), -1, 0
     for at, line in enumerate((lexer.outline(content) if lexer else content).split(b"\n")):
         text = line.lstrip()
         indent = len(line) - len(text)
-        if indent <= margin and text and not text.startswith((b"\0", b"{", b")", b"]")):
-            if indent == margin and re.fullmatch(rb"(?:end|\}\)?[,;]?)\s*", text):
+        if indent <= margin and depth <= 0 and text and not text.startswith((b"\0", b"{")):
+            if indent == margin and text.rstrip() == b"end":
                 found.add(at)
             margin = -1
         if margin < 0 and head.search(line[:200]) and not re.search(rb"\b(?:down_revision|up)\b", line):
-            margin = indent
+            margin, depth = indent, 0
         if margin >= 0:
             found.add(at)
+            depth += sum(map(line.count, b"([{")) - sum(map(line.count, b")]}"))
     return found
 
 
