@@ -148,10 +148,16 @@ def test_a_migration_of_ones_own_branch_may_be_edited(repo):
     assert [hazard.path for hazard in hazards_of(repo, KIND, edit)] == [landed]
 
 
+def test_a_migration_written_for_each_database_is_one_fact(repo):
+    repo.commit(files={f"migrations/{each}/2024_a/up.sql": "DROP TABLE a;\n" for each in ("mysql", "sqlite")})
+    assert len(hazards_of(repo, KIND)) == 1
+
+
 def test_paths():
     migrations = ["db/migrate/2024_a.rb", "prisma/migrations/1_a/migration.sql", "x/1_a.up.sql", "V2__a.sql"]
     others = ["migrations/1_a/down.sql", "migrations/1_a.down.sql", "db/migration/U2__a.sql", "schema.sql"]
     others += ["docs/migration.md", "migrations/env.py", "tests/migrations/0001_a.py", "migrations_test.go"]
+    others += ["db/old_migrations/2015_a.rb", "migrations/2015/down_3.sql"]
     assert list(filter(is_migration, migrations + others)) == migrations
 
 

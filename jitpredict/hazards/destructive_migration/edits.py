@@ -1,7 +1,6 @@
 """Whether an edit changes what a landed migration does."""
 
 import re
-from collections.abc import Iterator
 
 from jitpredict.diff.change import FileChange
 from jitpredict.hazards.destructive_migration import paths
@@ -17,7 +16,7 @@ _BOILERPLATE = (
     r"|(?:from|import|use|using|require|package|namespace|declare|(?:return new |export |final )*class|def"
     r"|public|protected|private|async|function|func|initial|revision|down_revision|branch_labels|depends_on)"
     r"\b[^{\n]*|.use strict.|dependencies = \[[^\[\]]*\]|end$)"
-    r"|\bon_delete=[\w.]*CASCADE|\bset(?=\()"
+    r"|\bon_delete=[\w.]*CASCADE|\bset(?=\()|(?<!\w)\\(?:[A-Z]\w*\\)+"
 )
 # Members, calls, options and values: everything but local names and control flow.
 _SUBSTANCE = r"(?m)(?:\.|->|:)\w+|\b\w++(?=[(=:]| :)|\b(?:\d+|(?i:true|false|none|nil|null))\b"

@@ -32,7 +32,7 @@ _SQUASH = r"(?m)^replaces = \["
 
 def facts(change: Change, files: Sequence[FileChange]) -> Iterator[Fact]:
     trunks, room = Trunks(change), MAX_BYTES
-    edited = []
+    edited, told = [], set()
     for file in files:
         patch = file.patch
         if patch.blob == patch.old_blob or not (
@@ -48,7 +48,10 @@ def facts(change: Change, files: Sequence[FileChange]) -> Iterator[Fact]:
         old, new = read_script(patch.old_path, before), read_script(patch.path, after)
         if re.search(_SQUASH, new.code):
             continue
-        if losses := _new_losses(file, old, new):
+        losses = _new_losses(file, old, new)
+        # A project may write each migration once for each database that it supports.
+        if losses and (cause := (paths.identity(patch.path), _describe(losses))) not in told:
+            told.add(cause)
             yield Fact(patch.path, losses[0].line + 1, _describe(losses))
         is_told = losses and paths.is_one_step(patch.path)
         if before and not is_told and (line := edited_line(file, old, new, trunks)) is not None:

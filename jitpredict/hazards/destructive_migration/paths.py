@@ -11,6 +11,7 @@ _SQL_PLACE = (
 )
 _OTHER = (
     r"(?:^|/)(?:tests?|__tests__|specs?|testdata|fixtures|node_modules|site-packages)/"
+    r"|(?:^|/)(?:old|archived?)[_-]?migrations/|migrat\w+/(?:old|archived?)/"
     r"|(?:^|/)(?:test_[^/]*|__init__\.py|env\.py)$|[._](?:test|spec)\.(?:go|rb|[jt]s)$"
     r"|(?:\.designer|modelsnapshot)\.cs$"
 )
