@@ -40,7 +40,10 @@ TESTS = {
     "rs": ("rust", "", "attribute_item", rb"#\[test\]", rb"\n", rb"\nINDENT#[ignore]\n"),
     "c": ("c", "", "function_definition", rb"TEST_IMPL|(static )?\w+ test_", rb"\{\n", rb"{\n  return 0;\n"),
 }
-ASSERTION = rb"(?i)(self\.|self::|\$this->|await )?(assert|expect\(|require\.)|.*\.(should|must_)"
+ASSERTION = (
+    rb"(?i)(self\.|self::|\$this->|await )?(assert|expect\(|require\.)|.*\.(should|must_)"
+    rb"|if .*\{\s*t\.(Error|Fatal)"
+)
 
 
 def nodes(node: Any) -> Iterator[Any]:
@@ -65,7 +68,7 @@ def weakenings(path: str, text: bytes) -> Iterator[tuple[str, int, int, bytes]]:
             yield "deleted", whole.start_byte, end, b""
             for inner in nodes(last):
                 in_block = re.search("block|compound|body_statement|statement_list", inner.parent.type)
-                if in_block and inner != last and re.match(ASSERTION, inner.text.partition(b"\n")[0]):
+                if in_block and inner != last and re.match(ASSERTION, inner.text):
                     yield "assertion", inner.start_byte, inner.end_byte, b""
 
 

@@ -210,6 +210,32 @@ def test_a_file_with_too_many_tests_is_not_compared(repo):
     assert not found(repo, {PY: suite(PY)})
 
 
+def test_a_return_before_local_functions_silences_nothing(repo):
+    local = "    return;\n    function later() {}\n  })"
+    assert not weaken(repo, JS, case(JS, "refund").replace("  })", local))
+
+
+def test_a_long_string_hides_no_test():
+    path = "src/shop.rs"
+    text = 'const A: &str = "a \\\n  https://*.example.com \\\n  /*";\n' + suite(path)
+    assert [each.name for each in Suite(path, text.encode()).cases] == [b"is_order", b"is_basket"]
+
+
+@each_language
+def test_any_loss_of_lines_gives_a_place_in_the_file(repo, path):
+    rng, lines = random.Random(2), suite(path, case(path, "refund")).splitlines(True)
+    for _ in range(4):
+        kept = [rng.choice([line] * 6 + ["", "/*\n"]) for line in lines]
+        for hazard in found(repo, {path: "".join(kept)}):
+            assert 1 <= hazard.line <= len(list(filter(None, kept)))
+
+
+def test_a_file_that_leaves_with_its_build_script(repo):
+    files = {PY: suite(PY), "ci/shop.py": "a = 1\n"}
+    repo.commit(files=files)
+    assert not found(repo, dict.fromkeys(files))
+
+
 def test_windows_line_ends_and_a_byte_order_mark():
     text = suite(PY, case(PY, "refund")).encode()
     assert Suite(PY, b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n")).cases == Suite(PY, text).cases
@@ -222,7 +248,7 @@ def test_any_shuffle_of_lines_is_read(path):
         picked = rng.choices([*lines, b'"""', b"/*", b"\xff", b"#if 0"], k=rng.randrange(20))
         for each in Suite(path, b"\n".join(picked)).cases:
             assert 0 <= each.lines.start < each.lines.stop <= len(picked)
-            assert set(each.checks) <= set(each.lines)
+            assert each.name and set(each.checks) <= set(each.lines)
 
 
 def test_its_own_modules_are_production_code(repo):

@@ -64,6 +64,8 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
         more = len(deleted_files) - 1
         total = sum(len(cases) for _, cases in deleted_files) - len(gone)
         message = f"is deleted with {_named(gone)}"
+        if len(gone) < len(each.old.cases):
+            message = f"is deleted, which loses {_named(gone)} of its {len(each.old.cases):,}"
         if more:
             message += f", along with {_count(total, 'test')} in {_count(more, 'other file')}"
         yield _loss(each.file.patch.path, 1, message, context.subject, len(gone) + total)
@@ -147,7 +149,7 @@ class _Comparison:
     def _hidden(self, deleted: set[int]) -> list[int]:
         """The assertions that stand untouched, but now within a comment."""
         checks = {at for old, new in self.pairs if len(new.checks) < len(old.checks) for at in old.checks}
-        return [at for at in checks - deleted if not self.new.key(self._line_now(at) - 1)]
+        return [at for at in checks - deleted if not self.new.has_code(self._line_now(at) - 1)]
 
     def gone(self, context: _Context) -> list[Case]:
         """The tests that ran, and that neither live on nor left with their code."""

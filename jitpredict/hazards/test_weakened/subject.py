@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from itertools import compress
 
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.diff.kinds import PRODUCTION, TEST, is_source
 from jitpredict.diff.syntax import strip_comments
 from jitpredict.hazards.hazard import Change
 
@@ -24,6 +24,7 @@ def _stem(path: str) -> bytes:
 class Subject:
     def __init__(self, change: Change) -> None:
         self._blobs = change.blobs
+        self._deleted = [p.path for p, kind, _ in change.files if kind != TEST and not p.blob]
         self._files = [file for file in change.files if file.kind == PRODUCTION]
         lost = [sum(e.deletes(at) for e in file.edits for at in range(e.old_count)) for file in self._files]
         self._cut = list(compress(self._files, lost))
@@ -38,7 +39,7 @@ class Subject:
 
     def lost_file_of(self, path: str) -> bool:
         """Whether a file is deleted that this file of tests is named after."""
-        stems = (_stem(file.patch.path).lower() for file in self._cut if not file.patch.blob)
+        stems = (_stem(each).lower() for each in self._deleted if is_source(each) and each != path)
         return any(len(stem) >= _SHORTEST and stem in _stem(path).lower() for stem in stems)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
+from itertools import repeat
 from typing import NamedTuple
 
 from jitpredict.diff.syntax import strip_comments
@@ -36,6 +37,12 @@ class Case(NamedTuple):
     skip: Mark | None
 
 
+def _with_strings(path: str, outline: bytes, raw: bytes) -> bytes:
+    if outline.startswith(b"\0"):
+        return raw
+    return strip_comments(path, raw) or outline if b'""' in outline else outline
+
+
 class Suite:
     def __init__(self, path: str, content: bytes) -> None:
         self.raw = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
@@ -45,14 +52,15 @@ class Suite:
         self.focused: set[int] = set()
         """The first lines of the tests that a focus leaves running."""
         text = re.sub(_DISABLED, lambda match: b"\n" * match[0].count(b"\n"), self.raw)
-        self.lines = strip_comments(path, text).split(b"\n")
         frameworks, lexer = frameworks_of(path), lexer_of(path)
-        if frameworks and lexer:
-            self._frameworks = frameworks
-            self._outline = [line[:_LONGEST_LINE].rstrip() for line in lexer.outline(text).split(b"\n")]
-            self._code = [line.lstrip() for line in self._outline]
-            self.lines += [b""] * (len(self._code) - len(self.lines))
-            self._read()
+        assert frameworks and lexer
+        outline = lexer.outline(text).split(b"\n")
+        self.lines = list(map(_with_strings, repeat(path), outline, text.split(b"\n")))
+        """Without comments."""
+        self._frameworks = frameworks
+        self._outline = [line[:_LONGEST_LINE].rstrip() for line in outline]
+        self._code = [line.lstrip() for line in self._outline]
+        self._read()
 
     def text(self, lines: range) -> bytes:
         return b"\n".join(self.lines[lines.start : lines.stop])
@@ -61,6 +69,9 @@ class Suite:
         """With the next line, if this one only opens a bracket."""
         text = self.lines[line].strip()
         return text + self.text(range(line + 1, line + 2)).strip() if text.endswith(b"(") else text
+
+    def has_code(self, line: int) -> bool:
+        return bool(self._code[line].strip(b'\0"'))
 
     def has_annotation(self, lines: range) -> bool:
         return any(map(self._is_annotation, lines))
@@ -150,7 +161,10 @@ class Suite:
         if not is_case:
             return self._skip([*range(lines.start, opening + 1), *direct])
         mark = self._skip([*range(lines.start, opening + 1), *direct, lines.stop - 1])
-        early = next((at for at in direct[:-1] if re.fullmatch(rb"return(?: 0)?;?", code[at])), None)
+        # After the last assertion, a `return` only sets off local functions.
+        last = max((at for at in direct if re.search(self._frameworks.check, code[at])), default=0)
+        before = [at for at in direct[:-1] if at < last] if last else direct[:-1][:1]
+        early = next((at for at in before if re.fullmatch(rb"return(?: 0)?;?", code[at])), None)
         if early and self._stands_alone(early, opening):
             return self._mark(early, True)
         if mark:
@@ -186,4 +200,4 @@ class Suite:
         if title := has_title and re.search(_TITLE, text):
             return title[2]
         named = re.search(_NAME, text.replace(b"test!(", b"test fn "))
-        return (named[named.lastindex or 0] if named else text).replace(b"DISABLED_", b"")
+        return (named[named.lastindex or 0] if named else text).replace(b"DISABLED_", b"") or b"?"
