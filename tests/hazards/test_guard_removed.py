@@ -89,6 +89,16 @@ LOST = [
     ("rs", "fn f(a: u8) {\n«    ensure!(a > 0, E);\n»    g(a);\n}\n", "ensure!(a > 0, E)"),
 ]
 KEPT = [
+    ("rb", "class A < «App\n  before_action :require_admin→Staff»\n  def f\n    g\n  end\nend\n"),
+    ("py", "def f(«id»):\n«    check_permission(id)\n»    g()\n    h()\n«    k(id)\n»"),
+    ("c", "int f()\n{\n  if(!in« || →)\n    return 1;\n  if(»!out)\n    return 1;\n  g();\n}\n"),
+    ("php", "<?php\nfunction f() {\n  $t->middleware(function () {\n    a();\n«    b(access);\n»  });\n}\n"),
+    ("rb", "class A\n«  before_action :require_admin\n»  def f\n    g\n  end\n«  def edit\n  end\n»end\n"),
+    (
+        "cs",
+        "class A {\n  void F() {\n«    ValidateAuth();→    Ensure.Set(k);\n    A();\n    B();»\n"
+        "    G();\n  }\n}\n",
+    ),
     ("c", "int f(S *s)\n{\n«  if(s->a) {\n    r = g();\n    if(r)\n      goto out;\n  }\n»  r = h(s);\n}\n"),
     ("rb", "def f\n  g\n«ensure\n  h\n»end\n"),
     ("kt", "«@RequiresOptIn\n»class A {\n  val b = 1\n}\n"),

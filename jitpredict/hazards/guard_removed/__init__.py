@@ -12,7 +12,19 @@ _ROUTINE = b"unless assert ensure require check valid guard throwif abort bug_on
 _ACCESS = b"""auth login logged passw permi admin csrf secur role middleware before_ protect access deny _only
     ratelimit passes_test verify require_ _required lock( lock: lock_ mutex synchronize where filter_by
     allowed useguard checkacl""".split()
-_EXITS = (b"return", b"raise", b"throw", b"goto")
+_EXITS = (
+    b"return",
+    b"raise",
+    b"throw",
+    b"goto",
+    b"next",
+    b"break",
+    b"fail",
+    b"redirect",
+    b"head",
+    b"abort",
+    b"exit",
+)
 _CONSTANTS = (b"false", b"true", b"if0", b"if(0", b"&&0", b"||1")
 _ONLY_WORDS = bytes(each if chr(each).isalpha() or each in b"_&|\n" else 32 for each in range(256))
 _CONNECTIVES = (b"&&", b"||", b"and", b"or")
@@ -46,16 +58,15 @@ def _may_lose_guard(edit: Edit) -> bool:
     tests = b"\n".join(key for key in come if b"if" in key or b"unless" in key or b"assert" in key)
     if any(word in tests and word not in old for word in _CONSTANTS):
         return True
-    words = _words(edit.old_code)
     is_replaced = bool(tests) or b"(" in new
     if not is_replaced and (
         any(key.startswith(_OPENERS) for key in gone)
         or any(cue in old for cue in _ROUTINE)
-        or b"if" in words
+        or any(b"if" in key and key.startswith(_EXITS) for key in gone)
         or (not come and len(gone) == 1 and old.startswith(_EXITS))
     ):
         return True
-    left = [_words(line) for line in edit.new_code]
+    words, left = _words(edit.old_code), [_words(line) for line in edit.new_code]
     is_shorter = sum(map(words.count, _CONNECTIVES)) > sum(w in _CONNECTIVES for line in left for w in line)
     return is_shorter and (not come or any(map(set(words).issuperset, filter(None, left))))
 

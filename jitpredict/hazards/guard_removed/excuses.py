@@ -32,7 +32,8 @@ _BRANCHING |= {b"try", b"except", b"catch"}
 _HEADER = re.compile(rb"(?m)^[^(\n]{0,200}?\b(\w++)\(.*[{:)]\r?$")
 _FOLLOWING = 6
 """The lines of code after a guard that stand for what it guarded."""
-_MESSAGE_BYTES = 16
+_TELLING_BYTES = 16
+"""A message or a name this long is not met by chance."""
 _WITHOUT_SUBJECT = (FILTER, LOCK, WHERE)
 """These test no variable, and may be only a part of a line."""
 
@@ -103,7 +104,18 @@ class Site:
     @cached_property
     def is_about_access(self) -> bool:
         words = self._old.words(self.guard.head) + self._old.words(self._checking_call)
-        return self.guard.kind == FILTER or any(map(d.ACCESS.search, _names(words)))
+        named = set(filter(d.ACCESS.search, _names(words)))
+        # A name that other deleted code used is more likely data that went than a right.
+        return self.guard.kind == FILTER or bool(named & _calls(words)) or not all(map(self._went, named))
+
+    def _went(self, name: bytes) -> bool:
+        return any(self.revision.is_gone(self._old.lines[at]) for at in self._uses(name))
+
+    def _uses(self, name: bytes) -> list[int]:
+        """In the old function, outside the guards that are deleted."""
+        own = (self.guard.whole, self._checking_call, self._spent)
+        named = (at for at in self._old.on(self._scope) if self._old.texts[at] == name)
+        return [at for at in named if not any(at in each for each in own)]
 
     def quote(self) -> str:
         return self._old.quote(self._checking_call) if self._checking_call else self.guard.quote
@@ -131,6 +143,8 @@ class Site:
         sharing = _names(old.words(old.on(self.lines))) - {b"do", *old.words(guard.head)}
         if guard.kind in _WITHOUT_SUBJECT and sharing:
             return sharing <= set(self._new.words(self._new.on(self.revision.span(self.lines))))
+        if guard.kind == FILTER and not self.function and self._class_changed():
+            return False
         above = guard.whole.start - 1
         ends_block = old.texts[guard.whole.stop] in (b"}", b"end") and above not in self._spent
         if ends_block and self.revision.is_gone(old.lines[above]) and not self.is_about_access:
@@ -141,6 +155,15 @@ class Site:
         kept = [not self.revision.is_gone(line) for line in following]
         in_place = guard.kind in (BRANCH, LOCK) or not all(map(self.revision.edit_of, following))
         return bool(kept) and in_place and (kept[0] or self.is_about_access) and sum(kept) * 2 >= len(kept)
+
+    def _class_changed(self) -> bool:
+        """A filter of a whole class may go with a method, or come from a new base class."""
+        old = self._old
+        headers = [at for at in range(self.guard.head.start) if old.texts[at] == b"class"]
+        is_redeclared = any(
+            self.revision.is_gone(old.lines[at]) for at in headers[-1:] if old.lines[at] not in self.lines
+        )
+        return is_redeclared or self.revision.loses_function(old.words(self.guard.head))
 
     def _code_lines(self, span: range) -> list[int]:
         old = self._old
@@ -171,7 +194,7 @@ class Site:
         if self._is_replaced() or self._message_moved():
             return True
         terms = [tuple(self._old.words(self._checking_call))] if self._checking_call else [*self.guard.terms]
-        return any(map(self._has_left, terms)) or any(map(self._has_moved, terms))
+        return any(self._has_left(term, self.is_about_access) or self._has_moved(term) for term in terms)
 
     def excuses_term(self, term: Term, heir: Guard) -> bool:
         """`heir` is what is left of the guard."""
@@ -179,7 +202,11 @@ class Site:
         peculiar = _names(term).difference(*heir.terms)
         if any(not peculiar.isdisjoint(words) for line, words in self._fresh.items() if line not in own):
             return True
-        return self._has_moved(term, own) or self._has_left(term)
+        others = self._new.guards(at for at in self._now if self._new.lines[at] in self._fresh)
+        if any(term in other.terms for other in others):
+            return True
+        is_about_access = any(map(d.ACCESS.search, _names(term)))
+        return self._has_moved(term, own) or self._has_left(term, is_about_access)
 
     def _is_replaced(self) -> bool:
         """Whether the function gains something that may do its work."""
@@ -198,14 +225,14 @@ class Site:
                 stands_in = any(map(d.FILTER.search, names)) or (
                     acts and (shared > 1 or len(self._fresh) < 3)
                 )
-                if is_alike or (line in place and stands_in):
+                if is_alike or (line in place and (stands_in or any(map(d.ASSERTION.search, names)))):
                     return True
             elif (line in place) + acts + bool(shared) > 1:
                 return True
         return False
 
     def _message_moved(self) -> bool:
-        strings = (w for w in self._old.words(self.guard.whole) if is_string(w) and len(w) > _MESSAGE_BYTES)
+        strings = (w for w in self._old.words(self.guard.whole) if is_string(w) and len(w) > _TELLING_BYTES)
         return any(
             text[1:-1] in line
             for text in strings
@@ -221,6 +248,10 @@ class Site:
         head = self._old.words(self.guard.head) + self._old.words(self._checking_call)
         members = {name for before, name in pairwise(head) if before in d.MEMBER}
         fixed = {name for name in names if name in members or name.isupper()} | (_calls(head) & names)
+        for call in (name for name in _calls(head) & names if len(name) >= _TELLING_BYTES):
+            added = self._elsewhere.added_with({call})
+            if any(file is self.revision.file and line.strip() not in left for file, line in added):
+                return True
         texts = {name for word in term if is_string(word) for name in _NAME.findall(word)}
         is_plain = self.guard.kind in _WITHOUT_SUBJECT or self.is_about_access
         for file, line in self._elsewhere.added_with(((fixed or names) | texts) - d.RESULTS):
@@ -238,22 +269,23 @@ class Site:
             return True
         return not _calls(self._new.words(self._now)).isdisjoint(_HEADER.findall(file.patch.hunks))
 
-    def _has_left(self, term: Term) -> bool:
-        """Whether something that it tested went with it."""
+    def _has_left(self, term: Term, is_about_access: bool) -> bool:
+        """Whether what it tested went with it. For access, the guarded code must have used it."""
         old, guard = self._old, self.guard
         if guard.kind in _WITHOUT_SUBJECT:
             return False
-        scope, now = old.on(self._scope), set(self._new.words(self._now))
+        now = set(self._new.words(self._now))
         edits = set(map(self.revision.edit_of, old.lines_of(guard.whole)))
         for name in _names(term):
-            own = (guard.whole, self._checking_call, self._spent)
-            uses = [at for at in scope if old.texts[at] == name and not any(at in each for each in own)]
-            if name not in now and self.is_about_access:
+            uses = self._uses(name)
+            if is_about_access:
+                if name not in now and uses and uses[-1] > guard.head.start:
+                    return True
                 continue
             if name not in now and (uses or self._elsewhere.retires(name, edits)):
                 return True
             sets = [at for at in uses if at < guard.head.start and self._is_assigned(at)]
-            if sets and self.revision.is_gone(old.lines[sets[-1]]) and not self.is_about_access:
+            if sets and self.revision.is_gone(old.lines[sets[-1]]):
                 return True
         return False
 

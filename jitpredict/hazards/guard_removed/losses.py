@@ -7,7 +7,7 @@ from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
-from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, LOCK, WHERE, Guard, Term
+from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, FILTER, LOCK, WHERE, Guard, Term
 from jitpredict.hazards.guard_removed.revision import Revision
 from jitpredict.hazards.hazard import Change, Fact
 
@@ -83,7 +83,7 @@ def _judge(site: Site) -> str | None:
             if not heir.terms:
                 return f"drops `{guard.quote}` from a query{within}, and the query stays"
             return f"drops `{guard.terms[lost[0]]}` from the {noun}{within}, which now reads `{heir.quote}`"
-    is_reworded = guard.subject or (heirs and guard.kind in (WHERE, LOCK))
+    is_reworded = guard.subject or (heirs and guard.kind in (WHERE, LOCK, FILTER))
     if is_reworded or not site.guarded_stays() or site.excuses_guard():
         return None
     if guard.kind in (CHECK, ASSERTION):

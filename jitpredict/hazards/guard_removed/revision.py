@@ -82,6 +82,12 @@ class Revision:
     def _functions(self) -> list[Definition]:
         return functions(self.path, self._text)
 
+    def loses_function(self, apart_from: list[bytes]) -> bool:
+        """Whether the file no longer has the name of some function."""
+        text = b"\n".join(self.new_lines)
+        names = (each.name.encode() for each in self._functions if self.edit_of(each.lines.start))
+        return any(name not in text and name not in apart_from for name in names)
+
     def around(self, line: int) -> tuple[str, range]:
         """The name and the lines of the function that held an old line."""
         for each in reversed(self._functions):
