@@ -89,6 +89,7 @@ LOST = [
     ("rs", "fn f(a: u8) {\n«    ensure!(a > 0, E);\n»    g(a);\n}\n", "ensure!(a > 0, E)"),
 ]
 KEPT = [
+    ("py", "def f(a):\n    validate(a, {\n        'b': «'c|d'→['c', 'd']»,\n    })\n    g(a)\n"),
     ("rb", "class A < «App\n  before_action :require_admin→Staff»\n  def f\n    g\n  end\nend\n"),
     ("py", "def f(«id»):\n«    check_permission(id)\n»    g()\n    h()\n«    k(id)\n»"),
     ("c", "int f()\n{\n  if(!in« || →)\n    return 1;\n  if(»!out)\n    return 1;\n  g();\n}\n"),

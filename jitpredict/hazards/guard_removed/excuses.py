@@ -146,8 +146,11 @@ class Site:
         if guard.kind == FILTER and not self.function and self._class_changed():
             return False
         above = guard.whole.start - 1
-        ends_block = old.texts[guard.whole.stop] in (b"}", b"end") and above not in self._spent
-        if ends_block and self.revision.is_gone(old.lines[above]) and not self.is_about_access:
+        edit = self.revision.edit_of(old.lines[above])
+        begins_block = old.texts[above] in (b"{", b":") and edit and not edit.new_count
+        ends_block = old.texts[guard.whole.stop] in (b"}", b"end")
+        block_went = (begins_block or ends_block) and self.revision.is_gone(old.lines[above])
+        if block_went and above not in self._spent and not self.is_about_access:
             return False
         following = self.following
         if not following and guard.kind != BRANCH:

@@ -83,7 +83,8 @@ def _judge(site: Site) -> str | None:
             if not heir.terms:
                 return f"drops `{guard.quote}` from a query{within}, and the query stays"
             return f"drops `{guard.terms[lost[0]]}` from the {noun}{within}, which now reads `{heir.quote}`"
-    is_reworded = guard.subject or (heirs and guard.kind in (WHERE, LOCK, FILTER))
+    begins_as_before = not site.revision.is_gone(site.lines.start)
+    is_reworded = guard.subject or (heirs and (begins_as_before or guard.kind in (WHERE, LOCK, FILTER)))
     if is_reworded or not site.guarded_stays() or site.excuses_guard():
         return None
     if guard.kind in (CHECK, ASSERTION):
