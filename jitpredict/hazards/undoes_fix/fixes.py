@@ -11,7 +11,9 @@ from jitpredict.history.ownership import SHIFT
 from jitpredict.history.small_changes import Part, line_mark, merge_mark
 from jitpredict.history.store.records import Row
 
-_LONGEST_EDIT, _MOST_LINES, _MOST_COMMITS = 400, 20_000, 400
+_LONGEST_EDIT, _MOST_LINES, _MOST_COMMITS, _MOST_PLACES = 400, 20_000, 400, 60
+_PUNCTUATION = b"!\"#%&'()*+,-./:;<=>?@[\\]^`{|}~"
+_WORDS_ONLY = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 class Place(NamedTuple):
@@ -59,15 +61,46 @@ def fixes_at_stake(change: Change) -> list[PastFix]:
             near.setdefault(number, []).extend(marked[mark])
     listed, fixes = _listed(change) if near else set(), []
     for number in sorted(near, reverse=True)[: 2 * _MOST_COMMITS]:
-        if parts := database.small_change(number):
+        if stored := database.small_change(number):
             row = database.row(number)
             merges = (merge for _, merge in database.marked([merge_mark(number)]))
             is_certain = row.fix or number in listed or any(contains(ancestry, merge) for merge in merges)
             _, _, tested, logged = row.signs[:4]
             if is_certain or logged or (tested and row.issues):
-                places = list({place.edit: place for place in near[number]}.values())
-                fixes.append(PastFix(number, row, is_certain, list(map(Part._make, parts)), places))
+                places = list({place.edit: place for place in near[number]}.values())[:_MOST_PLACES]
+                parts = list(map(Part._make, stored))
+                if any(_may_undo(number, part, places) for part in parts):
+                    fixes.append(PastFix(number, row, is_certain, parts, places))
     return fixes
+
+
+def _may_undo(number: int, part: Part, places: list[Place]) -> bool:
+    """A quick look, which spares most commits the close one: do old words come back, or new ones go?"""
+    old, new, around = _words(part.old), _words(part.new), _context(part.before + part.after)
+    for path, _, edit, owners in places:
+        is_owned = number in owners
+        is_around = is_owned or not around.isdisjoint(_context(edit.before + edit.after))
+        if not is_around and (path != part.path or len(old) < 6):
+            continue
+        deleted, added = _words(edit.old_code), _words(b" ".join(edit.new_code))
+        if is_owned and deleted - added <= new and added - deleted <= old:
+            return True
+        renamed = 0 if is_owned else min(2, len(new) // 3)
+        stays = (new - old) - (deleted - added)
+        is_dropped = (
+            len(new - deleted) <= renamed + len(new) // 3 and len(stays) <= renamed + len(new - old) // 3
+        )
+        if is_dropped and (old or new) and len(old - added) <= renamed + len(old) // 3:
+            return True
+    return False
+
+
+def _words(code: bytes) -> set[bytes]:
+    return set(code.translate(_WORDS_ONLY).split())
+
+
+def _context(lines: bytes) -> set[bytes]:
+    return {line for line in lines.translate(None, b" \t\r").split(b"\n") if len(line) > 6}
 
 
 def is_quiet_fix(change: Change, fix: PastFix) -> bool:

@@ -33,7 +33,7 @@ _MOST = 0.8
 _ALIKE = 0.75
 _SHORT, _TINY = 15, 6
 """The longer a fix, the less likely that any one check, or any one argument, is what decides."""
-_MOST_PLACES, _LONGEST_NEIGHBOUR = 60, 80
+_LONGEST_NEIGHBOUR = 80
 
 
 class Undoing(NamedTuple):
@@ -73,7 +73,7 @@ class _Judge:
 
     def undoing(self, fix: PastFix) -> Undoing | None:
         parts = [_read_swap(*part[2:]) for part in fix.parts]
-        edits = [(place, self._swap(place.edit)) for place in fix.places[:_MOST_PLACES]]
+        edits = [(place, self._swap(place.edit)) for place in fix.places]
         edits = [(place, swap) for place, swap in edits if _is_near(fix, parts, place, swap)]
         if not edits:
             return None
