@@ -12,6 +12,9 @@ from jitpredict.history.small_changes import Part, line_mark, merge_mark
 from jitpredict.history.store.records import Row
 
 _LONGEST_EDIT, _MOST_LINES, _MOST_COMMITS, _MOST_PLACES = 400, 20_000, 400, 60
+_SHORT_BYTES = 1000
+_JOINERS = (b"&&", b"||", b" and ", b" or ")
+_IMPORTS = (b"import ", b"#include")
 _PUNCTUATION = b"!\"#%&'()*+,-./:;<=>?@[\\]^`{|}~"
 _WORDS_ONLY = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
@@ -69,13 +72,23 @@ def fixes_at_stake(change: Change) -> list[PastFix]:
             if is_certain or logged or (tested and row.issues):
                 places = list({place.edit: place for place in near[number]}.values())[:_MOST_PLACES]
                 parts = list(map(Part._make, stored))
-                if any(_may_undo(number, part, places) for part in parts):
+                if _may_undo(number, parts, places):
                     fixes.append(PastFix(number, row, is_certain, parts, places))
     return fixes
 
 
-def _may_undo(number: int, part: Part, places: list[Place]) -> bool:
-    """A quick look, which spares most commits the close one: do old words come back, or new ones go?"""
+def _may_undo(number: int, parts: list[Part], places: list[Place]) -> bool:
+    """A quick look, which spares most commits the close one."""
+    parts = [part for part in parts if not _only_imports(part)]
+    touched = [part for part in parts if _may_undo_part(number, part, places)]
+    size, whole = (sum(len(part.old) + len(part.new) for part in some) for some in (touched, parts))
+    return 2 * size > whole or any(
+        whole <= _SHORT_BYTES or any(joiner in part.new for joiner in _JOINERS) for part in touched
+    )
+
+
+def _may_undo_part(number: int, part: Part, places: list[Place]) -> bool:
+    """Whether its old words come back, or its new ones go."""
     old, new, around = _words(part.old), _words(part.new), _context(part.before + part.after)
     for path, _, edit, owners in places:
         is_owned = number in owners
@@ -83,7 +96,7 @@ def _may_undo(number: int, part: Part, places: list[Place]) -> bool:
         if not is_around and (path != part.path or len(old) < 6):
             continue
         deleted, added = _words(edit.old_code), _words(b" ".join(edit.new_code))
-        if is_owned and deleted - added <= new and added - deleted <= old:
+        if is_owned and deleted <= new | added and added - deleted <= old:
             return True
         renamed = 0 if is_owned else min(2, len(new) // 3)
         stays = (new - old) - (deleted - added)
@@ -93,6 +106,10 @@ def _may_undo(number: int, part: Part, places: list[Place]) -> bool:
         if is_dropped and (old or new) and len(old - added) <= renamed + len(old) // 3:
             return True
     return False
+
+
+def _only_imports(part: Part) -> bool:
+    return all(line.startswith(_IMPORTS) for line in (*part.old.split(b"\n"), *part.new.split(b"\n")) if line)
 
 
 def _words(code: bytes) -> set[bytes]:
