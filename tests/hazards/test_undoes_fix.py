@@ -212,3 +212,27 @@ def test_a_badly_resolved_rebase(repo):
     write(repo, "Widen frames", BROKEN.replace("make_frame(parsed)", "make_frame(parsed, 600)"))
     repo.git("rebase", "-X", "theirs", "main")
     assert undone(repo) == [fix]
+
+
+def test_not_when_a_short_line_is_written_in_another_place(repo):
+    def methods(marked):
+        lines = (
+            "@deprecated\n" * (n == marked) + f"@public_method\ndef {n}():\n    run_{n}()\n"
+            for n in "abcdefg"
+        )
+        return "".join(lines)
+
+    write(repo, "Add methods", methods("b"))
+    write(repo, "Fix a wrong mark", methods(""))
+    write(repo, "Retire f", methods("f"))
+    assert undone(repo) == []
+
+
+@pytest.mark.parametrize(
+    "after", ["(major, minor) >= (10, 7) and ready", "ready and major >= 10 and minor >= 7"]
+)
+def test_not_when_a_condition_is_written_another_way(repo, after):
+    write(repo, "Add versions", "if major > 9 and ready:\n    start()\n")
+    write(repo, "Fix the check", "if major >= 10 and minor >= 7 and ready:\n    start()\n")
+    write(repo, "Tidy", f"if {after}:\n    start()\n")
+    assert undone(repo) == []

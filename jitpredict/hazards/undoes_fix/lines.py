@@ -17,7 +17,7 @@ JOINERS = frozenset(b"&& || and or".split())
 CONDITIONS = JOINERS | frozenset(b"if elif elsif unless when guard assert catch except rescue".split())
 CHECKING = rb"check|valid|ensure|require|assert|verif|guard|saniti|safe|escape|must|authori[sz]"
 """In the name of a helper that may take a check's place."""
-DECLARING = frozenset(b"var let const public private protected static final".split())
+DECLARING = frozenset(b"var let mut const public private protected static final".split())
 _PLAIN = b"""else end return nil null NULL None true false True False is not in for while self this $this
     new def func function fn try do break continue raise throw int void goto"""
 KEYWORDS = CONDITIONS | DECLARING | frozenset(_PLAIN.split())

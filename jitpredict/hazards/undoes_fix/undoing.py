@@ -33,7 +33,7 @@ _MOST = 0.8
 _ALIKE = 0.75
 _SHORT, _TINY = 15, 6
 """The longer a fix, the less likely that any one check, or any one argument, is what decides."""
-_LONGEST_NEIGHBOUR = 80
+_LONGEST_NEIGHBOUR, _FEW_WORDS = 80, 5
 
 
 class Undoing(NamedTuple):
@@ -111,7 +111,10 @@ class _Judge:
         did, does = net_words(parts), net_words(swaps)
         if not any(did) and not any(net_lines(parts)):
             return _moves_back(parts, swaps)
-        if did.reversal(does) >= _MOST and does.reversal(did) >= _MOST and not names(does.gained - did.lost):
+        extra = does.gained - did.lost
+        if min(did.reversal(does), does.reversal(did)) >= _MOST and not (
+            names(extra) or CONDITIONS & set(extra)
+        ):
             return True
         lines = net_lines(parts)
         if lines.reversal(net_lines(swaps)) < _MOST:
@@ -129,7 +132,7 @@ class _Judge:
             # A line beside the fix may be edited too, as it is in any conflict.
             gone = [line for line in other_old if not any(_is_edit_of(line, new) for new in other_new)]
             comes = words_of(other_new) - words_of(line for line in other_old if line not in gone)
-            if any(place.owners[line.offset] < fix.number for line in gone):
+            if len(gone) > _SHORT or any(place.owners[line.offset] < fix.number for line in gone):
                 return False
             if comes and _may_stand_in(comes, parts, self._is_resolution):
                 return False
@@ -195,8 +198,13 @@ def _is_near(fix: PastFix, parts: list[Swap], place: Place, swap: Swap) -> bool:
     if fix.number in place.owners:
         return True
     for stored, part in zip(fix.parts, parts, strict=True):
-        evidence = len(part.context() & swap.context()) + (stored.path == place.path)
-        if evidence + (len(part.old) > 2 and _keys(swap.new) == _keys(part.old)) >= 2:
+        context = part.context()
+        shared, is_same_file = len(context & swap.context()), stored.path == place.path
+        if not part.new and words_of(part.old).total() < _FEW_WORDS:
+            # A line such as `@Deprecated` is written in many places, so most of its context must fit.
+            if 2 * shared > len(context):
+                return True
+        elif shared + is_same_file + (len(part.old) > 2 and _keys(swap.new) == _keys(part.old)) >= 2:
             return True
     return False
 
@@ -228,7 +236,7 @@ def _takes_crux(undoing: Undoing) -> bool:
             return size <= _TINY and _keys(swap.new) == _keys(part.old)
         if not swap.new:
             return size <= _SHORT and not CONDITIONS.isdisjoint(swap.old[0].words[:2])
-        if does.lost.keys() & JOINERS and not CONDITIONS.isdisjoint(words_of(swap.new)):
+        if does.lost.keys() & JOINERS and names(does.lost) and not CONDITIONS.isdisjoint(words_of(swap.new)):
             return True
         if _keys(swap.new) - _keys(swap.old) <= _keys(part.old):
             return size <= _SHORT

@@ -75,7 +75,7 @@ def _cut(old: bytes, new: bytes) -> bytes:
 
 
 def _quote(code: bytes) -> str:
-    text = " ".join(code.decode(errors="replace").split()).strip("{}:; ")
+    text = " ".join(code.decode(errors="replace").split()).lstrip("} ").rstrip("{:; ")
     return f"`{_clip(text, _LONGEST_QUOTE)}`"
 
 
