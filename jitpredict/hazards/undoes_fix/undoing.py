@@ -241,7 +241,8 @@ def _takes_crux(undoing: Undoing) -> bool:
         if _keys(swap.new) - _keys(swap.old) <= _keys(part.old):
             return size <= _SHORT
         commas = [sum(line.text.count(b",") for line in side) for side in swap[:2]]
-        return size <= _TINY and (commas[0] > commas[1] or not CONDITIONS.isdisjoint(does.lost))
+        drops_check = bool(names(does.lost) and CONDITIONS.intersection(does.lost))
+        return size <= _TINY and (commas[0] > commas[1] or drops_check)
     return False
 
 
