@@ -40,7 +40,7 @@ WEIGHTS = {
     "restored": 0.68,
     "unread": 0.59,
 }
-"""Fitted by `benchmarks.szz_weights.fit`; docs/labels.md says on which fixes."""
+"""Fitted by `benchmarks.szz_weights.fit`; docs/szz.md says on which fixes."""
 
 _COMMON = "fix fixes fixed the for and bug with from when not add use introduced commit regression"
 
