@@ -8,8 +8,9 @@ from typing import NamedTuple
 from jitpredict.diff.change import FileChange
 from jitpredict.features.content import content_features
 from jitpredict.features.kamei import diff_metrics, history_metrics
+from jitpredict.features.logic import logic_features
 from jitpredict.features.names import NAMES
-from jitpredict.features.past import file_features
+from jitpredict.features.past import file_features, logic_exposure
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.store.records import Node
 
@@ -20,6 +21,8 @@ class OwnFeatures(NamedTuple):
     values: dict[str, float]
     code_added: list[int]
     """Fresh production code lines, for each file."""
+    logic_added: list[int]
+    """Those of them that are logic."""
 
 
 class Past(NamedTuple):
@@ -33,8 +36,8 @@ class Past(NamedTuple):
 def own_features(files: Sequence[FileChange]) -> OwnFeatures:
     """All but `fix`, which the message gives."""
     values, code_added = content_features(files)
-    values |= diff_metrics(files)
-    return OwnFeatures(values, code_added)
+    logic, logic_added = logic_features(files)
+    return OwnFeatures(values | logic | diff_metrics(files), code_added, logic_added)
 
 
 def all_features(own: OwnFeatures, past: Past) -> bytes:
@@ -43,4 +46,5 @@ def all_features(own: OwnFeatures, past: Past) -> bytes:
     values["exp"], values["rexp"], values["sexp"] = past.experience
     coded = [(lines, file) for lines, file in zip(own.code_added, past.files, strict=True) if lines]
     values |= file_features(coded, past.parent, past.now)
+    values |= logic_exposure(zip(own.logic_added, past.files, strict=True), past.now)
     return array("d", _in_order(values)).tobytes()

@@ -6,17 +6,12 @@ from math import sqrt
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.features.words import code_words
 
-_WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-_WORDS_ONLY = bytes(byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in range(256))
 _DECLARATIONS = (b"import ", b"from ", b"package ", b"using ", b"#include", b"@", b"use ")
 BRANCHING = frozenset(
     {b"if", b"elif", b"elsif", b"else", b"unless", b"case", b"when", b"switch", b"and", b"or"}
 )
-
-
-def code_words(code: bytes) -> list[bytes]:
-    return code.translate(_WORDS_ONLY).split()
 
 
 def content_features(files: Sequence[FileChange]) -> tuple[dict[str, float], list[int]]:

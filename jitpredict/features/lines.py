@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from math import log1p
 
 from jitpredict.diff.change import FileChange
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.diff.edits import Edit
 from jitpredict.diff.languages import DEFINING
-from jitpredict.features.content import BRANCHING, code_words
+from jitpredict.features.content import BRANCHING
+from jitpredict.features.logic import read_logic
+from jitpredict.features.words import code_words
 
 LINE_NAMES = (
     *("length", "words", "calls", "members", "indent", "branches", "assigns", "defines", "repeated"),
@@ -18,8 +20,11 @@ _LONGEST = 200
 
 
 def line_features(files: Sequence[FileChange]) -> Iterator[tuple[int, int, tuple[float, ...]]]:
-    """For each fresh line of production code: its file's index, its line from 0, and its `LINE_NAMES`."""
-    fresh = {index: list(file.fresh_code()) for index, file in enumerate(files) if file.kind == PRODUCTION}
+    """For each added line of logic: its file's index, its line from 0, and its `LINE_NAMES`."""
+    fresh: dict[int, list[tuple[Edit, list[int]]]] = {}
+    for logic in read_logic(files):
+        if logic.added:
+            fresh.setdefault(logic.file, []).append((logic.edit, logic.added))
     seen = Counter(edit.new_keys[i] for edits in fresh.values() for edit, offsets in edits for i in offsets)
     for index, edits in fresh.items():
         file_code = log1p(sum(len(offsets) for _, offsets in edits))

@@ -10,7 +10,11 @@ PLACE = (
     "fix_concentration",
 )
 PROJECT = ("project_fix_rate", "project_heat", "depth")
-NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT)
+LOGIC = (
+    *("logic_la", "logic_ld", "logic_files", "logic_words", "logic_spread"),
+    *("conditions_added", "conditions_removed", "memory_lines", "logic_fix_exposure", "logic_young_exposure"),
+)
+NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT, *LOGIC)
 
 FIX_UNKNOWN = 0.25
 """FIX while there is no message, as at pre-commit. Models are trained with it hidden in some rows."""

@@ -3,7 +3,7 @@
 Those of files are sums and maxima, never means, so that touching one more file cannot lower them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log1p, sqrt
 
 from jitpredict.history.lineage import HALF_LIFE, Lineage, decay
@@ -27,15 +27,29 @@ def file_age(file: Lineage, now: int) -> int:
     return max(0, now - file.born) if file.changes else 0
 
 
+def _exposures(files: Iterable[tuple[int, Lineage]], now: int) -> tuple[float, float]:
+    """How much of the lines goes into files that were lately fixed, and into young files."""
+    fixed = young = 0.0
+    for lines, file in files:
+        if lines:
+            fixed += sqrt(lines) * log1p(recent_fixes(file, now))
+            young += sqrt(lines) / (1 + file_age(file, now) / HALF_LIFE)
+    return fixed, young
+
+
+def logic_exposure(files: Iterable[tuple[int, Lineage]], now: int) -> dict[str, float]:
+    """`files`: each file, with the lines of logic that it gains."""
+    fixed, young = _exposures(files, now)
+    return {"logic_fix_exposure": fixed, "logic_young_exposure": young}
+
+
 def file_features(files: Sequence[tuple[int, Lineage]], parent: Node | None, now: int) -> dict[str, float]:
     """`files`: each file that gets fresh code, with the number of lines."""
-    fixes = heat = size = density = fix_exposure = young_exposure = 0.0
-    for lines, file in files:
-        file_fixes = recent_fixes(file, now)
-        fixes, heat = max(fixes, file_fixes), max(heat, recent_changes(file, now))
+    fixes = heat = size = density = 0.0
+    for _, file in files:
+        fixes, heat = max(fixes, recent_fixes(file, now)), max(heat, recent_changes(file, now))
         size, density = max(size, len(file.owners or ())), max(density, fix_density(file))
-        fix_exposure += sqrt(lines) * log1p(file_fixes)
-        young_exposure += sqrt(lines) / (1 + file_age(file, now) / HALF_LIFE)
+    fix_exposure, young_exposure = _exposures(files, now)
     fade = decay(now - parent.time) if parent else 0.0
     project_heat, project_fixes = (parent.heat * fade, parent.fix_heat * fade) if parent else (0.0, 0.0)
     return {

@@ -24,6 +24,7 @@ class FileDigest(NamedTuple):
     extent: int
     """One past the last added line."""
     code_added: int
+    logic_added: int
     clues: tuple[list[int], list[int]]
     """The old lines that the change points at, should it be a fix."""
 

@@ -86,7 +86,8 @@ class Digester:
         fix = commit.message is not None and self._rules.is_fix(commit.message, changes_code)
         own.values["fix"] = FIX_UNKNOWN if commit.message is None else fix
         digests = [
-            _file(file, lines, find_clues(file)) for file, lines in zip(files, own.code_added, strict=True)
+            _file(file, code, logic, find_clues(file))
+            for file, code, logic in zip(files, own.code_added, own.logic_added, strict=True)
         ]
         row = _row(commit.message or "", fix)
         row = row._replace(
@@ -105,7 +106,8 @@ class Digester:
         before: Sequence[Lineage],
     ) -> bytes:
         """The change's own features, and those that the history before it gives."""
-        own = OwnFeatures(digest.features, [file.code_added for file in digest.files])
+        files = digest.files
+        own = OwnFeatures(digest.features, [f.code_added for f in files], [f.logic_added for f in files])
         return all_features(own, Past(now, parent, experience, before))
 
     def suspects(self, digest: Digest, before: Sequence[Lineage]) -> Sequence[tuple[int, ...]]:
@@ -115,7 +117,7 @@ class Digester:
 
     def _merge(self, message: str, merged: list[list[Patch]]) -> Digest:
         files = [
-            _file(side, 0, NO_CLUES)
+            _file(side, 0, 0, NO_CLUES)
             for sides in merged
             for side in read_merged(sides, self._mining_rules.plain)
         ]
@@ -126,8 +128,8 @@ def _row(message: str, fix: bool) -> Row:
     return Row(message.partition("\n")[0][:200], fix)
 
 
-def _file(file: FileChange, code_added: int, clues: Clues) -> FileDigest:
+def _file(file: FileChange, code_added: int, logic_added: int, clues: Clues) -> FileDigest:
     patch, _, edits = file
     spans = [(edit.old, edit.old_count, edit.new_count) for edit in edits]
     carried = [(edit.new + offset, *source) for edit in edits for offset, source in edit.sources.items()]
-    return FileDigest(*patch[:5], spans, carried, file.extent(), code_added, clues)
+    return FileDigest(*patch[:5], spans, carried, file.extent(), code_added, logic_added, clues)
