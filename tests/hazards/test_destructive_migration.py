@@ -168,3 +168,21 @@ def test_lines_stay_within_any_cut_of_a_migration():
         cut = text[:start] + text[stop:]
         for operation in operations(read_script(f"1.{extension}", cut.encode())):
             assert 0 <= operation.line <= cut.count("\n")
+
+
+@pytest.mark.parametrize(("table", "said"), [("icons", []), ("users", [TABLE])])
+def test_dropping_a_table_if_it_exists_only_to_create_it(repo, table, said):
+    repo.commit(files={"db/V1__a.sql": "CREATE TABLE users (id int);\n", "README": "With icons.\n"})
+    repo.commit(files={"db/V2__b.sql": f"DROP TABLE IF EXISTS {table};\nCREATE TABLE {table} (id text);\n"})
+    assert list(messages(repo).values()) == said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "level"),
+    [("listTable", "inspectTable", "note"), ("'users'", "'teams'", "high"), ("string", "text", "high")],
+)
+def test_a_renamed_lookup_is_a_note(repo, old, new, level):
+    text = LARAVEL % "$found = $schema->listTable('users');\n        $found->string('name');"
+    repo.commit(files={"database/migrations/2024_a.php": text})
+    repo.commit(files={"database/migrations/2024_a.php": text.replace(old, new)})
+    assert [hazard.level for hazard in hazards_of(repo, KIND)] == [level]

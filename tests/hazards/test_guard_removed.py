@@ -176,3 +176,30 @@ def test_guards_of_broken_code_lie_within_it():
         code = Source(tokenize(f"a.{language}", text), dialect_of(f"a.{language}"))
         for guard in code.guards(range(len(code.tokens))):
             assert code.lines_of(guard.head).start in code.lines_of(guard.whole)
+
+
+@pytest.mark.parametrize(
+    ("call", "is_lost"), [("read_chunk", True), ("read_checked", False), ("try_read", False), ("take", False)]
+)
+def test_when_the_guarded_line_is_edited_too(repo, call, is_lost):
+    text = f"def f(s, n):\n«    if n > MAX:\n        raise E\n»    return s.«read→{call}»(n)\n"
+    lost = ["drops the check `if n > MAX` from f, and the code after it stays"]
+    assert messages(repo, a_py=text) == lost * is_lost
+
+
+@pytest.mark.parametrize(
+    ("now", "said"),
+    [
+        ("login_required", ["replaces the filter `@admins_only` in f with `@login_required`"]),
+        ("admin_required", []),
+    ],
+)
+def test_a_filter_for_admins_that_gives_way_to_one_for_all_users(repo, now, said):
+    assert messages(repo, a_py=f"@«admins_only→{now}»\ndef f(a):\n    return g(a)\n") == said
+
+
+@pytest.mark.parametrize(("call", "count"), [("isSafeName", 1), ("isLong", 0)])
+def test_a_branch_that_vouched_for_a_value_is_always_taken(repo, call, count):
+    text = f"function f(a) {{\n  if («{call}(a)→true») {{\n    write(a)\n  }}\n}}\n"
+    said = [f"disables the check `if ({call}(a))` in f, which now reads `if (true)`"]
+    assert messages(repo, a_js=text) == said * count

@@ -48,6 +48,7 @@ def test_names_the_fix_and_its_test(repo, test, said):
     write(repo, "Tidy", BROKEN, **{"tests/test_app.py": OTHER_TEST + test})
     (hazard,) = hazards_of(repo, "undoes-fix")
     assert (hazard.level, hazard.path, hazard.line, hazard.commit) == ("high", "app.py", 3, fix)
+    assert hazard.tests == (() if test else ("tests/test_app.py",))
     assert hazard.message == (
         f"drops the check `if parsed.scheme not in WEB_SCHEMES` that {fix[:7]} added,"
         f' "Reject other schemes"{said} tests/test_app.py'
@@ -236,3 +237,43 @@ def test_not_when_a_condition_is_written_another_way(repo, after):
     write(repo, "Fix the check", "if major >= 10 and minor >= 7 and ready:\n    start()\n")
     write(repo, "Tidy", f"if {after}:\n    start()\n")
     assert undone(repo) == []
+
+
+@pytest.mark.parametrize("line", ["frame = make_frame(url)", "make_frame(url)"])
+def test_when_the_next_line_is_edited_too(repo, line):
+    broken, fixed = (text.replace("frame = make_frame(parsed)", line) for text in (BROKEN, FIXED))
+    write(repo, "Prepare", broken)
+    fix = write(repo, "Fix embedding", fixed)
+    write(repo, "Tidy", broken.replace("make_frame", "make_frame_now"))
+    assert undone(repo) == [fix]
+
+
+def test_quotes_the_check_that_the_subject_is_about(repo):
+    broken = "func allowed(source string) bool {\n\thost := domain(source)\n\treturn known[host]\n}\n"
+    checks = (
+        "\tparsed, err := url.Parse(source)\n\tif err != nil {\n\t\treturn false\n\t}\n"
+        '\tswitch parsed.Scheme {\n\tcase "javascript":\n\t\treturn false\n\t}\n'
+    )
+    repo.commit("Add frames", {"a.go": broken})
+    repo.commit("fix(frames): reject other schemes", {"a.go": broken.replace("\thost", checks + "\thost")})
+    repo.commit("Tidy", {"a.go": broken})
+    (hazard,) = hazards_of(repo, "undoes-fix")
+    assert hazard.message.startswith("drops the check `switch parsed.Scheme`")
+
+
+@pytest.mark.parametrize(
+    ("path", "broken", "fixed"),
+    [
+        (
+            "a.c",
+            "int f(void) {\n  send(buffer, size);\n}\n",
+            "int f(void) {\n  send((char *)buffer, size);\n}\n",
+        ),
+        ("a.c", "int a;\nint clock_id;\nint b;\n", "int a;\n#ifdef CLOCK\nint clock_id;\n#endif\nint b;\n"),
+        ("a.vue", "<li>\n{{ title }}\n{{ body }}\n", "<li>\n{{ title }}\n</li>\n{{ body }}\n"),
+    ],
+)
+def test_a_cast_a_condition_of_the_build_or_a_tag_is_a_note(repo, path, broken, fixed):
+    for message, text in (("Add", broken), ("Fix a crash", fixed), ("Tidy", broken)):
+        repo.commit(message, {path: text})
+    assert [hazard.level for hazard in hazards_of(repo, "undoes-fix")] == ["note"]

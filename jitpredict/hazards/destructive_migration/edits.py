@@ -18,6 +18,8 @@ _BOILERPLATE = (
     r"\b[^{\n]*|.use strict.|dependencies = \[[^\[\]]*\]|end$)"
     r"|\bon_delete=[\w.]*CASCADE|\bset(?=\()|(?<!\w)\\(?:[A-Z]\w*\\)+"
 )
+# What is called to fill a local name, as in `table = schema.inspect("users")`. Frameworks rename these.
+_LOOKUP = r"(?m)^(?:const |let |var )?\$?\w+ :?= (?:[\w$.]|::|->|\(\)(?=[.-]))++(?=\()"
 # Members, calls, options and values: everything but local names and control flow.
 _SUBSTANCE = r"(?m)(?:\.|->|:)\w+|\b\w++(?=[(=:]| :)|\b(?:\d+|(?i:true|false|none|nil|null))\b"
 
@@ -49,11 +51,11 @@ def edited_line(file: FileChange, old: Script, new: Script, trunks: Trunks) -> i
 
 
 def may_be_tidying(old: Script, new: Script) -> bool:
-    """Whether both make the same calls with the same values, as after a linter's fixes."""
+    """Whether both pass the same values to the same calls, as after a linter's fixes or an upgrade."""
 
     def substance(script: Script) -> list[str]:
         strings = [word for _, text in script.sql for _, word in _words(text)]
-        return re.findall(_SUBSTANCE, re.sub(_BOILERPLATE, "", script.code)) + strings
+        return re.findall(_SUBSTANCE, re.sub(_LOOKUP, "", re.sub(_BOILERPLATE, "", script.code))) + strings
 
     return bool(old.code) and substance(old) == substance(new)
 

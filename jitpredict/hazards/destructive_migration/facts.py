@@ -27,6 +27,7 @@ _NAMED = 3
 _LOSES = rb"(?i)drop|remove|delete|truncate|destroy|clear|\bdel\b"
 _TEMPORARY = r"(?:^|[_.])te?mp(?:orary)?(?:$|[_.\d])"
 _EDITS = "edits a migration that has landed; a database that already ran it will not get the edit"
+_TIDIES = "edits the code of a migration that has landed, and keeps its values"
 _SQUASH = r"(?m)^replaces = \["
 
 
@@ -48,21 +49,22 @@ def facts(change: Change, files: Sequence[FileChange]) -> Iterator[Fact]:
         old, new = read_script(patch.old_path, before), read_script(patch.path, after)
         if re.search(_SQUASH, new.code):
             continue
-        losses = _new_losses(file, old, new)
+        losses = _new_losses(file, old, new, trunks)
         # A project may write each migration once for each database that it supports.
         if losses and (cause := (paths.identity(patch.path), _describe(losses))) not in told:
             told.add(cause)
             yield Fact(patch.path, losses[0].line + 1, _describe(losses))
         is_told = losses and paths.is_one_step(patch.path)
         if before and not is_told and (line := edited_line(file, old, new, trunks)) is not None:
-            edited.append(Fact(patch.path, line + 1, _EDITS, minor=may_be_tidying(old, new)))
+            minor = may_be_tidying(old, new)
+            edited.append(Fact(patch.path, line + 1, _TIDIES if minor else _EDITS, minor=minor))
     if len(edited) > _NAMED:  # One sweep over many files is one fact.
         first = min(edited, key=lambda fact: fact.minor)
-        edited = [first._replace(message=f"{_EDITS} (and {len(edited) - 1} more such files)")]
+        edited = [first._replace(message=f"{first.message} (and {len(edited) - 1} more such files)")]
     yield from edited
 
 
-def _new_losses(file: FileChange, old: Script, new: Script) -> list[Operation]:
+def _new_losses(file: FileChange, old: Script, new: Script, trunks: Trunks) -> list[Operation]:
     path, steps = file.patch.path, operations(new)
     known = Counter((step.verb, step.subject()) for step in operations(old))
     fresh = Counter((step.verb, step.subject()) for step in steps) - known
@@ -76,10 +78,17 @@ def _new_losses(file: FileChange, old: Script, new: Script) -> list[Operation]:
         if step.verb in (DROP, EMPTY)
         and (step.verb, step.subject()) in fresh
         and not _keeps_data(step, steps[:at], steps[at + 1 :], paths.is_first(path))
+        and not _makes_room(step, steps[at + 1 :], trunks)
     }
     return [
         step for step in reversed(losses.values()) if not step.column or (step.subject()[0], "") not in losses
     ]
+
+
+def _makes_room(step: Operation, after: list[Operation], trunks: Trunks) -> bool:
+    """Whether it is the `DROP TABLE IF EXISTS` that opens the making of a new table."""
+    is_made = any(each.verb == CREATE and each.subject() == step.subject() for each in after)
+    return step.if_exists and is_made and not trunks.may_know(step.table.rpartition(".")[2])
 
 
 def _keeps_data(step: Operation, before: list[Operation], after: list[Operation], is_first: bool) -> bool:

@@ -1,10 +1,12 @@
-"""Whether a migration had reached a main branch when the change was made."""
+"""Whether a migration had reached a main branch when the change was made, and what the schema held."""
 
 from functools import cached_property
 
+from jitpredict.git import process
 from jitpredict.hazards.hazard import Change
 
 _TRUNKS = ("main", "master", "trunk", "develop")
+_SCHEMAS = [f":(icase)*{word}*" for word in ("migrat", "alembic", "versions/", "schema", ".sql")]
 
 
 class Trunks:
@@ -15,6 +17,15 @@ class Trunks:
         """The file as each main branch had it. Where there is none, the branch at hand is taken for it."""
         names = [f"{commit}:{path}" for commit in self._commits] or [old_blob]
         return [content for name in names if (content := self._change.blobs.read(name))]
+
+    def may_know(self, table: str) -> bool:
+        """False if no migration or schema names it before the change."""
+        view, parent = self._change.blobs.view, self._change.parent
+        if parent is None:
+            return True
+        args = ["grep", "-qiwF", "-e", table, parent.hash, "--", *_SCHEMAS]
+        status, _, errors = process.complete(args, view.environment(), view.directory)
+        return status != 1 or bool(errors)
 
     @cached_property
     def _commits(self) -> list[str]:

@@ -16,6 +16,7 @@ class Operation(NamedTuple):
     table: str
     column: str = ""
     noun: str = "table"
+    if_exists: bool = False
 
     def subject(self) -> tuple[str, str]:
         return self.table.lower(), self.column.lower()
@@ -115,7 +116,7 @@ def _calls(code: str) -> Iterator[Operation]:
             opened = match["table"]
         else:
             for column in re.findall(r"\w+", named.get("columns", "")) or [""]:
-                yield Operation(line, verb, named.get("table", opened), column, noun)
+                yield Operation(line, verb, named.get("table", opened), column, noun, _if_exists(match[0]))
 
 
 def _statement(line: int, text: str, in_string: bool) -> Iterator[Operation]:
@@ -124,13 +125,18 @@ def _statement(line: int, text: str, in_string: bool) -> Iterator[Operation]:
     for verb, pattern in _STATEMENTS:
         for match in re.finditer(pattern, text, re.I | re.M):
             for name in re.findall(_NAME, match["names"]):
-                yield Operation(line + text.count("\n", 0, match.start("names")), verb, _bare(name))
+                at = line + text.count("\n", 0, match.start("names"))
+                yield Operation(at, verb, _bare(name), if_exists=_if_exists(match[0]))
     for alter in re.finditer(_ALTER, text, re.I | re.M):
         rest = re.split(r"(?i)\balter\s+table\b", text[alter.end() :], maxsplit=1)[0]
         for verb, pattern in _CLAUSES:
             for match in re.finditer(rf"(?:\A|,)\s*+{pattern}", rest, re.I):
                 at = line + text.count("\n", 0, alter.end() + match.start(1))
                 yield Operation(at, verb, _bare(alter[1]), _bare(match[1]))
+
+
+def _if_exists(text: str) -> bool:
+    return bool(re.search(r"(?i)if[\s_]*exists", text))
 
 
 def _bare(name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.retouch import is_retouched
 
 # Looked for in lower-case lines without spaces, so also inside words. They only choose which files are read.
 _OPENERS = (b"if", b"}elseif", b"elseif", b"elif", b"elsif")
@@ -58,17 +59,26 @@ def _may_lose_guard(edit: Edit) -> bool:
     tests = b"\n".join(key for key in come if b"if" in key or b"unless" in key or b"assert" in key)
     if any(word in tests and word not in old for word in _CONSTANTS):
         return True
-    is_replaced = bool(tests) or b"(" in new
-    if not is_replaced and (
-        any(key.startswith(_OPENERS) for key in gone)
-        or any(cue in old for cue in _ROUTINE)
-        or any(b"if" in key and key.startswith(_EXITS) for key in gone)
-        or (not come and len(gone) == 1 and old.startswith(_EXITS))
+    if (
+        not tests
+        and (
+            any(key.startswith(_OPENERS) for key in gone)
+            or any(cue in old for cue in _ROUTINE)
+            or any(b"if" in key and key.startswith(_EXITS) for key in gone)
+            or (not come and len(gone) == 1 and old.startswith(_EXITS))
+        )
+        and not _adds_call(edit)
     ):
         return True
     words, left = _words(edit.old_code), [_words(line) for line in edit.new_code]
     is_shorter = sum(map(words.count, _CONNECTIVES)) > sum(w in _CONNECTIVES for line in left for w in line)
     return is_shorter and (not come or any(map(set(words).issuperset, filter(None, left))))
+
+
+def _adds_call(edit: Edit) -> bool:
+    calls = [line for at, line in enumerate(edit.new_code) if b"(" in line and edit.adds(at)]
+    last = edit.old_code.split(b"\n")[-len(edit.new_code) :]
+    return len(calls) > 1 or any(not any(is_retouched(old, call) for old in last) for call in calls)
 
 
 def _words(code: bytes) -> list[bytes]:

@@ -105,3 +105,12 @@ NARROWING = _words(b"where Where filter_by andWhere whereIn")
 
 def dialect_of(path: str) -> Dialect | None:
     return _DIALECTS.get(extension(path))
+
+
+VOUCHING = re.compile(r"(?i)\bis_?\w*(?:safe|valid)\w*\(")
+"""A call that vouches for a value, as `is_safe_url(url)` does."""
+PRIVILEGED = re.compile(r"(?i)admin|staff|superuser|permission|role")
+SIGNED_IN = re.compile(
+    r"(?i)\W*(?:requires?_?)?(?:login|auth(?:ed|enticated?|orize)?)(?:_?(?:required|only))?\W*"
+)
+"""A filter that lets every user in."""

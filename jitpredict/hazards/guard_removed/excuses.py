@@ -138,6 +138,11 @@ class Site:
         )
         return self._code_lines(inside if guard.kind == BRANCH else after)[:_FOLLOWING]
 
+    @cached_property
+    def _retouched(self) -> dict[int, int]:
+        """Those of them that differ in one word now, each with its new line."""
+        return {line: now for line in self.following if (now := self.revision.retouch_of(line)) is not None}
+
     def guarded_stays(self) -> bool:
         guard, old = self.guard, self._old
         sharing = _names(old.words(old.on(self.lines))) - {b"do", *old.words(guard.head)}
@@ -155,8 +160,9 @@ class Site:
         following = self.following
         if not following and guard.kind != BRANCH:
             following = self._code_lines(range(old.on(self._scope).start, guard.whole.start))[-1:]
-        kept = [not self.revision.is_gone(line) for line in following]
-        in_place = guard.kind in (BRANCH, LOCK) or not all(map(self.revision.edit_of, following))
+        kept = [not self.revision.is_gone(line) or line in self._retouched for line in following]
+        is_all_edited = all(map(self.revision.edit_of, following)) and not self._retouched
+        in_place = guard.kind in (BRANCH, LOCK) or not is_all_edited
         return bool(kept) and in_place and (kept[0] or self.is_about_access) and sum(kept) * 2 >= len(kept)
 
     def _class_changed(self) -> bool:
@@ -189,7 +195,7 @@ class Site:
         }
         for line in self.revision.added.intersection(self.revision.span(self._scope)):
             words = new.words(new.on(range(line, line + 1)))
-            if words and tuple(words) not in before:
+            if words and tuple(words) not in before and line not in self._retouched.values():
                 lines[line] = words
         return lines
 

@@ -62,7 +62,8 @@ def _is_deleted(revision: Revision, guard: Guard) -> bool:
 
 def _judge(site: Site) -> str | None:
     guard = site.guard
-    if guard.kind == BRANCH and not site.is_about_access:
+    is_plain_branch = guard.kind == BRANCH and not site.is_about_access
+    if is_plain_branch and not d.VOUCHING.search(guard.quote):
         return None
     noun, within = _family(guard), f" in {site.function}" if site.function else ""
     named = f"the {noun} `{site.quote()}`"
@@ -76,13 +77,20 @@ def _judge(site: Site) -> str | None:
     for heir in heirs:
         fresh, lost = _without(heir, guard), _without(guard, heir)
         if _switch_off(fresh, guard.kind) and (len(heirs) == 1 or not lost):
-            return f"disables {named}{within}, which now reads `{heir.quote}`"
+            what = named if lost else f"a {noun}"
+            return f"disables {what}{within}, which now reads `{heir.quote}`"
+        if is_plain_branch:
+            continue
         if lost and not fresh and (heir.terms or guard.subject):
             if not (lost := [term for term in lost if not site.excuses_term(term, heir)]):
                 return None
             if not heir.terms:
                 return f"drops `{guard.quote}` from a query{within}, and the query stays"
             return f"drops `{guard.terms[lost[0]]}` from the {noun}{within}, which now reads `{heir.quote}`"
+    if is_plain_branch:
+        return None
+    if guard.kind == FILTER and len(heirs) == 1 and _asks_less(heirs[0], guard):
+        return f"replaces {named}{within} with `{heirs[0].quote}`"
     begins_as_before = not site.revision.is_gone(site.lines.start)
     is_reworded = guard.subject or (heirs and (begins_as_before or guard.kind in (WHERE, LOCK, FILTER)))
     if is_reworded or not site.guarded_stays() or site.excuses_guard():
@@ -98,6 +106,10 @@ def _switch_off(terms: list[Term], kind: str) -> bool:
     """Asserting what is false marks a place that is never reached."""
     constants = d.CONSTANTS - d.FALSE if kind == ASSERTION else d.CONSTANTS
     return bool(terms) and all(len(term) == 1 and term[0] in constants for term in terms)
+
+
+def _asks_less(heir: Guard, guard: Guard) -> bool:
+    return bool(d.PRIVILEGED.search(guard.quote) and d.SIGNED_IN.fullmatch(heir.quote))
 
 
 def _family(guard: Guard) -> str:

@@ -11,6 +11,7 @@ from jitpredict.diff.tokens import lexer_of, tokenize
 from jitpredict.diff.version import ReadBlob, Version
 from jitpredict.hazards.guard_removed.dialects import Dialect
 from jitpredict.hazards.guard_removed.guards import Source
+from jitpredict.hazards.retouch import is_retouched
 
 _SWITCHED_OFF = rb"(?m)^[ \t]*#[ \t]*if 0\b.*(?:\n(?![ \t]*#[ \t]*(?:el|endif)).*)*"
 _WINDOW = 120
@@ -77,6 +78,16 @@ class Revision:
             return line - edit.old not in edit.survivors
         at = self.place(line)
         return bool(self.old.on(range(line, line + 1))) and not self.new.on(range(at, at + 1))
+
+    def retouch_of(self, line: int) -> int | None:
+        """The new line that this old one became, if it is among an edit's last and only retouched."""
+        if not (edit := self.edit_of(line)) or (back := edit.old + edit.old_count - line) > edit.new_count:
+            return None
+        now = edit.new + edit.new_count - back
+        sides = ((self.old, line), (self.new, now))
+        return (
+            now if is_retouched(*(b" ".join(s.words(s.on(range(at, at + 1)))) for s, at in sides)) else None
+        )
 
     @cached_property
     def _functions(self) -> list[Definition]:

@@ -12,11 +12,17 @@ _INCIDENTAL = re.compile(
     rb"""(?:\w+ )?"[\w./-]+"\s*$|.{0,40}version\w*\W+\d+\.\d)""",
     re.IGNORECASE,
 )
+_SLIGHT = (
+    rb"^\s*#\s*(?:if|ifdef|ifndef|else|endif)\b.*"
+    rb"|(?<![\w)>])\((?:(?:const|unsigned|signed|struct|long|short) )*"
+    rb"(?:\w+ ?\*+|\w+_t|int|long|short|char|unsigned|float|double)\)"
+    rb"|\bas (?:any|unknown|const)\b"
+    rb"|</[a-z]\w*>|(?<!\w)<[a-z]\w*(?: (?:class|style)=\"[\w :;-]*\")* ?/?>"
+)
+"""Conditions for the preprocessor, casts, and tags that only lay out a page."""
 _QUOTE = bytes.maketrans(b"'", b'"')
 JOINERS = frozenset(b"&& || and or".split())
 CONDITIONS = JOINERS | frozenset(b"if elif elsif unless when guard assert catch except rescue".split())
-CHECKING = rb"check|valid|ensure|require|assert|verif|guard|saniti|safe|escape|must|authori[sz]"
-"""In the name of a helper that may take a check's place."""
 DECLARING = frozenset(b"var let mut const public private protected static final".split())
 _PLAIN = b"""else end return nil null NULL None true false True False is not in for while self this $this
     new def func function fn try do break continue raise throw int void goto"""
@@ -103,6 +109,12 @@ class Net(NamedTuple):
 
 def net_words(swaps: list[Swap]) -> Net:
     return Net.between(*([w for swap in swaps for line in swap[side] for w in line.words] for side in (0, 1)))
+
+
+def are_slight(swaps: list[Swap]) -> bool:
+    """Whether they change words, but only those of casts, `#if` lines and plain tags."""
+    sides = ([re.sub(_SLIGHT, b" ", line.text) for swap in swaps for line in swap[side]] for side in (0, 1))
+    return any(net_words(swaps)) and not any(Net.between(*(words_in(b"\n".join(side)) for side in sides)))
 
 
 def net_lines(swaps: list[Swap]) -> Net:

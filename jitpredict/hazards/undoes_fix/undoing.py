@@ -9,14 +9,15 @@ from typing import NamedTuple
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.retouch import CHECKING, is_retouched
 from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, is_quiet_fix
 from jitpredict.hazards.undoes_fix.lines import (
-    CHECKING,
     CONDITIONS,
     DECLARING,
     JOINERS,
     Line,
     Swap,
+    are_slight,
     find_renames,
     names,
     net_lines,
@@ -41,6 +42,9 @@ class Undoing(NamedTuple):
     """The fix's edits, in today's names."""
     edits: list[tuple[Place, Swap]]
     whole: bool
+
+    def is_slight(self) -> bool:
+        return are_slight([swap for _, swap in self.edits])
 
 
 def undone(change: Change, fixes: list[PastFix], is_resolution: bool = False) -> Iterator[Fact]:
@@ -85,7 +89,7 @@ class _Judge:
             tries += [Undoing(parts, [each], False) for each in edits]
         for undoing in tries:
             takes_back = self._takes_back(fix, undoing) if undoing.whole else _takes_crux(undoing)
-            if takes_back:
+            if takes_back and (undoing.whole or not undoing.is_slight()):
                 return None if self._lives_on(undoing) or self._went_with_its_code(undoing) else undoing
         return None
 
@@ -266,7 +270,8 @@ def _may_stand_in(words: Counter[bytes], parts: list[Swap], is_resolution: bool)
 
 
 def _is_edit_of(old: Line, new: Line) -> bool:
-    return old.words[0] == new.words[0] and 2 * len(set(old.words) & set(new.words)) > len(set(old.words))
+    is_mostly_kept = 2 * len(set(old.words) & set(new.words)) > len(set(old.words))
+    return (old.words[0] == new.words[0] and is_mostly_kept) or is_retouched(old.text, new.text)
 
 
 def _read_swap(old: bytes, new: bytes, before: bytes, after: bytes) -> Swap:

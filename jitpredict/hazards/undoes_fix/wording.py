@@ -9,13 +9,16 @@ from jitpredict.diff.kinds import TEST, is_source
 from jitpredict.git.diffs import commit_patches
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix.fixes import PastFix
-from jitpredict.hazards.undoes_fix.lines import CONDITIONS, names, net_lines, net_words, words_in
+from jitpredict.hazards.undoes_fix.lines import CONDITIONS, names, net_lines, net_words, words_in, words_of
 from jitpredict.hazards.undoes_fix.undoing import Undoing
 
 _DECLARED = r"(?i)\A.*\b(?:revert(?:s|ed|ing)?|undo(?:es)?|back(?:ed)? ?out|roll(?:ed)? ?back)\b"
 _REVERTS_COMMIT = r"(?i)\breverts? commit [0-9a-f]{7}"
 _TITLED_TEST = rb"""\n\+\s*(?:it|test|specify)[ (]\s*(["'`])(.{1,80}?)\1"""
-_LONGEST_QUOTE, _LONGEST_SUBJECT = 60, 90
+_SWITCHES = frozenset((b"switch", b"match"))
+_ROUTINE = rb"\s*if \(?err(?: != nil)?\)?[\s{]*"
+_STEM = 5
+_LONGEST_QUOTE, _LONGEST_SUBJECT = 60, 72
 
 
 def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact:
@@ -24,21 +27,33 @@ def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact:
         database.node(fix.number).hash,
         _clip(fix.row.subject, _LONGEST_SUBJECT),
     )
-    path, line, what = _what(undoing, commit[:7])
-    message = f'{what}, "{subject}"{_test(change, commit)}'
+    topic = _stems(subject.partition(": ")[2] or subject)
+    path, line, what = _what(undoing, commit[:7], topic)
+    tested, lost_tests = _test(change, commit, topic)
     declared = re.search(_DECLARED, change.message) or re.search(_REVERTS_COMMIT, change.message)
-    return Fact(path, line, message, commit, minor=bool(declared))
+    minor = bool(declared) or undoing.is_slight()
+    return Fact(path, line, f'{what}, "{subject}"{tested}', commit, minor, lost_tests)
 
 
-def _what(undoing: Undoing, commit: str) -> tuple[str, int, str]:
-    """The most telling line: a check that goes, or else the one that differs most."""
+def _stems(text: str) -> set[str]:
+    """The beginnings of its words, and of the words within its names."""
+    return {word[:_STEM].lower().rstrip("s") for word in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", text)}
+
+
+def _what(undoing: Undoing, commit: str, topic: set[str]) -> tuple[str, int, str]:
+    """The most telling line: a check if one goes, and of several, the one nearest to the fix's subject."""
     swaps = [swap for _, swap in undoing.edits]
     did, does = net_words(undoing.parts), net_words(swaps)
     fixed, now = net_lines(undoing.parts), net_lines(swaps)
     dropped, restored = set(did.gained & does.lost), set(did.lost & does.gained)
+    known = words_of(line for part in undoing.parts for line in (*part.old, *part.before, *part.after))
+
+    def weight(words: set[bytes]) -> tuple[int, int]:
+        return len(topic & _stems(b" ".join(words - known.keys()).decode(errors="replace"))), len(words)
+
     place, swap = undoing.edits[0]
     choices = [
-        ((0, 0), place.path, place.edit.new + 1, f"puts these lines back as they were before {commit}")
+        ((0, (0, 0)), place.path, place.edit.new + 1, f"puts these lines back as they were before {commit}")
     ]
     for place, swap in undoing.edits:
         at = place.edit.new + 1
@@ -46,12 +61,11 @@ def _what(undoing: Undoing, commit: str) -> tuple[str, int, str]:
             if line.key in now.lost and (words := dropped.intersection(line.words)):
                 cuts = [(cut, new) for new in swap.new if (cut := _cut(line.text, new.text))]
                 cut, new = min(cuts, key=lambda each: len(each[0]), default=(line.text, None))
-                is_check = not CONDITIONS.isdisjoint(
-                    words.intersection(words_in(cut)[:2] + words_in(cut)[-1:])
-                )
+                ends = words.intersection(words_in(cut)[:2] + words_in(cut)[-1:])
+                is_check = not CONDITIONS.isdisjoint(ends) or cut.split()[0] in _SWITCHES
                 what = f"drops {'the check ' if is_check else ''}{_quote(cut)} that {commit} added"
-                rank = 4 if is_check else 3 if new else 1
-                choices.append(((rank, len(words)), place.path, at + (new.offset if new else 0), what))
+                rank = 0 if re.fullmatch(_ROUTINE, cut) else 4 if is_check else 3 if new else 1
+                choices.append(((rank, weight(words)), place.path, at + (new.offset if new else 0), what))
         for line in swap.new:
             words = restored.intersection(line.words)
             if line.key in now.gained and (words or line.key in fixed.lost):
@@ -59,13 +73,13 @@ def _what(undoing: Undoing, commit: str) -> tuple[str, int, str]:
                 code = line.text if line.key in fixed.lost else b" ".join(w for w in line.words if w in words)
                 what = f"puts back {_quote(code)} that {commit} {verb}"
                 rank = 2 if line.key in fixed.lost and names(line.words) else 1
-                choices.append(((rank, len(words)), place.path, at + line.offset, what))
+                choices.append(((rank, weight(words)), place.path, at + line.offset, what))
     return max(choices, key=lambda choice: choice[0])[1:]
 
 
 def _cut(old: bytes, new: bytes) -> bytes:
     """The one stretch of the old line that the new one lacks, if that is all that differs."""
-    before, after = (re.findall(rb"\s*(?:\w+|&&|\|\||\S)", line.strip()) for line in (old, new))
+    before, after = (re.findall(rb"\s*(?:\\?\w+|&&|\|\||\S)", line.strip()) for line in (old, new))
     length = len(before) - len(after)
     same = (a.strip() == b.strip() for a, b in zip(before, after, strict=False))
     start = sum(takewhile(bool, same))
@@ -83,20 +97,27 @@ def _clip(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3].rstrip() + "..."
 
 
-def _test(change: Change, commit: str) -> str:
+def _test(change: Change, commit: str, topic: set[str]) -> tuple[str, tuple[str, ...]]:
+    """What to say of the fix's test, and the files that lose it."""
     history = change.history
     (patches,) = commit_patches(history.view, [commit])
     files = history.digester.reader.read(commit, patches, change.blobs)
     tests = [file for file in files if file.kind == TEST and _added(file)]
     if not tests:
-        return ""
+        return "", ()
     test = max(tests, key=lambda file: (is_source(file.patch.path), len(_added(file))))
-    name = " in ".join(filter(None, [_test_name(change, test), test.patch.path]))
+    name = " in ".join(filter(None, [_test_name(change, test, topic), test.patch.path]))
     edits = [edit for file in change.files if file.kind == TEST for edit in file.edits]
     gone = {key for e in edits for key in e.old_keys} - {key for e in edits for key in e.new_keys}
     if 2 * len(_added(test) & gone) > len(_added(test)):
-        return f", and removes its test, {name}"
-    return f"; that fix was tested by {name}" if " in " in name else f"; that fix was tested in {name}"
+        lost = _added(test) & gone
+        paths = [
+            file.patch.path
+            for file in change.files
+            if 2 * len(lost.intersection(key for edit in file.edits for key in edit.old_keys)) > len(lost)
+        ]
+        return f", and removes its test, {name}", tuple(paths)
+    return f"; that fix was tested {'by' if ' in ' in name else 'in'} {name}", ()
 
 
 def _added(file: FileChange) -> set[bytes]:
@@ -105,11 +126,15 @@ def _added(file: FileChange) -> set[bytes]:
     return {key for edit in file.edits for key in edit.new_keys if len(key) > 3} - old
 
 
-def _test_name(change: Change, file: FileChange) -> str:
+def _test_name(change: Change, file: FileChange, topic: set[str]) -> str:
     if titled := re.search(_TITLED_TEST, file.patch.hunks):
         return f'"{titled[2].decode(errors="replace")}"'
     added = {edit.new + at for edit in file.edits for at, key in enumerate(edit.new_keys) if key}
     found = functions(file.patch.path, change.blobs.read_text(file.patch.blob))
     touched = [each for each in found if not added.isdisjoint(each.lines)]
-    best = max(touched, key=lambda f: ("test" in f.name.lower(), f.lines.start in added), default=None)
+    best = max(
+        touched,
+        key=lambda f: ("test" in f.name.lower(), f.lines.start in added, len(topic & _stems(f.name))),
+        default=None,
+    )
     return best.name if best else ""
