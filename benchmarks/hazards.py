@@ -1,12 +1,13 @@
 """How often each kind of hazard speaks on real commits, and how often those commits were later blamed.
 
-python -m benchmarks.hazards CLONE... --commits 400
+python -m benchmarks.hazards CLONE... --commits 400 [--draw 100]
 
 It reads each clone's newest commits that change code, declared reverts apart. `usual` is how many of the
 flagged commits would be blamed at the rate of that repository's unflagged commits of similar size.
 """
 
 import argparse
+import random
 from functools import partial
 from pathlib import Path
 
@@ -29,12 +30,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--commits", type=int, default=400)
+    parser.add_argument("--draw", type=int, default=0, help="list this many hazards, drawn with a fixed seed")
     options = parser.parse_args()
     print("Flagged above a note".ljust(20), "commits", *(f"{kind or 'any':>14}"[:14] for kind in KINDS))
-    total, tallies = 0, []
+    total, tallies, found = 0, [], []
     for clone in options.clones:
         commits = with_history(open_project(clone), partial(newest, options.commits))
         total += len(commits)
+        found += [(clone.resolve().name, each.commit, h) for each in commits for h in each.hazards]
         tallies.append([tally(commits, kind) for kind in KINDS])
         shares = (f"{each.flagged / max(len(commits), 1):14.1%}" for each in tallies[-1])
         print(f"{clone.resolve().name:20} {len(commits):7}", *shares, flush=True)
@@ -44,6 +47,11 @@ def main() -> None:
         print(
             f"{kind or 'any':24} {flagged:7}{flagged / max(total, 1):7.1%}{noted:8}{blamed:8}{expected:8.1f}"
         )
+    if drawn := sorted(random.Random(0).sample(range(len(found)), min(options.draw, len(found)))):
+        print(f"\n{len(drawn)} of {len(found)} hazards")
+    for name, commit, hazard in (found[at] for at in drawn):
+        place = f"{hazard.path}:{hazard.line}"
+        print(name, commit[:10], hazard.kind, hazard.level, place, hazard.message, sep="\t")
 
 
 if __name__ == "__main__":

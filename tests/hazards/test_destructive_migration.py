@@ -42,6 +42,7 @@ LOSSES = [
     ("sql", "ALTER TABLE users\n  DROP CONSTRAINT c,\n  DROP COLUMN age;", COLUMN),
     ("sql", "alter table `users` drop age;", COLUMN),
     ("sql", "TRUNCATE users;", EMPTIED),
+    ("sql", "DROP TABLE users;\nDROP TABLE teams;", "drops the tables `users`, `teams`"),
     ("sql", "DELETE FROM users;", EMPTIED),
     ("sql", "DROP TABLE users;\nCREATE TABLE users (id int);", TABLE),
     (

@@ -277,3 +277,11 @@ def test_a_cast_a_condition_of_the_build_or_a_tag_is_a_note(repo, path, broken, 
     for message, text in (("Add", broken), ("Fix a crash", fixed), ("Tidy", broken)):
         repo.commit(message, {path: text})
     assert [hazard.level for hazard in hazards_of(repo, "undoes-fix")] == ["note"]
+
+
+def test_quotes_a_whole_term(repo):
+    broken = "is_own = key == '_' or key == '_ctx'\n"
+    write(repo, "Add keys", broken)
+    write(repo, "Fix keys", broken.replace(" or", " or key == '__' or"))
+    write(repo, "Tidy", broken)
+    assert hazards_of(repo, "undoes-fix")[0].message.startswith("drops the check `or key == '__'`")

@@ -104,12 +104,11 @@ def _keeps_data(step: Operation, before: list[Operation], after: list[Operation]
 
 
 def _describe(losses: list[Operation]) -> str:
-    phrases = []
+    named: dict[str, list[str]] = {}
     for step in losses[:_NAMED]:
-        if step.column:
-            what = "field" if step.noun == "model" else "column"
-            phrases.append(f"drops the {what} `{step.table}{'.' * bool(step.table)}{step.column}`")
-        else:
-            phrases.append(f"{'drops' if step.verb == DROP else 'empties'} the {step.noun} `{step.table}`")
+        noun = ("field" if step.noun == "model" else "column") if step.column else step.noun
+        deed = f"{'drops' if step.verb == DROP else 'empties'} the {noun}"
+        named.setdefault(deed, []).append(f"`{'.'.join(filter(None, (step.table, step.column)))}`")
+    phrases = (f"{deed}{'s' * (len(names) > 1)} {', '.join(names)}" for deed, names in named.items())
     more = f" and {len(losses) - _NAMED} more" if len(losses) > _NAMED else ""
     return f"{', '.join(phrases)}{more}; data that is not copied elsewhere first is lost"

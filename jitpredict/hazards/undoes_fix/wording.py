@@ -9,13 +9,21 @@ from jitpredict.diff.kinds import TEST, is_source
 from jitpredict.git.diffs import commit_patches
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix.fixes import PastFix
-from jitpredict.hazards.undoes_fix.lines import CONDITIONS, names, net_lines, net_words, words_in, words_of
+from jitpredict.hazards.undoes_fix.lines import (
+    CONDITIONS,
+    JOINERS,
+    names,
+    net_lines,
+    net_words,
+    words_in,
+    words_of,
+)
 from jitpredict.hazards.undoes_fix.undoing import Undoing
 
 _DECLARED = r"(?i)\A.*\b(?:revert(?:s|ed|ing)?|undo(?:es)?|back(?:ed)? ?out|roll(?:ed)? ?back)\b"
 _REVERTS_COMMIT = r"(?i)\breverts? commit [0-9a-f]{7}"
 _TITLED_TEST = rb"""\n\+\s*(?:it|test|specify)[ (]\s*(["'`])(.{1,80}?)\1"""
-_SWITCHES = frozenset((b"switch", b"match"))
+_OPENERS = (b"if", b"unless", b"switch")
 _ROUTINE = rb"\s*if \(?err(?: != nil)?\)?[\s{]*"
 _STEM = 5
 _LONGEST_QUOTE, _LONGEST_SUBJECT = 60, 72
@@ -62,7 +70,8 @@ def _what(undoing: Undoing, commit: str, topic: set[str]) -> tuple[str, int, str
                 cuts = [(cut, new) for new in swap.new if (cut := _cut(line.text, new.text))]
                 cut, new = min(cuts, key=lambda each: len(each[0]), default=(line.text, None))
                 ends = words.intersection(words_in(cut)[:2] + words_in(cut)[-1:])
-                is_check = not CONDITIONS.isdisjoint(ends) or cut.split()[0] in _SWITCHES
+                opens = not new and line.words[0] in _OPENERS and bool(names(words))
+                is_check = opens or not CONDITIONS.isdisjoint(ends)
                 what = f"drops {'the check ' if is_check else ''}{_quote(cut)} that {commit} added"
                 rank = 0 if re.fullmatch(_ROUTINE, cut) else 4 if is_check else 3 if new else 1
                 choices.append(((rank, weight(words)), place.path, at + (new.offset if new else 0), what))
@@ -85,6 +94,10 @@ def _cut(old: bytes, new: bytes) -> bytes:
     start = sum(takewhile(bool, same))
     if length <= 0 or b"".join(before[start + length :]).split() != b"".join(after[start:]).split():
         return b""
+    # Where terms begin alike, the stretch can lie further left, and reads best from a joiner on.
+    slack = sum(takewhile(bool, (before[at] == before[at + length] for at in reversed(range(start)))))
+    joiners = (at for at in range(start, start - slack - 1, -1) if before[at].strip() in JOINERS | {b","})
+    start = next(joiners, start)
     return b"".join(before[start : start + length]).strip(b" ,")
 
 
