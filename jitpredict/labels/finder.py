@@ -13,7 +13,6 @@ from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.tracker import Issue, cited
 from jitpredict.labels.words import regex
 
-_LONGEST_FIX_BRANCH = 10
 _SMALL_CHANGE, _MOST_COMMITS_A_FIX = 200, 5
 _RECENT_FIXES, _FEWEST_TRACKED, _TRACKED_SHARE = 100, 10, 1 / 3
 _VERSION = r"\d\.\d+\.\d|\bv\d+\.\d|^\d+\.\d"
@@ -84,10 +83,8 @@ class FixFinder:
         merge = self._database.node(number)
         if not merge.parents:
             return []
-        spans = list(graph.difference(merge.ancestry, self._database.node(merge.parents[0]).ancestry))
-        if sum(map(len, spans)) > _LONGEST_FIX_BRANCH + 1:
-            return []
-        members = [self._database.node(member) for span in spans for member in span]
+        branch = graph.short_branch(merge.ancestry, self._database.node(merge.parents[0]).ancestry)
+        members = [self._database.node(member) for member in branch]
         members.sort(key=lambda node: (node.generation, node.hash))
         return [node.number for node in members if not self._is_ruled_out(node.number)]
 

@@ -1,4 +1,4 @@
-"""The words by which a commit message is read. To add a rule, add a word or a phrase to `RULES`.
+"""The words that mark a fix, a chore or a commit at fault. Other wording is left to `fix_classifier`.
 
 Entries are lower-case and separated by spaces; `_` joins the words of a phrase. Punctuation in a message
 counts as a space, and apostrophes are dropped: "doesn't" is `doesnt`.
@@ -23,7 +23,7 @@ RULES = {
     "fix": """fix fixes fixed fixing bugfix bugfixes hotfix bug bugs buggy defect repair repairs repaired
         unbreak workaround work_around resolve_issue resolves_issue resolved_issue behoben behebt corrige
         corrigido corrigindo corregido corregir correction_du corretto naprawa""",
-    # In the subject or the body: harm that only a defect does.
+    # In the subject: harm that only a defect does.
     "harm": """crash crashes crashed crashing segfault segfaults segv sigsegv segmentation_fault npe npes
         nullpointerexception null_pointer_exception null_deref null_dereference pointer_dereference leak leaks
         leaked leaking memleak deadlock deadlocks livelock hang hangs race_condition data_race use_after_free
@@ -31,33 +31,9 @@ RULES = {
         infinite_recursion endless_loop busy_loop corruption corrupts regression regressed vulnerability cve
         xss off_by_one division_by_zero divide_by_zero uninitialized uninitialised data_loss
         undefined_behavior undefined_behaviour""",
-    # In a subject that does not open with new work: it describes wrong behaviour, or its cure.
-    "symptom": """wrong wrongly incorrect incorrectly erroneous erroneously mistakenly accidentally broken
-        broke breaks fails failed failing throws panics panic stuck race racy corrupt corrupted bogus spurious
-        unexpected unexpectedly inconsistent mismatch misses ignores loses lost causes causing cannot cant
-        revert reverted reverting forgot forgotten unable_to doesnt does_not not_working not_being should_not
-        shouldnt correctly properly prevent prevents correct corrected corrects malformed problem glitch
-        exception_when error_when errors_when failure_when null_check nil_check""",
-    # The subject's first words: a case that was not handled...
-    "guard": """avoid dont do_not never ensure make_sure be_sure handle reject missing should guard protect
-        restore""",
-    # ...unless the gain is only speed or tidiness.
-    "economy": """unnecessary unnecessarily unneeded needless needlessly useless redundant extra copy copying
-        copies allocation allocations allocating allocate malloc deprecated need use using include import
-        depend duplication bother""",
     # With these, "fixed" and "bug" mean something else.
     "false friend": """fixed_size fixed_width fixed_length fixed_point a_fixed use_fixed the_fixed bug_report
         bug_reports bug_tracker""",
-    # The subject's first word, when an exception that it names is wanted.
-    "raising": "throw raise use remove replace",
-    # The subject's first word: new work or tidying, whatever the body says.
-    "new work": """add adds added adding implement implements implemented introduce introduces support create
-        new refactor refactored refactoring rename renamed move moved cleanup clean tidy simplify bump upgrade
-        release prepare deprecate document documented test tests optimize optimise extract provide expose
-        improve improved""",
-    # In such a subject, a fix all the same.
-    "fix within new work": """fixes and_fix to_fix add_missing added_missing adds_missing to_avoid to_prevent
-        workaround null_check nil_check fix_for fix_bug fix_crash""",
     # Anywhere in the subject: no defect, unless it also names harm.
     "chore": """typo typos spelling misspelling misspelled misspellings grammar wording javadoc javadocs
         docstring docstrings godoc rustdoc jsdoc phpdoc readme changelog documentation lint linter linting
@@ -93,11 +69,6 @@ RULES = {
     "reworking": "update updated use remove removed make replace change changed allow",
     "tidying": """unnecessary unneeded needless useless redundant unused deprecate deprecated private static
         final""",
-    # In the body.
-    "fix in body": """this_fixes this_fixed patch_fixes commit_fixes change_fixes pr_fixes fix_this fix_it
-        fix_that fixes_a fix_a_bug the_fix this_fix this_bug the_bug a_bug bug_was bug_introduced broke
-        broken_since broken_by reported_by reported_and_tested_by bug_http bug_https this_reverts_commit
-        fix_the_issue fixes_the_issue issue_was_introduced inadvertently not_properly""",
     # Merging one of these says nothing about the commits on it.
     "long-lived branch": "main master trunk develop development dev next stable maint maintenance release",
     # The words before a hash that name it as the commit at fault.

@@ -1,6 +1,7 @@
 """What a merge's message says about the branch that it brings in."""
 
-from jitpredict.labels.subjects import CHORE, FIX, is_chore, read_subject
+from jitpredict.labels.chores import is_chore
+from jitpredict.labels.subjects import CHORE, FIX, read_subject
 from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
 
 _MERGE = (

@@ -1,6 +1,6 @@
 """What a commit message says: whether it fixes a defect, which commit was at fault, which issues it cites.
 
-The built-in rules are the table in `fix_words`.
+The built-in rules are in `subjects`.
 """
 
 from jitpredict.labels.citations import issue_keys, references

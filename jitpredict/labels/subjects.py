@@ -1,36 +1,50 @@
-"""What a subject line and a body say about the kind of change."""
+"""What a message says about the kind of change: by an explicit marker if it has one, else by its wording."""
 
 from functools import lru_cache
-from itertools import pairwise
 
+from jitpredict.labels.chores import is_chore
+from jitpredict.labels.fix_classifier import body_terms, score, subject_terms
 from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
+from jitpredict.labels.wrappers import peel_body, peel_subject
 
 FIX, NEW_WORK, CHORE, UNCLEAR = range(4)
 
+_FIX_SCORE, _NEW_WORK_SCORE = 40, -170
+"""The classifier's scores for a chance of 60% and of 15% that the commit is a fix."""
+
 _PREFIX = r" *(?:\[?[A-Z][A-Z0-9]++-\d++[\].:, -]*|\[([^\]]*+)\]:?|([^ :(]++(?:\([^)]*+\))?!?) ?:(?!:))"
-_EXCEPTION = r"[a-zO](?:Exception|Error) (?:in|when|on|while|if|with|during|from|after|thrown)\b"
-_FIXES_ISSUE = (
+_FIXES_REPORT = (
     r"\bfix(?:e[sd])?:? (?:issue |bug |github issue )?(?:[\w./-]{0,99}+#\d|https?:|[a-z]{2,20}+-\d)"
 )
+_REPORT_TRAILERS = ("\nreported-by:", "\nreported-and-tested-by:", "\nbug: http", "\nthis reverts commit ")
 _FIX_BEYOND_ASCII = (
     "[🐛🚑]|修复|修復|修正|バグ|不具合|버그|[Ии]справ|[Вв]иправ|[Cc]orreção|[Cc]orrección|[Cc]orrigé"
 )
+_CLOSES_ISSUE = r"(?i)\bfixes[ :#]++\d++"
 _RELEASE = r"(?i)(?:^|\bversion |\brelease )v?\d+\.\d+(?:\.\d|\W*$)"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 
 
 def says_fix(message: str) -> bool:
     subject, _, body = message[:MAX_MESSAGE].lstrip().partition("\n")
-    verdict = read_subject(subject)
-    if verdict == UNCLEAR:
-        return _body_says_fix(body)
-    # A trailer that names the commit at fault outweighs an "Add ..." subject, but not a typo or a `docs:`.
-    return verdict == FIX or (verdict == NEW_WORK and _has_fixes_trailer(body))
+    verdict, points = _judge(subject)
+    if points is None or not body:
+        return verdict == FIX
+    body = peel_body(body)
+    if "Fixes:" in body and regex(_FIXES_COMMIT).search(body):
+        return True
+    if verdict != NEW_WORK and _cites_report(body):
+        return True
+    return points + score(body_terms(body)) > _FIX_SCORE
+
+
+def read_subject(subject: str) -> int:
+    return _judge(subject)[0]
 
 
 def is_typed_fix(subject: str) -> bool:
-    """Whether a prefix such as `fix:` or `BUG/MINOR:` says so."""
-    return any(map(rule("fix type").starts, _split_prefixes(subject[:MAX_SUBJECT])[0]))
+    """Whether a prefix such as `fix:` or `BUG/MINOR:`, or a gitmoji, says so."""
+    return any(map(rule("fix type").starts, split_subject(subject)[0]))
 
 
 def may_be_chore(message: str) -> bool:
@@ -43,20 +57,54 @@ def is_revert(message: str) -> bool:
 
 
 def is_tidying(subject: str) -> bool:
-    words = _split_prefixes(subject[:MAX_SUBJECT])[1]
+    words = split_subject(subject)[1]
     return rule("reworking").starts(words) or rule("tidying").found(words)
 
 
+def split_subject(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
+    """`[tag] KEY-1 type(scope): area: text` gives the words of each tag, type and area, and of the text."""
+    return _split(*peel_subject(subject[:MAX_SUBJECT]))
+
+
+def _split(gitmoji_type: str, subject: str) -> tuple[list[list[bytes]], list[bytes]]:
+    prefixes = []
+    at = 0
+    if ":" in subject or "-" in subject or "[" in subject:
+        while found := regex(_PREFIX).match(subject, at):
+            at = found.end()
+            words = words_of(found[1] or found[2] or "")
+            if words and b"skip" not in words:  # [ci skip]
+                prefixes.append(words)
+    if gitmoji_type and not any(map(rule("fix type").starts, prefixes)):
+        prefixes.insert(0, [gitmoji_type.encode()])
+    return prefixes, words_of(subject[at:])
+
+
 @lru_cache(maxsize=1)  # Each message is asked about more than once.
-def read_subject(subject: str) -> int:
-    subject = subject[:MAX_SUBJECT]
+def _judge(subject: str) -> tuple[int, int | None]:
+    """The verdict, and the classifier's score if no marker settles the matter."""
+    gitmoji_type, subject = peel_subject(subject[:MAX_SUBJECT])
+    prefixes, words = _split(gitmoji_type, subject)
+    # "Fixes #12" only closes an issue, which may have asked for new work.
+    if closes_issue := b"fixes" in words and regex(_CLOSES_ISSUE).search(subject):
+        words = _split(gitmoji_type, regex(_CLOSES_ISSUE).sub("", subject))[1]
+    if (marked := _marked(subject, prefixes, words)) is not None:
+        return marked, None
+    points = score(subject_terms(prefixes, words))
+    if points <= _NEW_WORK_SCORE:
+        return NEW_WORK, points
+    if closes_issue:
+        return FIX, None
+    return FIX if points > _FIX_SCORE else UNCLEAR, points
+
+
+def _marked(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> int | None:
     if subject.startswith(("fixup!", "squash!", "amend!", "Merge branch ", "Merge remote-tracking ")):
         return CHORE
     if is_revert(subject):
         if subject.startswith("Reapply") or subject[8:].startswith('Revert "'):
             return NEW_WORK
-        return CHORE if is_chore(*_split_prefixes(subject[8:])) else FIX
-    prefixes, words = _split_prefixes(subject)
+        return CHORE if is_chore(*split_subject(subject[8:])) else FIX
     if prefixes and prefixes[0][0] == b"bug" and rule("severity").ends(prefixes[0]):
         return FIX
     typed = any(map(rule("fix type").starts, prefixes))
@@ -67,85 +115,22 @@ def read_subject(subject: str) -> int:
     # HAProxy's `MINOR: area:` marks what is not a bug, but Apache's `MINOR:` only means "no ticket".
     if prefixes and prefixes != [[b"minor"]] and rule("other type").starts(prefixes[0]):
         return CHORE
-    if rule("new work").starts(words):
-        # "Fixes #12" only closes an issue, which may have asked for the new work.
-        kept = [word for word, after in pairwise([*words, b""]) if word != b"fixes" or not after.isdigit()]
-        return FIX if rule("fix within new work").found(kept) else NEW_WORK
-    if rule("false friend").found(words):
-        words = [word for word in words if word not in (b"fixed", b"bug")]
-    is_fix = (
-        rule("fix").found(words)
-        or rule("harm").found(words)
-        or rule("symptom").found(words)
-        or (rule("guard").starts(words) and not rule("economy").found(words))
-        or any(map(rule("fix").found, prefixes))
-        or _names_exception(subject, words)
-        or (not subject.isascii() and regex(_FIX_BEYOND_ASCII).search(subject))
-    )
-    if is_fix:
+    if _uses_word_fix(subject, prefixes, words):
         return FIX
     # A release's body lists the fixes that it ships.
-    return NEW_WORK if "." in subject and regex(_RELEASE).search(subject) else UNCLEAR
+    return NEW_WORK if "." in subject and regex(_RELEASE).search(subject) else None
 
 
-def _split_prefixes(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
-    """`[tag] KEY-1 type(scope): area: text` gives the words of each tag, type and area, and of the text."""
-    prefixes = []
-    at = 0
-    if ":" in subject or "-" in subject or "[" in subject:
-        while found := regex(_PREFIX).match(subject, at):
-            at = found.end()
-            words = words_of(found[1] or found[2] or "")
-            if words and b"skip" not in words:  # [ci skip]
-                prefixes.append(words)
-    return prefixes, words_of(subject[at:])
+def _uses_word_fix(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> bool:
+    if rule("false friend").found(words):
+        words = [word for word in words if word not in (b"fixed", b"bug")]
+    return any(map(rule("fix").found, (words, *prefixes))) or (
+        not subject.isascii() and bool(regex(_FIX_BEYOND_ASCII).search(subject))
+    )
 
 
-def is_chore(prefixes: list[list[bytes]], words: list[bytes], typed: bool = False) -> bool:
-    """Whether the change is to something other than the product's behaviour. `typed`: it says `fix:`."""
-    for prefix in prefixes:
-        area = [word.rstrip(b"0123456789") for word in prefix]
-        if rule("other area").found(area) or (not typed and rule("other area, untyped").found(area)):
-            return True
-    if rule("test only").found(words) and rule("test only").found(rule("next change").before(words)):
-        return True
-    if rule("maybe chore object").found(words) and _is_vague(words):
-        return True
-    if not (rule("chore").found(words) or rule("chore object").found(words)):
-        return False
-    if rule("harm").found(words) and not rule("test noun").ends(rule("clause").before(words)):
-        return False
-    change = rule("next change").before(words)
-    if rule("chore").found(change) or (b"in" in change and rule("test noun").ends(change)):
-        return True
-    head = rule("clause").before(change)
-    if typed and not rule("test noun").found(head):
-        return rule("chore object").ends(head)
-    return rule("chore object").found(head) and not rule("behaviour").found(head)
-
-
-def _is_vague(words: list[bytes]) -> bool:
-    """As "fix formatting in the parser" is, and "fix the formatting of dates" is not."""
-    head = rule("clause").before(words[: words.index(b"in")] if b"in" in words else words)
-    named = {word for word in head if not word.isdigit()} - rule("vague").words
-    return bool(named) and named <= rule("maybe chore object").words and not rule("harm").found(words)
-
-
-def _names_exception(subject: str, words: list[bytes]) -> bool:
-    """As in "ClassCastException in Foo", but not "Throw IOException on close"."""
-    if "Exception " not in subject and "Error " not in subject:
-        return False
-    return not rule("raising").starts(words) and bool(regex(_EXCEPTION).search(subject))
-
-
-def _body_says_fix(body: str) -> bool:
-    words = words_of(body)
-    if rule("fix in body").found(words) or rule("harm").found(words):
-        return True
-    if not rule("fix").found(words):
-        return False
-    return bool(regex(_FIXES_ISSUE).search(body.lower())) or _has_fixes_trailer(body)
-
-
-def _has_fixes_trailer(body: str) -> bool:
-    return "Fixes:" in body and bool(regex(_FIXES_COMMIT).search(body))
+def _cites_report(body: str) -> bool:
+    text = "\n" + body.lower()
+    return any(map(text.__contains__, _REPORT_TRAILERS)) or (
+        "fix" in text and bool(regex(_FIXES_REPORT).search(text))
+    )

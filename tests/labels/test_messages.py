@@ -86,6 +86,47 @@ def test_not_fixes(message):
     assert not FixRules().is_fix(message)
 
 
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "[release/8.0] ",
+        "[release-1.27] ",
+        "release-23.1: ",
+        "[release-branch.go1.21] net/http: ",
+        "[3.12] ",
+        "[stable/2.x] [v1.2] ",
+        "Merged PR 4711: ",
+        "Pull request #12: ",
+        "Backport #7: ",
+        "🍒 ",
+    ],
+)
+def test_a_wrapper_changes_nothing(wrapper):
+    fixes = ["Fix crash on empty input", "fix: keep the port", "Avoid crash on exit"]
+    others = ["feat: retry to fix crashes", "docs: fix crash example", "Add a flag", "Fix typo"]
+    assert [subject for subject in fixes + others if FixRules().is_fix(wrapper + subject)] == fixes
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("✨ feat: retry when the upload fails", False),
+        (":sparkles: Add crash reporter", False),
+        ("♻️ Fix the names", False),
+        ("🐛 Fix typo", False),
+        (":ambulance: Use the local time zone", True),
+        ("🚑️ Use the local time zone", True),
+        ("🩹 Use the local time zone", True),
+        ("⚡️ fix: stop the retry loop", True),
+        ("Change the header\n\n- [ ] This fixes a bug, fixes #1\r\n- [x] New feature", False),
+        ("Change the header\n\n<!-- Write\nFixes #123 if this fixes a bug -->", False),
+        ("url: keep the port\n\n- [x] Fixes #1\n- [ ] New feature", True),
+    ],
+)
+def test_gitmoji_and_templates(message, expected):
+    assert FixRules().is_fix(message) is expected
+
+
 def test_own_patterns():
     rules = FixRules((r"behoben$",), (r"^\[bot\]",))
     messages = ["Absturz Behoben\r\n", "Fix crash", "[bot] Fix crash, behoben", "Neu"]
@@ -162,7 +203,20 @@ def test_issue_keys():
 
 
 def test_any_text_is_read():
-    tokens = ["fix", "Merge ", "branch ", 'Revert "', "abc1234", "A-1", "\udce9", "é", *"[]():/'\"#. \n"]
+    tokens = [
+        "fix",
+        "Merge ",
+        "branch ",
+        'Revert "',
+        "abc1234",
+        "A-1",
+        "🐛",
+        "<!--",
+        "1.2",
+        "\udce9",
+        "é",
+        *"[]():/'\"#. \n",
+    ]
     chance = random.Random(0)
     for _ in range(5000):
         message = "".join(chance.choices(tokens, k=chance.randrange(10)))

@@ -31,12 +31,12 @@ class Row(NamedTuple):
     features: bytes = b""
     """Doubles in the order of `features.names.NAMES`. Empty for a merge and a shallow clone's boundary."""
     suspects: tuple[tuple[int, ...], ...] = ()
-    """`labels.suspects.Suspect`s: the commits to choose from if this one is a fix."""
+    """`labels.blamed_lines.Suspect`s: the commits to choose from if this one is a fix."""
     skipped: int = 0
     """Files that were missing or oversized, and source files that are binary or encrypted."""
     unread_code: int = 0
     """Source files that the commit leaves behind, and that were missing or oversized."""
     signs: tuple[Any, ...] = ()
-    """`labels.signs.Signs`: what else shows whether this commit is a fix."""
+    """`labels.fix_signs.FixSigns`: what else shows whether this commit is a fix."""
     unscored: tuple[tuple[str, str, int], ...] = ()
     """`diff.unscored.Unscored`s."""
