@@ -20,9 +20,14 @@ def subject_terms(prefixes: list[list[bytes]], words: list[bytes]) -> set[bytes]
     """Each word, each pair (`_add` opens the subject), each word of a prefix, and `*` for the intercept."""
     terms = {b"*", *words, *map(b"_".join, zip([b"", *words], words, strict=False))}
     terms.update(b":" + word for prefix in prefixes for word in prefix)
-    if rule("harm").found(words) or regex(_EXCEPTION).search(b" ".join(words)):
+    if names_harm(words):
         terms.add(b"*harm")
     return terms
+
+
+def names_harm(words: list[bytes]) -> bool:
+    """A crash, a leak or "ClassCastException in Foo": each too rare to be learned alone."""
+    return rule("harm").found(words) or bool(regex(_EXCEPTION).search(b" ".join(words)))
 
 
 def body_terms(body: str) -> set[bytes]:

@@ -34,6 +34,14 @@ RULES = {
     # With these, "fixed" and "bug" mean something else.
     "false friend": """fixed_size fixed_width fixed_length fixed_point a_fixed use_fixed the_fixed bug_report
         bug_reports bug_tracker""",
+    # The subject's first word: new work or tidying, whatever the body says.
+    "new work": """add adds added adding implement implements implemented introduce introduces support create
+        new refactor refactored refactoring rename renamed move moved cleanup clean tidy simplify bump upgrade
+        release prepare deprecate document documented test tests optimize optimise extract provide expose
+        improve improved""",
+    # In such a subject, a fix all the same.
+    "fix within new work": """fixes and_fix to_fix add_missing added_missing adds_missing to_avoid to_prevent
+        workaround null_check nil_check fix_for fix_bug fix_crash""",
     # Anywhere in the subject: no defect, unless it also names harm.
     "chore": """typo typos spelling misspelling misspelled misspellings grammar wording javadoc javadocs
         docstring docstrings godoc rustdoc jsdoc phpdoc readme changelog documentation lint linter linting

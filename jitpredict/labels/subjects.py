@@ -1,16 +1,17 @@
 """What a message says about the kind of change: by an explicit marker if it has one, else by its wording."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from jitpredict.labels.chores import is_chore
-from jitpredict.labels.fix_classifier import body_terms, score, subject_terms
+from jitpredict.labels.fix_classifier import body_terms, names_harm, score, subject_terms
 from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
 from jitpredict.labels.wrappers import peel_body, peel_subject
 
 FIX, NEW_WORK, CHORE, UNCLEAR = range(4)
 
-_FIX_SCORE, _NEW_WORK_SCORE = 40, -170
-"""The classifier's scores for a chance of 60% and of 15% that the commit is a fix."""
+_FIX_SCORE = 10
+"""A little over even odds."""
 
 _PREFIX = r" *(?:\[?[A-Z][A-Z0-9]++-\d++[\].:, -]*|\[([^\]]*+)\]:?|([^ :(]++(?:\([^)]*+\))?!?) ?:(?!:))"
 _FIXES_REPORT = (
@@ -20,7 +21,6 @@ _REPORT_TRAILERS = ("\nreported-by:", "\nreported-and-tested-by:", "\nbug: http"
 _FIX_BEYOND_ASCII = (
     "[🐛🚑]|修复|修復|修正|バグ|不具合|버그|[Ии]справ|[Вв]иправ|[Cc]orreção|[Cc]orrección|[Cc]orrigé"
 )
-_CLOSES_ISSUE = r"(?i)\bfixes[ :#]++\d++"
 _RELEASE = r"(?i)(?:^|\bversion |\brelease )v?\d+\.\d+(?:\.\d|\W*$)"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 
@@ -28,14 +28,13 @@ _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 def says_fix(message: str) -> bool:
     subject, _, body = message[:MAX_MESSAGE].lstrip().partition("\n")
     verdict, points = _judge(subject)
-    if points is None or not body:
+    if verdict in (FIX, CHORE) or not body:
         return verdict == FIX
     body = peel_body(body)
+    # A trailer that names the commit at fault outweighs an "Add ..." subject, but not a typo or a `docs:`.
     if "Fixes:" in body and regex(_FIXES_COMMIT).search(body):
         return True
-    if verdict != NEW_WORK and _cites_report(body):
-        return True
-    return points + score(body_terms(body)) > _FIX_SCORE
+    return verdict == UNCLEAR and (_cites_report(body) or points + score(body_terms(body)) > _FIX_SCORE)
 
 
 def read_subject(subject: str) -> int:
@@ -81,24 +80,17 @@ def _split(gitmoji_type: str, subject: str) -> tuple[list[list[bytes]], list[byt
 
 
 @lru_cache(maxsize=1)  # Each message is asked about more than once.
-def _judge(subject: str) -> tuple[int, int | None]:
+def _judge(subject: str) -> tuple[int, int]:
     """The verdict, and the classifier's score if no marker settles the matter."""
     gitmoji_type, subject = peel_subject(subject[:MAX_SUBJECT])
     prefixes, words = _split(gitmoji_type, subject)
-    # "Fixes #12" only closes an issue, which may have asked for new work.
-    if closes_issue := b"fixes" in words and regex(_CLOSES_ISSUE).search(subject):
-        words = _split(gitmoji_type, regex(_CLOSES_ISSUE).sub("", subject))[1]
-    if (marked := _marked(subject, prefixes, words)) is not None:
-        return marked, None
+    if (marked := _marked(subject, prefixes, words)) != UNCLEAR:
+        return marked, 0
     points = score(subject_terms(prefixes, words))
-    if points <= _NEW_WORK_SCORE:
-        return NEW_WORK, points
-    if closes_issue:
-        return FIX, None
     return FIX if points > _FIX_SCORE else UNCLEAR, points
 
 
-def _marked(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> int | None:
+def _marked(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> int:
     if subject.startswith(("fixup!", "squash!", "amend!", "Merge branch ", "Merge remote-tracking ")):
         return CHORE
     if is_revert(subject):
@@ -115,10 +107,14 @@ def _marked(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> in
     # HAProxy's `MINOR: area:` marks what is not a bug, but Apache's `MINOR:` only means "no ticket".
     if prefixes and prefixes != [[b"minor"]] and rule("other type").starts(prefixes[0]):
         return CHORE
-    if _uses_word_fix(subject, prefixes, words):
+    if rule("new work").starts(words):
+        # "Fixes #12" only closes an issue, which may have asked for the new work.
+        kept = [word for word, after in pairwise([*words, b""]) if word != b"fixes" or not after.isdigit()]
+        return FIX if rule("fix within new work").found(kept) else NEW_WORK
+    if _uses_word_fix(subject, prefixes, words) or names_harm(words):
         return FIX
     # A release's body lists the fixes that it ships.
-    return NEW_WORK if "." in subject and regex(_RELEASE).search(subject) else None
+    return NEW_WORK if "." in subject and regex(_RELEASE).search(subject) else UNCLEAR
 
 
 def _uses_word_fix(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> bool:

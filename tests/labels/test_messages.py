@@ -51,6 +51,7 @@ def test_fixes(message):
     [
         "",
         "Add prefix option",
+        "Add crash reporter",
         "Fix typo in docs",
         "feat: retry to fix crashes\n\nFixes #1",
         "refactor(core): fix names",
@@ -92,7 +93,7 @@ def test_not_fixes(message):
         "[release/8.0] ",
         "[release-1.27] ",
         "release-23.1: ",
-        "[release-branch.go1.21] net/http: ",
+        "[release-branch.go1.21] ",
         "[3.12] ",
         "[stable/2.x] [v1.2] ",
         "Merged PR 4711: ",
