@@ -10,7 +10,7 @@ from typing import Any
 from jitpredict.history.history import is_damage
 from jitpredict.history.store.database import pack, remove_store, unpack
 
-_FORMAT = 3
+_FORMAT = 4
 """Raise it with any change to what is measured or to how a survey is made."""
 
 

@@ -72,16 +72,22 @@ class Thresholds:
 
 
 def holdout_result(
-    name: str, judged: Verdicts, faulty: np.ndarray, baselines: Mapping[str, np.ndarray]
+    name: str,
+    judged: Verdicts,
+    faulty: np.ndarray,
+    baselines: Mapping[str, np.ndarray],
+    fixes: Sequence[set[int]] = (),
 ) -> FileHoldout:
+    """`fixes`: the rows that each fix changed."""
+
     def score(title: str, risks: np.ndarray, flagged: np.ndarray) -> Score:
-        return Score(
-            title, int(faulty[flagged].sum()), measures.auc(faulty, risks), measures.gm(faulty, flagged)
-        )
+        held = sum(any(flagged[row] for row in rows) for rows in fixes)
+        found = int(faulty[flagged].sum())
+        return Score(title, found, measures.auc(faulty, risks), measures.gm(faulty, flagged), held)
 
     count = int(judged.flagged.sum())
     simple = [score(title, values, _highest(values, count)) for title, values in baselines.items()]
-    return FileHoldout(len(faulty), int(faulty.sum()), count, score(name, *judged), simple)
+    return FileHoldout(len(faulty), int(faulty.sum()), count, score(name, *judged), simple, len(fixes))
 
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:

@@ -26,6 +26,9 @@ class FaultProneFile(NamedTuple):
     exceeded: list[Exceeded]
     """The most telling first."""
 
+    def reason(self) -> str:
+        return self.exceeded[0].describe() if self.exceeded else "by its metrics taken together"
+
 
 class Period(NamedTuple):
     """A snapshot, and what followed it up to the next one."""
@@ -44,6 +47,8 @@ class Score(NamedTuple):
     """How many of the flagged files were faulty."""
     auc: float
     gm: float
+    held: int
+    """How many of the period's fixes changed a flagged file."""
 
 
 class FileHoldout(NamedTuple):
@@ -55,6 +60,8 @@ class FileHoldout(NamedTuple):
     model: Score
     baselines: list[Score]
     """Each flags as many files as the model does."""
+    fixes: int
+    """The period's fixes to production files, later files included. 0 for a table."""
 
 
 class Survey(NamedTuple):

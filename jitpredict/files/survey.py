@@ -26,6 +26,8 @@ class Sample(NamedTuple):
     metrics: list[tuple[float, ...]]
     faulty: list[bool]
     """Empty for the head, which nothing follows."""
+    fixes: list[set[int]]
+    """The rows that each following fix changed: none, if its files came later."""
 
 
 def survey_files(
@@ -104,7 +106,7 @@ def _samples(
             for path, fixes in zip(paths, trace.counts(at, paths, before, at), strict=True)
         ]
         faulty = [] if end is None else [fixes > 0 for fixes in trace.counts(at, paths, at, end)]
-        samples.append(Sample(paths, metrics, faulty))
+        samples.append(Sample(paths, metrics, faulty, [] if end is None else trace.rows(at, paths, end)))
         if end is not None:
             dates = timeline.clock[at], timeline.clock[end]
             fixes = len(trace.fixes(at, end))
@@ -128,6 +130,7 @@ def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
     import numpy as np
 
     from jitpredict.files import fitting
+    from jitpredict.files.shortlist import shortlist
 
     *labelled, today = samples
     metrics = np.array([row for sample in labelled for row in sample.metrics], dtype=float)
@@ -138,11 +141,11 @@ def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
         model = fitting.fitted(classifier, seed, metrics[:cut], faulty[:cut], snapshots=True)
         columns = dict(zip(snapshots.METRICS, metrics[cut:].T, strict=True))
         baselines = {"size alone": columns[snapshots.SIZE], "past fixes alone": columns[snapshots.PAST_FIXES]}
-        later = fitting.holdout_result(
-            classifier, fitting.verdicts(model, metrics[cut:]), faulty[cut:], baselines
-        )
+        tried = shortlist(fitting.verdicts(model, metrics[cut:]), columns[snapshots.SIZE])
+        later = fitting.holdout_result(classifier, tried, faulty[cut:], baselines, labelled[-1].fixes)
     model = fitting.fitted(classifier, seed, metrics, faulty, snapshots=True)
     thresholds = fitting.Thresholds(snapshots.METRICS, metrics, faulty, model)
     current = np.array(today.metrics, dtype=float)
-    files = thresholds.fault_prone(today.paths, current, fitting.verdicts(model, current))
+    listed = shortlist(fitting.verdicts(model, current), current[:, snapshots.METRICS.index(snapshots.SIZE)])
+    files = thresholds.fault_prone(today.paths, current, listed)
     return Survey(files, len(current), classifier, thresholds.by_name(), later, [], [])

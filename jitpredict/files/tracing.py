@@ -77,6 +77,12 @@ class FixesByFile:
         counts = Counter(file for fix in self.fixes(start, end) for file in self._fixed[fix])
         return [counts[self._names[snapshot].get(path, path)] for path in paths]
 
+    def rows(self, snapshot: int, paths: list[str], end: int) -> list[set[int]]:
+        """For each fix to production files that follows a snapshot, the indexes of those among `paths`."""
+        rows = {self._names[snapshot].get(path, path): row for row, path in enumerate(paths)}
+        fixed = filter(None, map(self._fixed.get, self.fixes(snapshot, end)))
+        return [{rows[file] for file in files if file in rows} for files in fixed]
+
 
 def _changes(listing: bytes) -> Iterator[_Change]:
     for old, new, status, source, path in _ENTRY.findall(listing):

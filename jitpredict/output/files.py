@@ -18,6 +18,18 @@ def _file(file: FaultProneFile) -> list[str]:
     return [f"{file.risk:5.0%}  {file.path}", f"       {'; '.join(reasons) or 'exceeds no threshold'}"]
 
 
+def track_record(survey: Survey) -> str:
+    """What share of the last period's fixes the list held. Empty if it was not tried."""
+    later = survey.later
+    if not (later and later.fixes):
+        return ""
+    return (
+        f"Last period, the {later.flagged:,} of {later.files:,} files on such a list held"
+        f" {later.model.held / later.fixes:.0%} of the fixes;"
+        f" as many of the largest files held {later.baselines[0].held / later.fixes:.0%}."
+    )
+
+
 def _holdout(holdout: FileHoldout, periods: list[Period]) -> list[str]:
     if periods:
         opening = [
@@ -31,9 +43,10 @@ def _holdout(holdout: FileHoldout, periods: list[Period]) -> list[str]:
         ]
     return [
         *opening,
-        f"  {'':18}{'Flagged':>8}{'Faulty':>8}{'GM':>7}{'AUC':>7}",
+        f"  {'':18}{'Flagged':>8}{'Faulty':>8}{'GM':>7}{'AUC':>7}{'  Fixes held' * bool(holdout.fixes)}",
         *(
             f"  {score.name:18}{holdout.flagged:8,}{score.found:8,}{score.gm:7.2f}{score.auc:7.2f}"
+            + (f"{score.held:,} of {holdout.fixes:,}".rjust(12) if holdout.fixes else "")
             for score in (holdout.model, *holdout.baselines)
         ),
     ]
@@ -43,6 +56,7 @@ def as_text(survey: Survey, top: int | None) -> str:
     shown, periods = survey.files[:top], survey.periods
     cut = f"; here are the riskiest {len(shown):,} (--top 0 lists all)" * (len(shown) < len(survey.files))
     lines = [f"Fault-prone: {len(survey.files):,} of {survey.total:,} {'files' if periods else 'rows'}{cut}."]
+    lines += filter(None, [track_record(survey)])
     lines += [line for file in shown for line in _file(file)]
     limits = "; ".join(f"{name} {numeral(limit)}" for name, limit in survey.thresholds.items())
     lines += ["", f"Thresholds: {limits or 'none, as risk rises significantly with no metric'}."]

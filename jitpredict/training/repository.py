@@ -25,7 +25,7 @@ from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
 _LEARNING_SHARE = 0.75
-_MOST_TRIED, _MOST_FILES = 5000, 200
+_MOST_TRIED = 5000
 
 
 class Trained(NamedTuple):
@@ -76,5 +76,5 @@ def train_history(history: History, dataset: Dataset, shipped: Model, options: O
         files = survey_files(history, dataset, options.seed, options.jobs).files
     except JitError:  # Too few files or fixes to rank files; commits are scored all the same.
         files = []
-    reasons = {file.path: file.exceeded[0].describe() for file in files[:_MOST_FILES] if file.exceeded}
+    reasons = {file.path: file.reason() for file in files}
     return trained._replace(model=Model(data | {"hotspots": reasons}), quality=label_quality(dataset))

@@ -8,6 +8,7 @@ from repos import Repo, code, jitpredict
 
 from jitpredict.errors import JitError
 from jitpredict.files import fitting as judging
+from jitpredict.files.shortlist import shortlist
 from jitpredict.files.snapshots import METRICS
 from jitpredict.files.survey import survey_files
 from jitpredict.history.selection import Selection
@@ -63,6 +64,7 @@ def test_finds_the_files_that_keep_being_fixed_through_a_rename(project, monkeyp
     assert [(period.fixes, period.files, period.faulty) for period in found.periods] == [(12, 13, 4)] * 2
     assert found.later[:3] == (13, 4, 4)
     assert [score.found for score in (found.later.model, *found.later.baselines)] == [4, 4, 4]
+    assert (found.later.fixes, found.later.model.held) == (12, 12)
     # The model on trial sees one snapshot, as it was then: three fixes to each tangled file.
     assert [len(rows) for rows in learnt] == [13, 26]
     for metric in ("past fixes", "fixes in the last period"):
@@ -125,6 +127,31 @@ def test_rows_of_a_table_come_with_thresholds(tmp_path):
     (tmp_path / "t.csv").write_text(f"loc,bug\n{rows}")
     out = jitpredict("files", "--data", tmp_path / "t.csv", "--classifier=tv", "--jobs=1").stdout
     assert out.startswith("Fault-prone: 20 of 40 rows.\n 100%  row 2\n       loc 101, threshold 57\n")
+
+
+def test_a_short_head_is_listed_everywhere_with_the_share_that_it_held(repo):
+    """Ten of twenty files are fixed in turn. The last fixes go to a file that no snapshot had."""
+    files = {f"m{i}.py": tangled(f"f{i}", -1) for i in range(10)}
+    repo.commit(files=files | {f"calm{i}.py": code(f"calm{i}", 3) for i in range(10)})
+    for fix in range(55):
+        repo.commit("Fix a crash", {f"m{fix % 10}.py": tangled(f"f{fix % 10}", fix)})
+    repo.commit("Add a module", {"late.py": tangled("late", -1)})
+    for fix in range(5):
+        repo.commit("Fix a crash", {"late.py": tangled("late", fix)})
+    found = repo.json("files", "--jobs=1")
+    later = found["later"]
+    assert (found["fault_prone"], later["flagged"], later["fixes"]) == (5, 5, 20)
+    assert 5 <= later["model"]["held"] <= 10
+    record = f"5 of 20 files on such a list held {later['model']['held'] / 20:.0%} of the fixes"
+    assert record in repo.run("files").stdout
+    assert "Fault-prone files: 5;" in repo.run("train", "--jobs=1").stdout
+
+
+@pytest.mark.parametrize(("files", "listed"), [(6, 3), (14, 5), (100, 20), (3000, 50)])
+def test_the_head_is_the_riskiest_fifth_within_limits(files, listed):
+    risks = np.random.default_rng(0).permutation(files)
+    head = shortlist(judging.Verdicts(risks, risks >= files / 2), np.ones(files)).flagged
+    assert sorted(risks[head]) == list(range(files - listed, files))
 
 
 def test_periods_are_shortened_when_every_file_gets_a_fix(repo):

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from jitpredict import __version__
 from jitpredict.files.results import numeral
 from jitpredict.output.dates import day
+from jitpredict.output.files import track_record
 from jitpredict.output.report import catches, charts
 from jitpredict.output.report.gather import Report
 from jitpredict.output.safe import plain
@@ -38,6 +39,7 @@ def render(report: Report) -> str:
         "risk": percent,
         "places": places,
         "day": day,
+        "track_record": track_record,
     }
     style = (files(__package__) / "templates" / "page.css").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(

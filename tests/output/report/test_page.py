@@ -42,6 +42,7 @@ def test_every_section_is_filled_with_the_figures_of_evaluate(reported):
             assert f"{title} {result[key]:.0%} {100 * low:.0f}\u2013{high:.0%}" in text["caught"]
     assert f"{results[0]['caught_10']:.0%} of the" in text["answer"]
     assert re.search(rf"% {FRAGILE} [\w ]+, threshold", text["files"])
+    assert re.search(r"on such a list held \d+% of the fixes", text["files"])
 
 
 def test_text_stays_text_and_nobody_is_named(reported, hostile):
