@@ -1,57 +1,73 @@
-"""How many pull requests `gate --fail-on high` fails, and how many buggy ones it catches.
+"""How many recent commits are called buggy, and how many pull requests `gate --fail-on high` fails.
 
-python -m benchmarks.gate_rate REPO... [--shipped-only]
+python -m benchmarks.gate_rate REPO... [--commits 300] [--requests 100] [--train] [--catches]
 
-Judges the last 40% of the pull requests merged on the first-parent line at least a year before HEAD, so that
-later fixes have had time to blame them. The trained model sees only what landed before the first of them.
-Each baseline fails as many pull requests as the gate does: those that add the most lines, or lines of code.
+Commits are the newest that change code, hazards included. Pull requests are the newest merges and squashed
+commits of the first-parent line, without those of bots; a project that has none gets its commits judged.
+Each repository is mined in a clone of its own, so nothing is written to it.
+
+--train uses a model that is trained on what landed before the first pull request.
+--catches ends a year before HEAD, so that later fixes have had time to blame the pull requests, and compares
+the gate with baselines that fail as many: those that add the most lines, or lines of code.
 """
 
 import argparse
-import re
 import subprocess
 import sys
+from array import array
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from jitpredict.gate.judge import judge
-from jitpredict.gate.ranges import Span, find_span
+from jitpredict.gate.peers import Landing, landings
+from jitpredict.gate.ranges import find_span
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
+from jitpredict.history.store.records import Node
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import load_model, shipped_model
 from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.peers import newest_first
+from jitpredict.scoring.scale import code_lines
+from jitpredict.scoring.scorer import Scorer
 
 YEAR = 365 * 86_400
-LATER = 0.4
-PULL_REQUEST = re.compile(r"^Merge (pull request|PR) #\d+|\(#\d+\)$")
 
 
-def later_pull_requests(repository: Repository) -> list[Span]:
-    log = repository.run("log", "--first-parent", "--reverse", "--format=%ct%x09%P%x09%s")
-    commits = [line.split("\t", 2) for line in log.split("\n")]
-    ranges = [
-        parents.replace(" ", "..")
-        for time, parents, subject in commits
-        if parents.count(" ") == 1
-        and PULL_REQUEST.search(subject)
-        and int(time) <= int(commits[-1][0]) - YEAR
-    ]
-    return [find_span(repository, text, {}) for text in ranges[round(len(ranges) * (1 - LATER)) :]]
+def commit_rates(history: History, model: Model, head: Node, count: int) -> dict[str, float]:
+    rows = ((n.hash, history.database.row(n.number).features) for n in newest_first(history.database, head))
+    hashes = list(islice((name for name, row in rows if row and code_lines(array("d", row))), count))
+    verdicts = list(Scorer(history, model, clean_lines=False).commits(hashes))
+    return {
+        "commits": len(verdicts),
+        "buggy %": 100 * sum(verdict.band != "low" for verdict in verdicts) / len(verdicts),
+        "by score %": 100 * sum(verdict.score_band != "low" for verdict in verdicts) / len(verdicts),
+    }
 
 
-def judge_all(history: History, model: Model, spans: list[Span], buggy: set[str]) -> pd.DataFrame:
+def recent_requests(history: History, head: Node, count: int, until: int) -> list[Landing]:
+    """The newest first."""
+    landed = (each for each in landings(history.database, head) if each.head.committed <= until)
+    recent = list(islice(landed, 10 * count))
+    requests = [each for each in recent if each.is_request]
+    return (requests if 2 * len(requests) >= count else recent)[:count]
+
+
+def judge_all(history: History, model: Model, requests: list[Landing], buggy: set[str]) -> pd.DataFrame:
     """One row for each pull request."""
-    judgements = (judge(history, model, span, "high") for span in spans)
+    tips = (history.database.node(h.parents[-1]) if h.parents[1:] else h for h, _, _ in requests)
+    ranges = (f"{each.base.hash}..{tip.hash}" for each, tip in zip(requests, tips, strict=True))
+    judgements = (judge(history, model, find_span(history.project.repository, r, {}), "high") for r in ranges)
     return pd.DataFrame(
         {
             "failed": judgement.outcome == "failed",
-            "commits": len(judgement.commits),
+            "by score": judgement.change.score_band == "high",
             "buggy": sum(verdict.commit in buggy for verdict in judgement.commits),
             "la": judgement.change.metrics["la"],
             "code_la": judgement.change.metrics["code_la"],
@@ -61,61 +77,54 @@ def judge_all(history: History, model: Model, spans: list[Span], buggy: set[str]
     )
 
 
-def summarise(requests: pd.DataFrame) -> dict[str, dict[str, float]]:
+def catches(requests: pd.DataFrame) -> dict[str, float]:
     count = int(requests.failed.sum())
     rules = {
         "gate": requests[requests.failed],
-        "lines added": requests.nlargest(count, "la"),
-        "code lines added": requests.nlargest(count, "code_la"),
+        "lines": requests.nlargest(count, "la"),
+        "code lines": requests.nlargest(count, "code_la"),
     }
-    return {
-        name: {
-            "PRs failed": len(failed) / len(requests),
-            "failed that are buggy": (failed.buggy > 0).mean(),
-            "buggy PRs caught": (failed.buggy > 0).sum() / max(1, (requests.buggy > 0).sum()),
-            "buggy commits caught": failed.buggy.sum() / max(1, requests.buggy.sum()),
-        }
-        for name, failed in rules.items()
-    }
+    caught = {f"caught by {name}": (failed.buggy > 0).sum() for name, failed in rules.items()}
+    return {"buggy PRs": (requests.buggy > 0).sum(), **caught}
 
 
 def trained_model(path: str, cut: str) -> Model:
-    with TemporaryDirectory() as directory:
-        file = str(Path(directory, "model.json"))
-        command = [sys.executable, "-m", "jitpredict", "-C", path, "train", "--rev", cut, "--model", file]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return load_model(file)
+    file = str(Path(path, "model.json"))
+    command = [sys.executable, "-m", "jitpredict", "-C", path, "train", "--rev", cut, "--model", file]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return load_model(file)
 
 
-def report(path: str, shipped_only: bool) -> None:
+def measure(path: str, args: argparse.Namespace) -> dict[str, float]:
     repository = Repository(path)
-    spans = later_pull_requests(repository)
-    if not spans:
-        sys.exit(f"{path} has no pull-request merges that are a year old")
-    models = {"shipped": shipped_model()}
-    if not shipped_only:
-        models["trained"] = trained_model(path, spans[0].target)
     with open_history(Project(repository)) as history:
-        buggy = {
-            example.node.hash for example in load_dataset(history, Selection()).examples if example.label
+        history.update([repository.require_head()], jobs=1)
+        head = history.node(repository.require_head())
+        requests = recent_requests(history, head, args.requests, head.committed - YEAR * args.catches)
+        model = trained_model(path, requests[-1].base.hash) if args.train else shipped_model()
+        examples = load_dataset(history, Selection()).examples if args.catches else []
+        judged = judge_all(history, model, requests, {each.node.hash for each in examples if each.label})
+        return commit_rates(history, model, head, args.commits) | {
+            "PRs": len(judged),
+            "failed %": 100 * judged.failed.mean(),
+            "failed by score %": 100 * judged["by score"].mean(),
+            **(catches(judged) if args.catches else {}),
         }
-        for name, model in models.items():
-            requests = judge_all(history, model, spans, buggy)
-            print(
-                f"\n{Path(path).name}, {name} model: {len(requests)} pull requests,"
-                f" {(requests.buggy > 0).sum()} buggy;"
-                f" {requests.commits.sum()} commits, {requests.buggy.sum()} buggy"
-            )
-            print(pd.DataFrame(summarise(requests)).T.to_string(float_format="{:.1%}".format))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("repositories", nargs="+", metavar="REPO")
-    parser.add_argument("--shipped-only", action="store_true", help="do not train a model")
+    parser.add_argument("--commits", type=int, default=300)
+    parser.add_argument("--requests", type=int, default=100)
+    parser.add_argument("--train", action="store_true")
+    parser.add_argument("--catches", action="store_true")
     args = parser.parse_args()
     for path in args.repositories:
-        report(path, args.shipped_only)
+        with TemporaryDirectory() as clone:
+            subprocess.run(["git", "clone", "-q", "--shared", "--bare", path, clone], check=True)
+            figures = ", ".join(f"{name} {value:.3g}" for name, value in measure(clone, args).items())
+        print(f"{Path(path).name}: {figures}", flush=True)
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ class Settings(NamedTuple):
     references: bool = True
     sensitive: tuple[str, ...] = ()
     hazards: Mapping[str, str] = HAZARD_LEVELS
+    budget: float = 20
 
 
 def load_settings(read: Callable[[str], bytes | None]) -> Settings:
@@ -169,6 +170,14 @@ def _switch(value: object) -> bool:
     return value
 
 
+def _percentage(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
+        raise JitError(f"{_shown(value)} is not a percentage; write a number from 0 to 100, without quotes")
+    if 0 < value < 1:
+        raise JitError(f"{_shown(value)} is under 1%; for {value:.0%}, write {100 * value:g}")
+    return value
+
+
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise JitError(f"expected some text, found {_shown(value)}; write the text in quotes")
@@ -221,6 +230,7 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "model": _path,
     "block": _choice("level", "never", "high", "buggy"),
     "fail-on": _choice("level", "high", "buggy", "never"),
+    "budget": _percentage,
     "include": _texts,
     "exclude": _texts,
     "fix-patterns": _regexes,

@@ -44,12 +44,8 @@ def verdicts(done):
 def shown(done):
     text = done.stdout + done.stderr
     assert "Traceback" not in text and "internal error" not in text, text
-    lines = [
-        line
-        for line in text.splitlines()
-        if re.search(r"% risk| risk: | clean(, no code|; not scored)", line)
-    ]
-    return ["buggy" if "BUGGY" in line else "clean" for line in lines]
+    said = r"^(?:jitpredict:|.*\":)(?: now| \w{10} is)? (?:flagged as (buggy)|(clean))"
+    return [buggy or clean for buggy, clean in re.findall(said, text, re.MULTILINE)]
 
 
 def script(path, body, shebang="#!/bin/sh"):

@@ -8,6 +8,7 @@ from jitpredict.errors import JitError
 from jitpredict.gate.hazards import as_declared, at_head, with_resolutions
 from jitpredict.gate.head_lines import added_lines, place
 from jitpredict.gate.judgement import Judgement
+from jitpredict.gate.peers import request_scale
 from jitpredict.gate.ranges import Span
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.landed import last_landed, unlanded
@@ -20,6 +21,7 @@ from jitpredict.project import Project
 from jitpredict.scoring.acceptance import accepted_reason
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.place import first_function
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.settings import OWN_FILE, SHARED_FILE
@@ -47,14 +49,16 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     _check_new_settings(history, span.head, patches)
     scorer = Scorer(history, model)
-    verdicts = list(scorer.commits(hashes))
+    scale = request_scale(scorer.peers, history.node(span.base))
+    is_one_commit = commits[span.head].parents == (span.base,) and len(patches) == len(whole)
+    verdicts = list(scorer.commits(hashes, scale if is_one_commit else None))
 
     def score(start: str, part: list[Patch]) -> Verdict:
         base = history.node(start)
         squashed = _squashed(commits, verdicts, span._replace(base=start), base.time)
-        return as_declared(scorer.change(squashed, part, base, declared=""), verdicts, commits)
+        return as_declared(scorer.change(squashed, part, base, "", scale), verdicts, commits)
 
-    if commits[span.head].parents == (span.base,) and len(patches) == len(whole):
+    if is_one_commit:
         change = verdicts[0]._replace(commit=None)
     else:
         head = commits[span.head]._replace(parents=(span.base,), message="")
@@ -67,9 +71,9 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     if change.score_band != "low":
         places[None] = change.lines or list(islice(added_lines(patches), 1))
     accepted = {name: reason for name in hashes if (reason := accepted_reason(commits[name].message or ""))}
-    judgement = Judgement(
-        span, fail_on, verdicts, change, accepted, places, False, at_head(view, verdicts, change, span.head)
-    )
+    functions = {name: first_function(lines, patches, history.blobs) for name, lines in places.items()}
+    hazard_places = at_head(view, verdicts, change, span.head)
+    judgement = Judgement(span, fail_on, verdicts, change, accepted, places, False, hazard_places, functions)
     if judgement.outcome == "accepted" and span.head not in accepted:
         # Either diff of the files that grew may hold more than the new code, so both must reach the level.
         bounds = _since_acceptance(view, span, list(accepted), patches)

@@ -23,6 +23,8 @@ class Judgement(NamedTuple):
     """Whether the code added since the last trailer reaches the level by itself."""
     hazard_places: Mapping[Hazard, Line] = {}
     """The head's place for each hazard that only a commit has, unless its line is gone."""
+    functions: Mapping[str | None, str] = {}
+    """The function around the first line of each of `places`."""
 
     @property
     def unaccepted(self) -> list[Verdict]:

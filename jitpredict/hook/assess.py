@@ -123,11 +123,15 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
 def _score(history: History, models: dict[Project, Model], changes: Sequence[Change]) -> list[Verdict]:
     digesters = {rules: Digester(rules.mining_rules) for rules in models}
 
+    scorers = {
+        rules: Scorer(history, model, clean_lines=False, digester=digesters[rules], settings=rules.settings)
+        for rules, model in models.items()
+    }
+
     def score(
         commit: Commit, patches: list[Patch], rules: Project, declared: str | None, is_resolution: bool
     ) -> Verdict:
-        digester = digesters[rules]
-        scorer = Scorer(history, models[rules], clean_lines=False, digester=digester, settings=rules.settings)
+        digester, scorer = digesters[rules], scorers[rules]
         if is_resolution or len(commit.parents) > 1:
             return scorer.resolution(commit)
         read = within_size(patches, digester.reader.kinds)

@@ -34,6 +34,8 @@ def check_data(repository: Repository, hooks: Callable[[], list[Diagnosis]]) -> 
         return
     shallow = repository.is_cut_short([repository.head] if repository.head else [])
     yield _check_blocking(project.settings.block, hooks, shallow)
+    budget = f"the score flags up to {project.settings.budget:g}% of the recent commits that change code"
+    yield Diagnosis("budget", budget)
     yield from _check_named_files(project)
     yield from _check_patterns(project)
     if shallow:

@@ -122,7 +122,7 @@ def _summary(total: int, scored: int, risky: int) -> str:
         text += f"; only the newest {scored} were scored"
     if not risky:
         return f"{text}: clean"
-    return f"{text}: {risky} BUGGY" + (f"; the first {MAX_SHOWN} by risk follow" if risky > MAX_SHOWN else "")
+    return f"{text}: {risky} flagged as buggy" + f"; the first {MAX_SHOWN} follow" * (risky > MAX_SHOWN)
 
 
 def _unpublished(repository: Repository) -> tuple[list[str], list[str]]:

@@ -8,7 +8,7 @@ from jitpredict.gate.judgement import Judgement
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.output.hazards import DEEDS, deeds, describe, distinct
 from jitpredict.output.safe import plain
-from jitpredict.output.text import hazard_lines, label, not_scored, percent, score_line, sentence
+from jitpredict.output.text import hazard_lines, label, not_scored, score_line, sentence
 from jitpredict.scoring.acceptance import TRAILER
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Line, Verdict
@@ -29,6 +29,13 @@ class Finding(NamedTuple):
     accepted: str | None
     hazard: Hazard | None = None
     """If the finding is this one hazard. Then `lines` holds its place."""
+    function: str = ""
+    """The one that holds the first of `lines`."""
+
+    @property
+    def at_head(self) -> Verdict:
+        """The verdict, pointing at the head's lines."""
+        return self.verdict._replace(lines=self.lines, function=self.function)
 
     @property
     def rule(self) -> str:
@@ -62,7 +69,9 @@ def findings(judgement: Judgement) -> list[Finding]:
 
     def add(verdict: Verdict, level: str, reason: str | None) -> None:
         lines = judgement.places.get(verdict.commit, [])
-        found.append(Finding(verdict, "note" if verdict.band == "low" else level, lines, reason))
+        function = judgement.functions.get(verdict.commit, "")
+        level = "note" if verdict.band == "low" else level
+        found.append(Finding(verdict, level, lines, reason, None, function))
 
     commits = [verdict for verdict in judgement.commits if verdict.band != "low" or verdict.hazards]
     if change and (change.band != "low" or change.hazards):
@@ -134,7 +143,7 @@ def conclusion(judgement: Judgement) -> str:
     if change.has_grave_hazard:
         found = f"has {change.band} risk: it {deeds(change.hazards)}"
     elif change.changes_code or change.band != "low":
-        found = f"has {change.band} risk, {percent(change.probability)}"
+        found = f"has {change.band} risk"
     else:
         found = "has no code that was scored" if not_scored(change) else "is clean, no code changed"
     size = counted(sum(verdict.scored for verdict in judgement.commits), "commit")

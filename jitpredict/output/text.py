@@ -6,9 +6,9 @@ from jitpredict.hazards.hazard import Hazard
 from jitpredict.output.hazards import deeds, describe, distinct
 from jitpredict.output.safe import plain
 from jitpredict.scoring.reasons import counted
-from jitpredict.scoring.verdict import Line, Verdict
+from jitpredict.scoring.verdict import Verdict
 
-_LINES, _PLACES, _NEAR = 5, 3, 5
+_FRACTIONS = ((1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 _HAZARDS = 20
 _COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
 
@@ -17,17 +17,18 @@ def percent(share: float) -> str:
     return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
 
 
-def places(lines: list[Line]) -> list[str]:
-    """The first few places, as `path:line` or, where risky lines are close, `path:first-last`."""
-    top = lines[:_LINES]
-    spans: list[list[Line]] = []
-    for line in sorted(top):
-        if spans and spans[-1][-1].path == line.path and line.line - spans[-1][-1].line <= _NEAR:
-            spans[-1].append(line)
-        else:
-            spans.append([line])
-    spans.sort(key=lambda span: min(map(top.index, span)))
-    return [f"{s[0].path}:{s[0].line}" + (f"-{s[-1].line}" if s[1:] else "") for s in spans[:_PLACES]]
+def chance(probability: float) -> str:
+    """As in "1 in 3"."""
+    if probability < 0.36:
+        return f"1 in {round(1 / max(probability, 0.001))}"
+    part, whole = min(_FRACTIONS, key=lambda pair: abs(pair[0] / pair[1] - probability))
+    return f"{part} in {whole}"
+
+
+def first_place(verdict: Verdict) -> str:
+    """Of a verdict that has lines."""
+    path, line = verdict.lines[0]
+    return f"{path}:{line}" + (f" in {verdict.function}" if verdict.function else "")
 
 
 def not_scored(verdict: Verdict) -> str:
@@ -50,19 +51,17 @@ def headline(verdict: Verdict) -> str:
 
 def score_line(verdict: Verdict) -> str:
     """What the score alone says."""
-    source = " (shipped model)" if verdict.origin == "shipped" else ""
-    if verdict.score_band == "low" and not verdict.changes_code:
-        return "clean" if not_scored(verdict) else "clean, no code changed"
-    if verdict.score_band == "low":
-        return f"clean, {percent(verdict.probability)} risk{source}"
-    where = "here" if verdict.ranked_here else "in public projects"
-    text = (
-        f"BUGGY, {verdict.score_band} risk: {percent(verdict.probability)}{source},"
-        f" above {min(int(verdict.percentile), 99)}% of commits {where}."
-    )
-    if verdict.record:
-        text += f" Of {verdict.record.commits:,} in this band, {verdict.record.buggy:,} needed a fix."
-    return text
+    if verdict.score_band != "low":
+        return f"flagged as buggy: {_ground(verdict)}"
+    return "clean" if verdict.changes_code or not_scored(verdict) else "clean, no code changed"
+
+
+def _ground(verdict: Verdict) -> str:
+    if verdict.unread:
+        return "some of its code could not be read"
+    elsewhere = "in public projects" if verdict.origin == "shipped" else "where the model was trained"
+    where = "here" if verdict.fitted_here else elsewhere
+    return f"about {chance(verdict.probability)} changes like it needed a fix {where}"
 
 
 def hazard_lines(hazards: Sequence[Hazard], most: int = _HAZARDS) -> list[str]:
@@ -75,7 +74,7 @@ def hazard_lines(hazards: Sequence[Hazard], most: int = _HAZARDS) -> list[str]:
 def second_opinion(verdict: Verdict) -> list[str]:
     """The score's line, where it flags a change whose headline is about hazards."""
     both = verdict.has_grave_hazard and verdict.score_band != "low"
-    return [f"By its score too: {score_line(verdict)}"] if both else []
+    return [f"Also, {_ground(verdict)}"] if both else []
 
 
 def render(
@@ -85,12 +84,12 @@ def render(
     head = headline(verdict)
     first = f"{plain(prefix)} " + (f"\x1b[{_COLOURS[verdict.band]}m{head}\x1b[0m" if colour else head)
     details = hazard_lines(distinct(verdict.hazards)) if hazards is None else list(hazards)
+    if verdict.score_band != "low":
+        details += [*second_opinion(verdict), *map(plain, verdict.reasons)]
+        if verdict.lines:
+            details.append(f"Read first: {plain(first_place(verdict))}")
     # A path may begin with the `::` of a workflow command, which a CI runner obeys after spaces too.
     details = [f"./{line}" if line.lstrip().startswith("::") else line for line in details]
-    if verdict.score_band != "low":
-        details += [*second_opinion(verdict), *(f"+ {plain(reason)}" for reason in verdict.reasons)]
-        if verdict.lines:
-            details.append(f"Look first: {plain(', '.join(places(verdict.lines)))}")
     if (left_out := not_scored(verdict)) and verdict.band == "low":
         first += f"; {left_out}"
     elif left_out:

@@ -1,23 +1,26 @@
 """Why a change is risky: the groups of features that raised its score most, each told as a fact.
 
 Features of the author and of the project as a whole are never a reason, since nobody can act on them.
+A fact about a file's past is told only when it is news, so that it does not come commit after commit.
 """
 
 from collections.abc import Callable
 from functools import cached_property
 
 from jitpredict.features.kamei import DAY
-from jitpredict.features.past import file_age, recent_changes, recent_fixes
+from jitpredict.features.past import recent_fixes
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.history.experience import YEAR
 from jitpredict.history.history import History
-from jitpredict.history.lineage import HALF_LIFE, Lineage
+from jitpredict.history.lineage import Lineage
 from jitpredict.history.store.records import Node
 from jitpredict.scoring.outline import Outline
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
-_MOST_FILES = 20
+_MOST_FILES, _MANY_FILES, _MANY_LINES = 20, 10, 10
+_RESTED = 30 * DAY
+"""A file's record is told with its first change after this long."""
 _UNREAD = {
     OVERSIZED: "it is too large; if it is generated, mark it `linguist-generated`",
     MISSING: "this clone lacks its content",
@@ -44,86 +47,86 @@ class Facts:
             p.path: revision(p.old_path, p.old_blob, self._ancestors, text=False).lineage for p in patches
         }
 
+    @cached_property
+    def rested(self) -> dict[str, Lineage]:
+        return {path: past for path, past in self.pasts.items() if self.now - past.time >= _RESTED}
+
+    def cite(self, number: int) -> str:
+        subject = self.history.database.row(number).subject
+        shown = subject if len(subject) <= 50 else subject[:47] + "..."
+        return f'{self.history.database.node(number).hash[:7]} "{shown}"'
+
 
 def _size(facts: Facts) -> str | None:
     metrics = facts.metrics
+    if metrics["logic_la"]:
+        text = f"{counted(metrics['logic_la'], 'line')} of new logic in {counted(metrics['logic_files'], 'file')}"
+    elif metrics["code_la"]:
+        text = f"{counted(metrics['code_la'], 'line')} of code in {counted(metrics['code_files'], 'file')}"
+    else:
+        return _deletion(facts)
+    if metrics["conditions_added"]:
+        text += f", with {counted(metrics['conditions_added'], 'new condition')}"
+    return text if facts.tested else f"{text}, and no test changed"
+
+
+def _deletion(facts: Facts) -> str | None:
+    metrics = facts.metrics
     if not metrics["code_la"]:
-        return f"{counted(metrics['la'], 'line')} added and {metrics['ld']:,.0f} deleted"
-    parts = [f"{counted(metrics['code_la'], 'line')} of code in {counted(metrics['code_files'], 'file')}"]
-    if metrics["branches"]:
-        parts.append(counted(metrics["branches"], "new branch"))
-    if not facts.tested:
-        parts.append("no test file changed")
-    return ", ".join(parts)
+        return f"it deletes {counted(metrics['code_ld'], 'line')} of code"
+    lines = metrics["logic_ld"]
+    return f"it deletes or rewrites {counted(lines, 'line')} of logic" if lines >= _MANY_LINES else None
+
+
+def _conditions_removed(facts: Facts) -> str | None:
+    count = facts.metrics["conditions_removed"]
+    return f"it removes {counted(count, 'condition')}" if count else None
+
+
+def _memory(facts: Facts) -> str | None:
+    lines = facts.metrics["memory_lines"]
+    return f"it changes {counted(lines, 'line')} of memory handling" if lines else None
 
 
 def _fixes(facts: Facts) -> str | None:
-    if not facts.pasts:
+    def fixes(past: Lineage) -> list[int]:
+        return [number for time, number in past.recent_fixes if time > facts.now - YEAR]
+
+    for path, past in sorted(facts.pasts.items(), key=lambda item: -recent_fixes(item[1], facts.now)):
+        numbers = fixes(past)
+        if path in facts.rested and len(numbers) > 1:
+            nodes = map(facts.history.database.node, numbers)
+            latest = facts.cite(max(nodes, key=lambda fix: (fix.time, fix.generation, fix.hash)).number)
+            return f"{path} was fixed {len(numbers)} times in the last year (latest: {latest})"
+        if past.last in numbers:
+            return f"the last change to {path} was a fix: {facts.cite(past.last)}"
+    return None
+
+
+def _new_files(facts: Facts) -> str | None:
+    new = [patch.path for _, patch in facts.coded if not patch.old_blob]
+    if not new:
         return None
-    path, past = max(facts.pasts.items(), key=lambda item: recent_fixes(item[1], facts.now))
-    database = facts.history.database
-    fixes = [database.node(number) for time, number in past.recent_fixes if time > facts.now - YEAR]
-    if not fixes:
-        return (
-            f"{path} has had {counted(past.fixes, 'fix')} in {counted(past.changes, 'change')}"
-            if past.fixes
-            else None
-        )
-    latest = max(fixes, key=lambda fix: (fix.time, fix.generation, fix.hash))
-    subject = database.row(latest.number).subject
-    times = "once" if len(fixes) == 1 else f"{len(fixes)} times"
-    shown = subject if len(subject) <= 50 else subject[:47] + "..."
-    return f'{path} was fixed {times} in the last year (latest: {latest.hash[:7]} "{shown}")'
-
-
-def _churn(facts: Facts) -> str | None:
-    path, past = max(
-        facts.pasts.items(), key=lambda item: recent_changes(item[1], facts.now), default=("", None)
-    )
-    if past is None or recent_changes(past, facts.now) < 3:
-        return None
-    days = max(0, facts.now - past.time) // DAY
-    last = f"{counted(days, 'day')} before" if days else "on the same day"
-    return f"{path} changes often: {counted(past.changes, 'time')} so far, last {last}"
-
-
-def _large_file(facts: Facts) -> str | None:
-    lines, path = max(((len(past.owners or ()), path) for path, past in facts.pasts.items()), default=(0, ""))
-    return f"{path} is large: {lines:,} lines" if lines >= 500 else None
-
-
-def _young(facts: Facts) -> str | None:
-    young = [
-        lines
-        for lines, patch in facts.coded[:_MOST_FILES]
-        if not patch.old_blob
-        or ((past := facts.pasts[patch.path]).changes and file_age(past, facts.now) < HALF_LIFE)
-    ]
-    if not young or len(facts.coded) > _MOST_FILES:
-        return None
-    return f"{counted(sum(young), 'line')} of code in files that are new or under six months old"
-
-
-def _is_fix(facts: Facts) -> str | None:
-    return "it is a fix, and fixes often need another" if facts.metrics["fix"] == 1 else None
+    return f"it adds {new[0]}" + (f" and {counted(len(new) - 1, 'other source file')}" if new[1:] else "")
 
 
 def _spread(facts: Facts) -> str | None:
     metrics = facts.metrics
     return (
         f"it touches {metrics['nf']:,.0f} files in {counted(metrics['nd'], 'folder')}"
-        if metrics["nf"] > 1
+        if metrics["nf"] >= _MANY_FILES
         else None
     )
 
 
 _REASONS: dict[Callable[[Facts], str | None], str] = {
-    _size: "code_la code_ld code_files logic_lines new_words spread branches calls assignments nesting la ld",
-    _fixes: "file_fixes fix_density fix_exposure fix_concentration",
-    _churn: "file_heat age nuc ndev",
-    _large_file: "file_lines lt",
-    _young: "young_exposure",
-    _is_fix: "fix",
+    _size: "code_la code_files logic_lines new_words spread branches calls assignments nesting la"
+    " logic_la logic_files logic_words logic_spread conditions_added",
+    _deletion: "code_ld ld logic_ld",
+    _conditions_removed: "conditions_removed",
+    _memory: "memory_lines",
+    _fixes: "file_fixes fix_density fix_exposure fix_concentration logic_fix_exposure",
+    _new_files: "young_exposure logic_young_exposure",
     _spread: "ns nd nf entropy",
 }
 
@@ -138,7 +141,7 @@ def give_reasons(attributions: dict[str, float], facts: Facts, hotspots: dict[st
     hot = [
         f"{patch.path} is fault-prone: {hotspots[patch.old_path]}"
         for _, patch in facts.coded
-        if patch.old_path in hotspots
+        if patch.old_path in hotspots and patch.path in facts.rested
     ][:1]
     shares = {
         tell: sum(attributions.get(name, 0) for name in names.split()) for tell, names in _REASONS.items()
@@ -147,5 +150,6 @@ def give_reasons(attributions: dict[str, float], facts: Facts, hotspots: dict[st
     for tell in sorted(shares, key=shares.__getitem__, reverse=True):
         if shares[tell] < _LEAST_LOG_ODDS or len(reasons) + len(hot) == MOST_REASONS:
             break
-        reasons += filter(None, [tell(facts)])
+        if (reason := tell(facts)) and reason not in reasons:
+            reasons.append(reason)
     return (reasons or [_size(facts) or ""]) + hot

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from typing import NamedTuple
 
 from jitpredict.diff.unscored import Unscored
 from jitpredict.errors import JitError
@@ -18,11 +19,19 @@ from jitpredict.history.store.records import Node, Row
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, outline
 from jitpredict.scoring.pending import pending_merge, pending_revert
+from jitpredict.scoring.peers import Peers
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
+from jitpredict.scoring.scale import Scale, code_lines, compared_risk, without_message
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.settings import Settings
 
 _CODE_LA = NAMES.index("code_la")
+
+
+class _Rating(NamedTuple):
+    probability: float
+    band: str
+    percentile: float
 
 
 class Scorer:
@@ -41,9 +50,10 @@ class Scorer:
         self._history, self._model, self._clean_lines = history, model, clean_lines
         self._digester = digester or history.digester
         self._settings = settings or history.project.settings
+        self.peers = Peers(history, model, self._settings.budget)
 
-    def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
-        """Catches up first. A merge has a verdict only if it has a hazard."""
+    def commits(self, hashes: Sequence[str], scale: Scale | None = None) -> Iterator[Verdict]:
+        """Catches up first. A merge has a verdict only if it has a hazard. `scale`: as for `change`."""
         from jitpredict.scoring.reading import read_commits  # The hook never needs it.
 
         history = self._history
@@ -55,17 +65,17 @@ class Scorer:
             )
         nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
         rows = [history.database.row(node.number) for node in nodes]
-        risks = [self._risk(row) for row in rows]
-        wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, risks, strict=True)]
+        parents = [history.database.node(node.parents[0]) if node.parents else None for node in nodes]
+        ratings = list(map(self._rate, rows, (scale or self.peers.commits(parent) for parent in parents)))
+        wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, ratings, strict=True)]
         merged = [name for name in hashes if len(history.node(name).parents) > 1]
         merges = {commit.hash: commit for commit in read_log(history.view, merged, walk=False)}
         with closing(read_commits(history, wanted, self._model.line_weights)) as readings:
-            plain = zip(nodes, rows, risks, readings, strict=True)
+            plain = zip(nodes, rows, parents, ratings, readings, strict=True)
             for name in hashes:
                 if name not in merges:
-                    node, row, risk, (found, hazards) = next(plain)
-                    parent = history.database.node(node.parents[0]) if node.parents else None
-                    yield self._verdict(name, row, risk, found, parent, node.time).with_hazards(hazards)
+                    node, row, parent, rating, (found, hazards) = next(plain)
+                    yield self._verdict(name, row, rating, found, parent, node.time).with_hazards(hazards)
                 elif (verdict := self.resolution(merges[name])).hazards:
                     yield verdict
 
@@ -98,8 +108,7 @@ class Scorer:
             reasons=[],
             lines=[],
             origin=self._model.origin,
-            ranked_here=False,
-            record=None,
+            fitted_here=False,
             scored=False,
         )
         if any(history.database.number(parent) is None for parent in commit.parents):
@@ -110,30 +119,39 @@ class Scorer:
         )
 
     def change(
-        self, commit: Commit, patches: list[Patch], parent: Node | None, declared: str | None = None
+        self,
+        commit: Commit,
+        patches: list[Patch],
+        parent: Node | None,
+        declared: str | None = None,
+        scale: Scale | None = None,
     ) -> Verdict:
         """Any change on top of a stored commit. Nothing is stored.
 
         `declared`: the message for hazards to read, if not the commit's.
+        `scale`: what to compare it with, if not the commits before it.
         """
         history, digester = self._history, self._digester
         files = digester.reader.read(commit.hash, patches, history.blobs)
         row = history.miner.measure(commit, digester.change(commit, files), parent)
-        risk = self._risk(row)
-        found = outline(files, self._model.line_weights) if self._needs_outline(row, risk) else None
+        rating = self._rate(row, scale or self.peers.commits(parent))
+        found = outline(files, self._model.line_weights) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(Change(files, message, history.blobs, self._settings, history, parent))
-        return self._verdict(commit.hash or None, row, risk, found, parent, commit.authored).with_hazards(
+        return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(
             hazards
         )
 
-    def _risk(self, row: Row) -> float:
-        """Source that was too large to read, or is missing, must not pass as clean."""
-        probability = self._model.probability(array("d", row.features))
-        return max(probability, self._model.high_from) if row.unread_code else probability
+    def _rate(self, row: Row, scale: Scale) -> _Rating:
+        model, features = self._model, array("d", row.features)
+        probability = model.probability(features)
+        if row.unread_code:  # Source that was too large to read, or is missing, must not pass as clean.
+            return _Rating(max(probability, model.high_from), "high", 100.0)
+        risk = compared_risk(model, features) if "fix" in model.features else probability
+        return _Rating(probability, scale.band(risk, code_lines(features)), scale.percentile(risk))
 
-    def _needs_outline(self, row: Row, probability: float) -> bool:
-        if self._model.band(probability) != "low":
+    def _needs_outline(self, row: Row, rating: _Rating) -> bool:
+        if rating.band != "low":
             return True
         return self._clean_lines and array("d", row.features)[_CODE_LA] > 0
 
@@ -141,19 +159,24 @@ class Scorer:
         self,
         commit: str | None,
         row: Row,
-        probability: float,
+        rating: _Rating,
         found: Outline | None,
         parent: Node | None,
         now: int,
     ) -> Verdict:
-        model, band = self._model, self._model.band(probability)
+        model, band = self._model, rating.band
         features = array("d", row.features)
         metrics = dict(zip(NAMES, features, strict=True))
         reasons = [unread_reason(found.unread)] if found and found.unread else []
         if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
             facts = Facts(metrics, found, self._history, parent, now)
             hotspots = model.hotspots if now >= model.time else {}  # Else they would tell of its future.
-            reasons += give_reasons(model.attributions(features), facts, hotspots)
+            reasons += give_reasons(model.attributions(without_message(features)), facts, hotspots)
+        function = ""
+        if found and band != "low":
+            from jitpredict.scoring.place import first_function  # A clean commit does not wait for it.
+
+            function = first_function(found.lines, (p for _, p in found.coded), self._history.blobs)
         shown: dict[str, float | None] = {n: int(v) if v.is_integer() else v for n, v in metrics.items()}
         if metrics["fix"] == FIX_UNKNOWN:
             shown["fix"] = None
@@ -161,13 +184,14 @@ class Scorer:
             commit=commit,
             subject=row.subject,
             band=band,
-            probability=probability,
-            percentile=model.percentile(probability),
+            probability=rating.probability,
+            percentile=rating.percentile,
             metrics=shown,
             reasons=reasons[:MOST_REASONS],
             lines=found.lines if found else [],
             origin=model.origin,
-            ranked_here=bool(model.head),
-            record=model.records[band] if model.head and model.records[band].commits else None,
+            fitted_here=model.origin == "local" and self._history.database.number(model.head) is not None,
+            function=function,
+            unread=bool(row.unread_code),
             unscored=[Unscored(*file) for file in row.unscored],
         )

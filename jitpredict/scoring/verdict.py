@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from jitpredict.diff.unscored import Unscored
 from jitpredict.hazards.hazard import Hazard
-from jitpredict.scoring.model.model import Record
 
 _BANDS = ("low", "elevated", "high")
 
@@ -31,10 +30,10 @@ class Verdict(NamedTuple):
     """Riskiest first."""
     origin: str
     """The model's: "local" or "shipped"."""
-    ranked_here: bool
-    """Whether the percentile is among this repository's commits, and not the shipped model's."""
-    record: Record | None
-    """How this repository's earlier commits of the same band turned out."""
+    fitted_here: bool
+    """Whether the model's probabilities were fitted to the fixes of this repository."""
+    function: str = ""
+    """The one that holds the first of `lines`, if the score flags the change."""
     unscored: Sequence[Unscored] = ()
     """The changed files that are not production code, or could not be read."""
     hazards: Sequence[Hazard] = ()
@@ -43,6 +42,8 @@ class Verdict(NamedTuple):
     """The score's band, if a hazard has raised it."""
     scored: bool = True
     """False for a merge, which has a verdict only if it has a hazard. Its probability is 0."""
+    unread: bool = False
+    """Whether it leaves source that could not be read, which makes it high whatever its risk."""
 
     def with_hazards(self, hazards: Sequence[Hazard]) -> "Verdict":
         levels = (hazard.level for hazard in hazards if hazard.level != "note")

@@ -9,6 +9,8 @@ from scipy.special import expit
 from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
 from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.scale import Scale, code_lines, compared_risk
+from jitpredict.settings import Settings
 from jitpredict.tables.grid import of_frame
 from jitpredict.tables.names import listed, metric_names, printable
 from jitpredict.tables.numbers import Numbers
@@ -19,9 +21,13 @@ def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
     if model.origin == "table":
         values = _numbers(frame, model.features).to_numpy(np.float32)
         risks = expit(np.array([model.log_odds(row) for row in values.tolist()], float))
+        named = [model.band(risk) for risk in risks]
     else:
-        risks = probabilities(model, _numbers(frame, model.features).reindex(columns=list(NAMES)).to_numpy())
-    bands = pd.Series([model.band(risk) for risk in risks], frame.index, "str")
+        rows = _numbers(frame, model.features).reindex(columns=list(NAMES)).to_numpy()
+        risks, scale = probabilities(model, rows), Scale.of_model(model, Settings().budget)
+        sizes = np.nan_to_num([code_lines(row) for row in rows.tolist()], nan=np.inf)
+        named = list(map(scale.band, (compared_risk(model, row) for row in rows.tolist()), sizes))
+    bands = pd.Series(named, frame.index, "str")
     return pd.DataFrame({"probability": risks, "band": bands, "buggy": bands != "low"}, frame.index)
 
 

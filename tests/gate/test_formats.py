@@ -24,7 +24,7 @@ def judgement(count=3, text=TEXT):
     """The first commit is accepted, and no line is left of the second."""
     hashes = [f"{i:x}".ljust(39, "0") + f"{i % 16:x}" for i in range(1, count + 1)]
     lines = [Line(PATH, 7)]
-    whole = Verdict(None, text, "high", 0.9, 99.0, {}, [text] * 3, lines, "shipped", False, None)
+    whole = Verdict(None, text, "high", 0.9, 99.0, {}, [text] * 3, lines, "shipped", False)
     commits = [whole._replace(commit=commit, probability=0.8) for commit in hashes]
     places = dict.fromkeys([None, *hashes], lines) | {hashes[1]: []}
     span = Span("b" * 40, "b" * 40, hashes[-1], "b" * 40)
@@ -48,8 +48,8 @@ def test_no_format_steers_a_runner_or_a_terminal(name, capsys):
 @pytest.mark.parametrize("name", ["text", "markdown"])
 def test_a_commit_does_not_repeat_what_is_said_of_the_whole_change(name):
     output = written(name, judgement(text="why"))
-    assert output.count("BUGGY") == 4
-    assert output.count("Look first") == 1
+    assert output.count("flagged as buggy") == 4
+    assert output.count("Read first") == 1
 
 
 def test_json_reads_back_unchanged():

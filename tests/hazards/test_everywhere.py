@@ -50,7 +50,7 @@ def test_a_hazard_raises_the_band_and_not_the_probability(repo):
 def test_hazards_come_before_the_score(repo):
     start(repo).commit("Add much", KEY | risky())
     lines = repo.run("score").stdout.splitlines()
-    assert SAID in lines[1] and "BUGGY" in lines[2] and "Look first" in lines[-1]
+    assert SAID in lines[1] and "flagged as buggy" in lines[2] and "Read first" in lines[-1]
 
 
 def test_workers_find_what_one_process_does(repo, monkeypatch):
@@ -109,7 +109,7 @@ def test_a_push_shows_three_hazards_that_no_hook_has(repo, tmp_path):
         repo.commit("Add a key", {f"keys/{name}.txt": name})
     repo.run("install", "--hook=pre-push")
     text = output(repo.try_git("push", "origin", "main"))
-    assert "4 BUGGY" in text and text.count(" is added") == 3
+    assert "4 flagged as buggy" in text and text.count(" is added") == 3
 
 
 def test_a_hazard_blocks_by_the_earlier_settings_until_accepted(repo):

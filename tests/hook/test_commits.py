@@ -47,7 +47,7 @@ def test_commit_all_and_commit_path_are_scored_from_their_own_index(started):
 def test_the_hook_says_what_score_says_of_another_authors_commit(started):
     started.run("install", "--hook", "commit-msg")
     said = attempt(started, risky(), "--author", "Bo <bo@example.com>", message="#7 Fix a crash").stderr
-    assert said.partition(" BUGGY")[2] == started.run("score", "HEAD").stdout.partition(" BUGGY")[2] != ""
+    assert said.partition(" buggy")[2] == started.run("score", "HEAD").stdout.partition(" buggy")[2] != ""
 
 
 def test_a_linked_work_tree_and_a_submodule(hooked, tmp_path):

@@ -25,7 +25,7 @@ def test_the_hook_imports_only_the_standard_library(started, stage):
     done = started.run("hook", stage, ".git/COMMIT_EDITMSG", env={"PYTHONPROFILEIMPORTTIME": "1"}, feed=feed)
     imported = [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
     after_start = {name.partition(".")[0] for name in imported[imported.index("jitpredict") :]}
-    assert "BUGGY" in done.stdout
+    assert "flagged as buggy" in done.stdout
     assert after_start - sys.stdlib_module_names == {"jitpredict"}
 
 

@@ -51,7 +51,7 @@ def blocks_the_push(repo, tmp_path):
     add_remote(repo, tmp_path / "origin")
     repo.git("push", "--no-verify", "origin", "HEAD^:refs/heads/main")
     done = repo.try_git("push", "origin", "main")
-    assert done.returncode == 1 and "pushing 1 commit: 1 BUGGY" in done.stdout + done.stderr
+    assert done.returncode == 1 and "pushing 1 commit: 1 flagged as buggy" in done.stdout + done.stderr
 
 
 FRAMEWORKS = [pytest.param(name, marks=needs(name)) for name in ("pre-commit", "prek")]

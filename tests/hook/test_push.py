@@ -20,7 +20,7 @@ def test_every_ref_is_scored_and_each_commit_once(pushing):
     pushing.git("tag", "blob", "HEAD:README.md")
     done = pushing.try_git("push", "origin", "main", "topic", "v1", "blob")
     assert verdicts(done) == ["buggy"]
-    assert "pushing 2 commits: 1 BUGGY" in done.stderr and flagged[:10] in done.stderr
+    assert "pushing 2 commits: 1 flagged as buggy" in done.stderr and flagged[:10] in done.stderr
 
 
 def test_published_commits_and_deleted_refs_are_quiet(pushing):

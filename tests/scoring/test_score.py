@@ -176,6 +176,6 @@ def test_text_from_git_cannot_steer_the_terminal(repo):
         repo.commit(subject, {path: code("a", 3, number)})
     repo.commit(subject, {path: BRANCHY})
     out = call(repo, "score").out
-    assert "BUGGY" in out and "Look first: src/a?[2J?b?.py:" in out and out.replace("\n", "").isprintable()
+    assert "flagged as buggy" in out and "Read first: src/a?[2J?b?.py:" in out and out.replace("\n", "").isprintable()
     (result,) = scored(repo)
     assert result["lines"][0]["path"] == path

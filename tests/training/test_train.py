@@ -35,7 +35,7 @@ def test_train_install_commit(work):
     more = (work.path / FRAGILE).read_text() + "".join(statements(random.Random(0), 8))
     done = attempt(work, {FRAGILE: more})
     assert verdicts(done) == ["buggy"]
-    assert f"Look first: {FRAGILE}:" in done.stderr + done.stdout and "shipped" not in done.stderr
+    assert f"Read first: {FRAGILE}:" in done.stderr + done.stdout and "shipped" not in done.stderr
 
 
 def test_a_seed_gives_one_model_whatever_the_jobs(planted, work):

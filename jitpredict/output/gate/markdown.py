@@ -7,7 +7,7 @@ from typing import TextIO
 from jitpredict.gate.judgement import Judgement
 from jitpredict.output.findings import acceptances, advice, conclusion, listed, omissions
 from jitpredict.output.safe import plain
-from jitpredict.output.text import headline, places, second_opinion
+from jitpredict.output.text import first_place, headline, second_opinion
 
 # These keep a summary under GitHub's limit of 1 MiB, however much escaping adds.
 _MAX_ITEMS, _MAX_HAZARDS, _MAX_CHARACTERS = 20, 40, 600
@@ -34,7 +34,7 @@ def write(judgement: Judgement, stream: TextIO) -> None:
         items += [f"  - {_text(detail)}" for detail in details]
         room = max(0, room - len(hazards))
         if finding.lines:
-            items.append(f"  - Look first: {_text(', '.join(places(finding.lines)))}")
+            items.append(f"  - Read first: {_text(first_place(finding.at_head))}")
     items += [*_more(len(found)), *(f"- {_text(a)}" for a in accepted[:_MAX_ITEMS]), *_more(len(accepted))]
     items += [f"- {_text(line)}" for line in omissions(judgement)]
     blocks = ["### jitpredict gate", conclusion(judgement), "\n".join(items)]

@@ -14,7 +14,7 @@ from jitpredict.output.files import track_record
 from jitpredict.output.report import catches, charts
 from jitpredict.output.report.gather import Report
 from jitpredict.output.safe import plain
-from jitpredict.output.text import percent, places
+from jitpredict.output.text import first_place, percent
 
 
 def _visible(value: object) -> object:
@@ -37,7 +37,7 @@ def render(report: Report) -> str:
         "at": "{:.2f}%".format,
         "number": numeral,
         "risk": percent,
-        "places": places,
+        "first_place": first_place,
         "day": day,
         "track_record": track_record,
     }

@@ -50,7 +50,7 @@ def test_text_stays_text_and_nobody_is_named(reported, hostile):
     page = path.read_text("utf-8")
     subject, file = hostile
     recent = sections(page)["recent"]
-    assert subject.replace("\u202e", "?") in recent and f"Look first: {file}:" in recent
+    assert subject.replace("\u202e", "?") in recent and f"Read first: {file}:" in recent
     assert not re.search(r"<(script|img|link|a)\b|https?:|url\(", page)
     assert "<title>orchard:" in page
     for private in ("annika", "bogdan", "chiyo", "example.com", str(repo.path.parent)):
