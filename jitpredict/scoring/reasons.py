@@ -60,7 +60,8 @@ class Facts:
 def _size(facts: Facts) -> str | None:
     metrics = facts.metrics
     if metrics["logic_la"]:
-        text = f"{counted(metrics['logic_la'], 'line')} of new logic in {counted(metrics['logic_files'], 'file')}"
+        files = counted(metrics["logic_files"], "file")
+        text = f"{counted(metrics['logic_la'], 'line')} of new logic in {files}"
     elif metrics["code_la"]:
         text = f"{counted(metrics['code_la'], 'line')} of code in {counted(metrics['code_files'], 'file')}"
     else:

@@ -36,21 +36,21 @@ class Scale(NamedTuple):
     """Of the changes to compare with, the lowest first."""
     buggy_from: float
     high_from: float
-    is_local: bool
-    """Whether those changes are this repository's recent ones."""
 
     @classmethod
     def of_recent(cls, risks: Sequence[float], budget: float) -> "Scale":
         """`risks`: the newest first."""
         ranked = sorted(risks)
-        return cls(ranked, *_cutoffs([ranked, sorted(risks[:LATEST])], budget), True)
+        return cls(ranked, *_cutoffs([ranked, sorted(risks[:LATEST])], budget))
 
     @classmethod
     def of_model(cls, model: Model, budget: float) -> "Scale":
         """From the commits that the model was trained on. Those without code all have its lowest risk."""
         idle = model.data.get("idle") or 0.0
         risks = [risk for risk in model.quantiles if risk > idle + 1e-6] or model.quantiles
-        return cls(risks, *_cutoffs([risks], budget), False)
+        buggy, high = _cutoffs([risks], budget)
+        # A young project's files have no past, so even its largest changes lack the risk of the top few.
+        return cls(risks, buggy, max(buggy, min(high, model.high_from)))
 
     def band(self, risk: float, lines: float = inf) -> str:
         """`lines`: the change's `code_lines`."""

@@ -18,8 +18,8 @@ from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, outline
-from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.peers import Peers
+from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
 from jitpredict.scoring.scale import Scale, code_lines, compared_risk, without_message
 from jitpredict.scoring.verdict import Verdict

@@ -11,8 +11,7 @@ from jitpredict.output.text import render
 def write(judgement: Judgement, stream: TextIO) -> None:
     colour = wants_colour(stream)
     lines = [
-        render(f.at_head._replace(unscored=()), f.name, colour, hazards)
-        for f, hazards in listed(judgement)
+        render(f.at_head._replace(unscored=()), f.name, colour, hazards) for f, hazards in listed(judgement)
     ]
     lines += [*omissions(judgement), *acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
     if way_ahead := advice(judgement):

@@ -1,0 +1,156 @@
+import random
+import shutil
+
+import pytest
+from hooked import attempt, risky, verdicts
+from planted import call, refusal, scored
+
+from jitpredict.output.text import chance
+from jitpredict.scoring.peers import is_routine
+from jitpredict.scoring.scale import Scale
+
+
+def logic(name, functions):
+    return "".join(
+        f"def {name}_{i}(a):\n    if a > {i}:\n        return {name}(a, {i})\n" for i in range(functions)
+    )
+
+
+def land(repo, sizes, author="ann", subject="Work", merged=0):
+    """A commit for each size, in one process. `merged`: that many in a row come through one merge."""
+    stream, tip = [], repo.try_git("rev-parse", "-q", "--verify", "main").stdout.strip()
+    main = tip
+
+    def commit(parents, changes):
+        repo.now += 3600
+        links = "".join(
+            f"{word} {name}\n" for word, name in zip(("from", "merge"), parents, strict=False) if name
+        )
+        stream.append(
+            f"commit refs/heads/main\nmark :{len(stream) + 1}\ncommitter x <{author}@example.com> {repo.now} +0000\n"
+            f"data <<END\n{subject}\nEND\n{links}{changes}"
+        )
+        return f":{len(stream)}"
+
+    branch = ""
+    for count, size in enumerate(sizes, 1):
+        change = f"M 644 inline src/m{repo.now}.py\ndata <<END\n{logic(f'f{repo.now}', size)}END\n"
+        tip, branch = commit([tip], change), branch + change
+        if merged and count % merged == 0:
+            main = tip = commit([main, tip], branch)
+            branch = ""
+    repo.git("fast-import", "--quiet", feed="".join(stream))
+    repo.git("reset", "-q", "--hard")
+
+
+def sizes(count):
+    rng = random.Random(0)
+    return [rng.randint(3, 60) for _ in range(count)]
+
+
+def bands(repo, *names):
+    return [(result["band"], result["percentile"]) for result in scored(repo, *names)]
+
+
+def test_the_share_that_is_flagged_follows_the_budget(repo):
+    land(repo, sizes(200))
+    for budget, least, most in ((0, 0, 0), (20, 8, 25), (60, 40, 68)):
+        repo.write({".jitpredict.toml": f"budget = {budget}\n"})
+        found = [band for band, _ in bands(repo, "HEAD~100..HEAD")]
+        assert least <= 100 - found.count("low") <= most and found.count("high") <= most / 2
+
+
+def test_neither_the_cache_nor_later_commits_change_a_verdict(repo):
+    land(repo, sizes(90))
+    span = "..".join(repo.git("rev-parse", "HEAD~45", "HEAD").split())
+    first = bands(repo, span)
+    assert bands(repo, span) == first
+    (repo.path / ".git/jitpredict/recent-risks").write_bytes(b"damaged")
+    assert bands(repo, span) == first
+    land(repo, [150] * 25)
+    shutil.rmtree(repo.path / ".git/jitpredict")
+    scored(repo)
+    assert bands(repo, span) == first
+
+
+@pytest.mark.parametrize(
+    ("author", "subject", "band"),
+    [("ann", "Work", "low"), ("renovate[bot]", "Work", "high"), ("ann", "Update translations", "high")],
+)
+def test_only_the_work_of_people_shifts_the_bands(repo, author, subject, band):
+    land(repo, [3] * 45)
+    land(repo, [120] * 45, author, subject)
+    land(repo, [70])
+    assert scored(repo)[0]["band"] == band
+
+
+def test_people_are_not_taken_for_bots():
+    people = ("talbot@example.com", "abbott@example.com", "ann@bot.example", "botond@example.com")
+    assert not any(is_routine(author, "Translate errors into codes") for author in people)
+    assert all(is_routine(author, "Work") for author in ("bot@example.com", "release-bot@example.com"))
+
+
+def test_a_tiny_change_is_clean_however_calm_the_project(repo):
+    land(repo, [1] * 50)
+    repo.commit(files={"src/new.py": logic("g", 1) + "    return other(a) or another(a)\n"})
+    assert scored(repo)[0]["band"] == "low"
+    assert call(repo, "score").out.endswith(": clean\n")
+
+
+@pytest.mark.parametrize(("merged", "code"), [(0, 1), (5, 0)])
+def test_the_gate_compares_with_whole_pull_requests(repo, merged, code):
+    land(repo, [1])
+    land(repo, [20] * 200, merged=merged)
+    land(repo, [20] * 3)
+    first, cached = (repo.run("gate", "HEAD~3..HEAD", expect=code).stdout for _ in range(2))
+    assert first == cached and ("FAILED" in first) == bool(code)
+
+
+def test_the_word_fix_causes_no_second_verdict(repo):
+    land(repo, sizes(50))
+    scored(repo)
+    repo.run("install", "--hook=pre-commit", "--hook=commit-msg", "--hook=post-commit")
+    assert verdicts(attempt(repo, risky(), message="Fix a crash")) == ["buggy"]
+    found = []
+    for message in ("Fix a crash", "Add a step"):
+        repo.commit(message, {"src/new.py": logic("g", 40)}, days=0)
+        found += [(result["band"], result["percentile"], result["reasons"]) for result in scored(repo)]
+        repo.git("reset", "-q", "--hard", "HEAD~")
+    assert found[0] == found[1]
+
+
+def test_a_flag_has_one_number_counts_new_conditions_and_names_a_function(repo):
+    land(repo, [3] * 45)
+    repo.commit(files={"src/new.py": logic("g", 60)})
+    head, size, *_, place = call(repo, "score").out.splitlines()
+    assert head.endswith("changes like it needed a fix in public projects") and "%" not in head
+    assert size.endswith("of new logic in 1 file, with 60 new conditions, and no test changed")
+    line = int(place.split(":")[2].split()[0])
+    assert place == f"  Read first: src/new.py:{line} in g_{(line - 1) // 3}"
+    repo.commit(files={"src/new.py": logic("g", 60).replace("a >", "size(a) + 1 <")})
+    assert "condition" not in call(repo, "score").out
+
+
+def test_no_more_than_the_budget_is_flagged_even_among_equal_risks():
+    rng = random.Random(0)
+    for _ in range(200):
+        risks, budget = [rng.randint(1, 12) / 13 for _ in range(rng.randint(30, 250))], rng.randint(0, 100)
+        found = [*map(Scale.of_recent(risks, budget).band, risks)]
+        assert len(found) - found.count("low") <= len(found) * budget / 100
+        assert found.count("high") <= len(found) * budget / 400
+
+
+def test_chances_are_simple_fractions():
+    assert [*map(chance, (0.05, 0.31, 0.42, 0.66, 1.0))] == [
+        "1 in 20",
+        "1 in 3",
+        "2 in 5",
+        "2 in 3",
+        "9 in 10",
+    ]
+
+
+@pytest.mark.parametrize("value", ["101", "-1", '"20%"', "true", "nan", "0.2"])
+def test_a_budget_that_is_no_percentage_is_refused(repo, value):
+    repo.commit(files={".jitpredict.toml": f"budget = {value}\n"})
+    assert "budget: " in refusal(repo, "score")
