@@ -104,13 +104,6 @@ def _fixes(facts: Facts) -> str | None:
     return None
 
 
-def _new_files(facts: Facts) -> str | None:
-    new = [patch.path for _, patch in facts.coded if not patch.old_blob]
-    if not new:
-        return None
-    return f"it adds {new[0]}" + (f" and {counted(len(new) - 1, 'other source file')}" if new[1:] else "")
-
-
 def _spread(facts: Facts) -> str | None:
     metrics = facts.metrics
     return (
@@ -122,12 +115,11 @@ def _spread(facts: Facts) -> str | None:
 
 _REASONS: dict[Callable[[Facts], str | None], str] = {
     _size: "code_la code_files logic_lines new_words spread branches calls assignments nesting la"
-    " logic_la logic_files logic_words logic_spread conditions_added",
+    " logic_la logic_files logic_words logic_spread conditions_added young_exposure logic_young_exposure",
     _deletion: "code_ld ld logic_ld",
     _conditions_removed: "conditions_removed",
     _memory: "memory_lines",
     _fixes: "file_fixes fix_density fix_exposure fix_concentration logic_fix_exposure",
-    _new_files: "young_exposure logic_young_exposure",
     _spread: "ns nd nf entropy",
 }
 

@@ -45,12 +45,11 @@ class Scale(NamedTuple):
 
     @classmethod
     def of_model(cls, model: Model, budget: float) -> "Scale":
-        """From the commits that the model was trained on. Those without code all have its lowest risk."""
+        """Its own cut-offs, raised to keep the budget among the code changes that it was trained on."""
         idle = model.data.get("idle") or 0.0
         risks = [risk for risk in model.quantiles if risk > idle + 1e-6] or model.quantiles
-        buggy, high = _cutoffs([risks], budget)
-        # A young project's files have no past, so even its largest changes lack the risk of the top few.
-        return cls(risks, buggy, max(buggy, min(high, model.high_from)))
+        buggy = max(_cutoffs([risks], budget)[0], model.buggy_from)
+        return cls(risks, buggy, max(buggy, model.high_from))
 
     def band(self, risk: float, lines: float = inf) -> str:
         """`lines`: the change's `code_lines`."""

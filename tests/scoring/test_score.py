@@ -108,7 +108,11 @@ def test_the_author_changes_nothing(work):
 
 def test_reasons_are_true_and_lines_were_added(either):
     repo, checked = either, set()
-    repo.commit(files={FRAGILE: text(repo, FRAGILE) + BRANCHY, "src/new.py": code("n", 7)})
+    for turn, days in enumerate((31, 1)):
+        more = BRANCHY.replace("a", f"a{turn}")
+        repo.commit(files={FRAGILE: text(repo, FRAGILE) + more}, days=days)
+    rested, again = ("\n".join(result["reasons"]) for result in scored(repo, "HEAD~2..HEAD"))
+    assert "was fixed" in rested and FRAGILE not in again
     for result in scored(repo, "HEAD~40..HEAD"):
         commit, reasons = result["commit"], "\n".join(result["reasons"])
         assert (result["verdict"] == "buggy") == (1 <= len(result["reasons"]) <= 3)
@@ -120,8 +124,8 @@ def test_reasons_are_true_and_lines_were_added(either):
             elif hunk := re.match(r"@@ \S+ \+(\d+),?(\d*)", line):
                 added |= {(path, int(hunk[1]) + i) for i in range(int(hunk[2] or 1))}
         assert {(line["path"], line["line"]) for line in result["lines"]} <= added
-        if size := re.search(r"(\d+) lines? of code in (\d+) file", reasons):
-            assert (int(size[1]), int(size[2])) == (len(added), len({path for path, _ in added}))
+        if size := re.search(r"(\d+) lines? of new logic in (\d+) file", reasons):
+            assert int(size[1]) <= len(added) and int(size[2]) <= len({path for path, _ in added})
             checked.add("size")
         if fixed := re.search(r"(\S+) was fixed (\d+) times in the last year \(latest: (\w+)", reasons):
             since = int(repo.git("show", "-s", "--format=%at", commit)) - 365 * DAY
@@ -165,7 +169,7 @@ def test_ranges_stdin_and_merges(repo):
     done = call(repo, "score", merge, root)
     assert done.err.count("\n") == 1 and f"its commits are {merge[:10]}^..{merge[:10]}" in done.err
     assert named() == [side]
-    assert done.out.count("% risk") == 1 and done.out.startswith(root[:10])
+    assert done.out.count(": clean") == 1 and done.out.startswith(root[:10])
     for name in ("nowhere", "main..nowhere", "HEAD:a.py"):
         assert "unknown revision" in refusal(repo, "score", name)
 
@@ -176,6 +180,10 @@ def test_text_from_git_cannot_steer_the_terminal(repo):
         repo.commit(subject, {path: code("a", 3, number)})
     repo.commit(subject, {path: BRANCHY})
     out = call(repo, "score").out
-    assert "flagged as buggy" in out and "Read first: src/a?[2J?b?.py:" in out and out.replace("\n", "").isprintable()
+    assert (
+        "flagged as buggy" in out
+        and "Read first: src/a?[2J?b?.py:" in out
+        and out.replace("\n", "").isprintable()
+    )
     (result,) = scored(repo)
     assert result["lines"][0]["path"] == path

@@ -1,7 +1,6 @@
-"""A model: from a commit's features to a probability, a percentile and a band."""
+"""A model: from a commit's features to a probability."""
 
 from array import array
-from bisect import bisect_left
 from collections.abc import Sequence
 from math import exp
 from typing import Any, NamedTuple
@@ -96,16 +95,8 @@ class Model(Formula):
         }
         """Fault-prone files, each with the threshold that it exceeds most tellingly."""
 
-    def percentile(self, probability: float) -> float:
-        """The share of commits, in percent, that are less risky."""
-        points = self.quantiles
-        above = bisect_left(points, probability)
-        if above in (0, len(points)):
-            return 100.0 if above else 0.0
-        low, high = points[above - 1], points[above]
-        return 100 * (above - 1 + (probability - low) / (high - low)) / (len(points) - 1)
-
     def band(self, probability: float) -> str:
+        """By its own cut-offs. Commits are banded on a `scoring.scale.Scale`."""
         if probability < self.buggy_from:
             return "low"
         return "high" if probability >= self.high_from else "elevated"
