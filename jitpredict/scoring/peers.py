@@ -22,7 +22,7 @@ _COMMITS, _FURTHEST = 250, 3000
 _GENERATIONS = 20
 """Between two anchors."""
 _BOT = (
-    r"\[bot\]|(?<![a-z])(?:ro)?bot(?![a-z])[^@]*(?:@|$)|dependabot|renovate|greenkeeper|github-actions"
+    r"\[bot\]|(?<![a-z])(?:ro)?bot(?![a-z])[^@]*@|dependabot|renovate|greenkeeper|github-actions"
     r"|^actions?@github|weblate|crowdin|transifex|translatewiki"
 )
 _TRANSLATION = r"(?i)\btranslations?\b|\btranslated using\b|\b(?:l10n|crowdin|weblate|transifex)\b"

@@ -79,6 +79,16 @@ def _deletion(facts: Facts) -> str | None:
     return f"it deletes or rewrites {counted(lines, 'line')} of logic" if lines >= _MANY_LINES else None
 
 
+def _old_code(facts: Facts) -> str | None:
+    lines = facts.metrics["old_logic_ld"]
+    return f"it replaces {counted(lines, 'line')} that had stood for over six months" if lines else None
+
+
+def _reworked_fixes(facts: Facts) -> str | None:
+    count = facts.metrics["fixes_reworked"]
+    return f"it changes code at or next to {counted(count, 'earlier fix')}" if count else None
+
+
 def _conditions_removed(facts: Facts) -> str | None:
     count = facts.metrics["conditions_removed"]
     return f"it removes {counted(count, 'condition')}" if count else None
@@ -115,11 +125,15 @@ def _spread(facts: Facts) -> str | None:
 
 _REASONS: dict[Callable[[Facts], str | None], str] = {
     _size: "code_la code_files logic_lines new_words spread branches calls assignments nesting la"
-    " logic_la logic_files logic_words logic_spread conditions_added young_exposure logic_young_exposure",
-    _deletion: "code_ld ld logic_ld",
+    " logic_la logic_files logic_words logic_spread conditions_added young_exposure logic_young_exposure"
+    " logic_calls logic_nesting",
+    _deletion: "code_ld ld logic_ld commits_replaced",
+    _old_code: "old_logic_ld settled_exposure",
+    _reworked_fixes: "fixes_reworked",
     _conditions_removed: "conditions_removed",
     _memory: "memory_lines",
-    _fixes: "file_fixes fix_density fix_exposure fix_concentration logic_fix_exposure",
+    _fixes: "file_fixes fix_density fix_exposure fix_concentration logic_fix_exposure"
+    " logic_file_fixes logic_fix_density logic_fix_share",
     _spread: "ns nd nf entropy",
 }
 

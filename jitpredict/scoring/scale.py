@@ -16,6 +16,10 @@ TINY_LINES, LEAST_FOR_TINY = 5, 0.5
 LATEST = 60
 """The budget also holds among this many of the newest changes, so that a busy spell does not overrun it."""
 _FIX, _CODE_LA, _CODE_LD = map(NAMES.index, ("fix", "code_la", "code_ld"))
+_TYPICAL_PROJECT = {
+    NAMES.index(name): value
+    for name, value in (("project_fix_rate", 20), ("project_heat", 50), ("depth", 2000))
+}
 
 
 def code_lines(features: Sequence[float]) -> float:
@@ -23,12 +27,19 @@ def code_lines(features: Sequence[float]) -> float:
 
 
 def without_message(features: Sequence[float]) -> list[float]:
+    """So that the wording of a message never changes a verdict."""
     return [*features[:_FIX], FIX_UNKNOWN, *features[_FIX + 1 :]]
 
 
 def compared_risk(model: Formula, features: Sequence[float]) -> float:
-    """The risk of the diff alone, so that the wording of a message never changes a verdict."""
-    return model.probability(without_message(features))
+    """For ranking among a project's changes: as if each were made in the same project on the same day.
+
+    A project's age and pace move all of its risks together, and would run the budget up or down.
+    """
+    row = without_message(features)
+    for column, value in _TYPICAL_PROJECT.items():
+        row[column] = value
+    return model.probability(row)
 
 
 class Scale(NamedTuple):
@@ -36,37 +47,42 @@ class Scale(NamedTuple):
     """Of the changes to compare with, the lowest first."""
     buggy_from: float
     high_from: float
+    is_recent: bool
+    """Whether these are `compared_risk`s of the repository's own changes."""
 
     @classmethod
     def of_recent(cls, risks: Sequence[float], budget: float) -> "Scale":
         """`risks`: the newest first."""
-        ranked = sorted(risks)
-        return cls(ranked, *_cutoffs([ranked, sorted(risks[:LATEST])], budget))
+        samples = sorted(risks), sorted(risks[:LATEST])
+        buggy, high = (max(_cutoff(s, share) for s in samples) for share in (budget, budget * HIGH_SHARE))
+        return cls(samples[0], buggy, high, True)
 
     @classmethod
     def of_model(cls, model: Model, budget: float) -> "Scale":
         """Its own cut-offs, raised to keep the budget among the code changes that it was trained on."""
         idle = model.data.get("idle") or 0.0
         risks = [risk for risk in model.quantiles if risk > idle + 1e-6] or model.quantiles
-        buggy = max(_cutoffs([risks], budget)[0], model.buggy_from)
-        return cls(risks, buggy, max(buggy, model.high_from))
+        buggy = max(_cutoff(risks, budget), model.buggy_from)
+        return cls(risks, buggy, max(buggy, model.high_from), False)
 
-    def band(self, risk: float, lines: float = inf) -> str:
-        """`lines`: the change's `code_lines`."""
-        if risk < self.buggy_from or not lines or (lines <= TINY_LINES and risk < LEAST_FOR_TINY):
-            return "low"
-        return "high" if risk >= self.high_from else "elevated"
-
-    def percentile(self, risk: float) -> float:
-        return 100 * bisect_left(self.risks, risk) / len(self.risks)
-
-
-def _cutoffs(samples: Sequence[Sequence[float]], budget: float) -> tuple[float, float]:
-    buggy, high = (max(_cutoff(risks, share) for risks in samples) for share in (budget, budget * HIGH_SHARE))
-    return max(buggy, LEAST_BUGGY), max(high, LEAST_HIGH)
+    def rate(self, model: Formula, features: Sequence[float]) -> tuple[str, float]:
+        """A change's band and percentile."""
+        if not (lines := code_lines(features)):
+            return "low", 0.0
+        rank = (
+            compared_risk(model, features) if self.is_recent else model.probability(without_message(features))
+        )
+        percentile = 100 * bisect_left(self.risks, rank) / len(self.risks)
+        if rank < self.buggy_from:
+            return "low", percentile
+        risk = model.probability(without_message(features))
+        if risk < (LEAST_FOR_TINY if lines <= TINY_LINES else LEAST_BUGGY):
+            return "low", percentile
+        return "high" if rank >= self.high_from and risk >= LEAST_HIGH else "elevated", percentile
 
 
 def _cutoff(ranked: Sequence[float], percent: float) -> float:
-    """The lowest risk that at most this percentage of them reach."""
-    below = len(ranked) - int(len(ranked) * percent / 100)
-    return inf if not percent else nextafter(ranked[below - 1], inf) if below else 0.0
+    """The lowest risk that the next change, if it is like these, reaches with at most this chance."""
+    if percent in (0, 100):
+        return 0.0 if percent else inf
+    return nextafter(ranked[-max(1, int((len(ranked) + 1) * percent / 100))], inf)

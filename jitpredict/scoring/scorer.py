@@ -21,7 +21,7 @@ from jitpredict.scoring.outline import Outline, outline
 from jitpredict.scoring.peers import Peers
 from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
-from jitpredict.scoring.scale import Scale, code_lines, compared_risk, without_message
+from jitpredict.scoring.scale import Scale, without_message
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.settings import Settings
 
@@ -147,8 +147,7 @@ class Scorer:
         probability = model.probability(features)
         if row.unread_code:  # Source that was too large to read, or is missing, must not pass as clean.
             return _Rating(max(probability, model.high_from), "high", 100.0)
-        risk = compared_risk(model, features) if "fix" in model.features else probability
-        return _Rating(probability, scale.band(risk, code_lines(features)), scale.percentile(risk))
+        return _Rating(probability, *scale.rate(model, features))
 
     def _needs_outline(self, row: Row, rating: _Rating) -> bool:
         if rating.band != "low":

@@ -9,7 +9,7 @@ from scipy.special import expit
 from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.scale import Scale, code_lines, compared_risk
+from jitpredict.scoring.scale import Scale
 from jitpredict.settings import Settings
 from jitpredict.tables.grid import of_frame
 from jitpredict.tables.names import listed, metric_names, printable
@@ -25,8 +25,7 @@ def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
     else:
         rows = _numbers(frame, model.features).reindex(columns=list(NAMES)).to_numpy()
         risks, scale = probabilities(model, rows), Scale.of_model(model, Settings().budget)
-        sizes = np.nan_to_num([code_lines(row) for row in rows.tolist()], nan=np.inf)
-        named = list(map(scale.band, (compared_risk(model, row) for row in rows.tolist()), sizes))
+        named = [scale.rate(model, row)[0] for row in rows.tolist()]
     bands = pd.Series(named, frame.index, "str")
     return pd.DataFrame({"probability": risks, "band": bands, "buggy": bands != "low"}, frame.index)
 

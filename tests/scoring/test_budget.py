@@ -27,7 +27,8 @@ def land(repo, sizes, author="ann", subject="Work", merged=0):
             f"{word} {name}\n" for word, name in zip(("from", "merge"), parents, strict=False) if name
         )
         stream.append(
-            f"commit refs/heads/main\nmark :{len(stream) + 1}\ncommitter x <{author}@example.com> {repo.now} +0000\n"
+            f"commit refs/heads/main\nmark :{len(stream) + 1}\n"
+            f"committer x <{author}@example.com> {repo.now} +0000\n"
             f"data <<END\n{subject}\nEND\n{links}{changes}"
         )
         return f":{len(stream)}"
@@ -135,9 +136,9 @@ def test_no_more_than_the_budget_is_flagged_even_among_equal_risks():
     rng = random.Random(0)
     for _ in range(200):
         risks, budget = [rng.randint(1, 12) / 13 for _ in range(rng.randint(30, 250))], rng.randint(0, 100)
-        found = [*map(Scale.of_recent(risks, budget).band, risks)]
-        assert len(found) - found.count("low") <= len(found) * budget / 100
-        assert found.count("high") <= len(found) * budget / 400
+        scale = Scale.of_recent(risks, budget)
+        assert sum(risk >= scale.buggy_from for risk in risks) <= len(risks) * budget / 100
+        assert sum(risk >= scale.high_from for risk in risks) <= len(risks) * budget / 400
 
 
 def test_chances_are_simple_fractions():

@@ -11,6 +11,7 @@ from jitpredict.errors import JitError
 from jitpredict.features.names import NAMES
 from jitpredict.scoring.model.checked_data import decode, encode
 from jitpredict.scoring.model.file import MAX_MODEL_BYTES, _checksum, load_model, parse_model, save_model
+from jitpredict.scoring.scale import Scale
 
 FIXTURE = Path(__file__).parents[2] / "fixtures/format1/model.json"
 CONTENT = FIXTURE.read_bytes()
@@ -170,9 +171,8 @@ def loads_and_scores(content):
         assert str(error).isprintable()
         return False
     for row in ROWS:
-        assert (
-            0 <= (risk := model.probability(row)) <= 1 and Scale.of_model(model, 20).percentile(risk) <= 100
-        )
+        assert 0 <= model.probability(row) <= 1
+        assert 0 <= Scale.of_model(model, 20).rate(model, row)[1] <= 100
         assert all(map(math.isfinite, model.attributions(row).values()))
     assert model.band(model.high_from) == "high"
     return True
