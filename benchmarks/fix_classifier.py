@@ -24,7 +24,7 @@ from benchmarks.labelling import scores
 from jitpredict.labels import fix_classifier
 from jitpredict.labels.citations import issue_keys
 from jitpredict.labels.finder import tracker_keys
-from jitpredict.labels.subjects import says_fix, split_subject
+from jitpredict.labels.subjects import names_harm, says_fix, split_subject
 from jitpredict.labels.wrappers import peel_body
 
 TYPE = re.compile(
@@ -66,7 +66,10 @@ def examples(clone: Path) -> Iterator[Example]:
 
 def terms(message: str) -> list[str]:
     subject, _, body = message.lstrip().partition("\n")
-    found = fix_classifier.subject_terms(*split_subject(subject)) | fix_classifier.body_terms(peel_body(body))
+    prefixes, words = split_subject(subject)
+    found = fix_classifier.subject_terms(prefixes, words) | fix_classifier.body_terms(peel_body(body))
+    if names_harm(words):  # A marker settles these, so their other words should get no credit.
+        found.add(b"*harm")
     return [term.decode() for term in found if not re.search(rb"\d", term)]
 
 
@@ -93,7 +96,7 @@ def fit(known: Sequence[Example]) -> dict[bytes, int]:
     )
     pairs = zip(vectorizer.feature_names_, model.coef_[0], strict=True)
     points = {term.encode(): round(100 * weight * scale.get(term, 0)) for term, weight in pairs}
-    return {term: value for term, value in points.items() if value}
+    return {term: value for term, value in points.items() if value and term != b"*harm"}
 
 
 def left_out(known: Sequence[Example]) -> list[bool]:

@@ -71,6 +71,8 @@ def issue_keys(message: str) -> list[str]:
 
     A URL may be another project's, so it gives "#123 owner/name", and " closed" after a word like "Fixes".
     """
+    if "#" not in message and "/issues/" not in message and not regex(r"-\d").search(message):
+        return []  # Only for speed.
     keys = []
     for found in regex(_ISSUE).finditer(message[:MAX_MESSAGE]):
         number, project, serial = found.groups()

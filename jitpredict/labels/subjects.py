@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from jitpredict.labels.chores import is_chore
-from jitpredict.labels.fix_classifier import body_terms, names_harm, score, subject_terms
+from jitpredict.labels.fix_classifier import body_terms, score, subject_terms
 from jitpredict.labels.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
 from jitpredict.labels.wrappers import peel_body, peel_subject
 
@@ -15,16 +15,18 @@ _FIX_SCORE = 10
 
 _PREFIX = r" *(?:\[?[A-Z][A-Z0-9]++-\d++[\].:, -]*|\[([^\]]*+)\]:?|([^ :(]++(?:\([^)]*+\))?!?) ?:(?!:))"
 _FIXES_REPORT = (
-    r"\bfix(?:e[sd])?:? (?:issue |bug |github issue )?(?:[\w./-]{0,99}+#\d|https?:|[a-z]{2,20}+-\d)"
+    r"fix(?<!\wfix)(?:e[sd])?:? (?:issue |bug |github issue )?(?:[\w./-]{0,99}+#\d|https?:|[a-z]{2,20}+-\d)"
 )
 _REPORT_TRAILERS = ("\nreported-by:", "\nreported-and-tested-by:", "\nbug: http", "\nthis reverts commit ")
 _FIX_BEYOND_ASCII = (
     "[🐛🚑]|修复|修復|修正|バグ|不具合|버그|[Ии]справ|[Вв]иправ|[Cc]orreção|[Cc]orrección|[Cc]orrigé"
 )
+_EXCEPTION = rb"exception(?<=\wexception) (?:in|when|while|if|with|during|from|after|thrown)\b"
 _RELEASE = r"(?i)(?:^|\bversion |\brelease )v?\d+\.\d+(?:\.\d|\W*$)"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 
 
+@lru_cache(maxsize=1)
 def says_fix(message: str) -> bool:
     subject, _, body = message[:MAX_MESSAGE].lstrip().partition("\n")
     verdict, points = _judge(subject)
@@ -58,6 +60,11 @@ def is_revert(message: str) -> bool:
 def is_tidying(subject: str) -> bool:
     words = split_subject(subject)[1]
     return rule("reworking").starts(words) or rule("tidying").found(words)
+
+
+def names_harm(words: list[bytes]) -> bool:
+    """A crash, a leak or "ClassCastException in Foo": each too rare for the classifier to learn."""
+    return rule("harm").found(words) or bool(regex(_EXCEPTION).search(b" ".join(words)))
 
 
 def split_subject(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
@@ -118,7 +125,7 @@ def _marked(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> in
 
 
 def _uses_word_fix(subject: str, prefixes: list[list[bytes]], words: list[bytes]) -> bool:
-    if rule("false friend").found(words):
+    if (b"fixed" in words or b"bug" in words) and rule("false friend").found(words):
         words = [word for word in words if word not in (b"fixed", b"bug")]
     return any(map(rule("fix").found, (words, *prefixes))) or (
         not subject.isascii() and bool(regex(_FIX_BEYOND_ASCII).search(subject))
