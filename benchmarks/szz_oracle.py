@@ -15,6 +15,8 @@ from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
 from jitpredict.labels.szz import find_causes
 
+_ANCESTORS = 4000
+
 
 def is_tuning(repository: str) -> bool:
     return sha256(repository.encode()).digest()[0] % 5 < 2
@@ -28,6 +30,19 @@ def is_selected(clone: Path, fix: str, ancestors: int) -> bool:
         return False
 
 
+def oracle_fixes(
+    table: Path, clones: Path, tuning: bool, ancestors: int = _ANCESTORS
+) -> dict[Path, dict[str, dict[str, str]]]:
+    """One part's rows, by clone and fix."""
+    fixes: dict[Path, dict[str, dict[str, str]]] = defaultdict(dict)
+    with table.open(newline="") as rows:
+        for row in csv.DictReader(rows):
+            clone = clones / row["repository"].replace("/", "+")
+            if is_tuning(row["repository"]) == tuning and is_selected(clone, row["fix"], ancestors):
+                fixes[clone][row["fix"]] = row
+    return fixes
+
+
 def f1(counts: np.ndarray) -> np.ndarray:
     right, given, true = counts.sum(axis=-2).T
     return 2 * right / (given + true)
@@ -35,16 +50,9 @@ def f1(counts: np.ndarray) -> np.ndarray:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--ancestors", type=int, default=4000, help="use fixes with fewer than this")
+    arguments.add_argument("--ancestors", type=int, default=_ANCESTORS, help="use fixes with fewer than this")
     options = arguments.parse_args()
-    fixes: dict[Path, dict[str, dict[str, str]]] = defaultdict(dict)
-    with options.table.open(newline="") as table:
-        for row in csv.DictReader(table):
-            clone = options.clones / row["repository"].replace("/", "+")
-            if is_tuning(row["repository"]) == options.tuning and is_selected(
-                clone, row["fix"], options.ancestors
-            ):
-                fixes[clone][row["fix"]] = row
+    fixes = oracle_fixes(options.table, options.clones, options.tuning, options.ancestors)
     counts = defaultdict(list)
     for clone, rows in fixes.items():
         with opened(clone, options.stores) as history:

@@ -1,78 +1,71 @@
-"""Fit the weights in `jitpredict.labels.ranking` to fixes whose message names their cause.
+"""Refit `jitpredict.labels.ranking.WEIGHTS` to fixes whose message names their cause.
 
-python -m benchmarks.szz_weights CLONE...
+python -m benchmarks.szz_weights DATA/szz-oracle.csv ORACLE_CLONES CLONE...
 """
 
-import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-from scipy.optimize import minimize
-
-from benchmarks.labelling import opened
+from benchmarks.labelling import opened, parser
+from benchmarks.szz_oracle import oracle_fixes
 from jitpredict.history.graph import landing_order
+from jitpredict.history.history import History
 from jitpredict.labels.finder import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
+from jitpredict.labels.logit import Choice, fit
+from jitpredict.labels.ranking import WEIGHTS
 
-_PENALTY = 7.0
+_PENALTY = 60.0
 _FULL_WEIGHT = 125
 """A repository with more fixes than this counts as much as one with this many."""
+_ORACLE_WEIGHT = 3
+"""The oracle's fixes are the only ones from small projects in many languages."""
 
 
-class Choice(NamedTuple):
-    features: list[dict[str, float]]
-    right: list[bool]
-    weight: float
+def named_causes(history: History, heads: list[str]) -> dict[int, list[int]]:
+    """The fixes up to these commits whose message names one cause. Reverts are too easy to count."""
+    database, labeller = history.database, Labeller(history)
+    history.update(heads, jobs=1)
+    named = {}
+    for number in landing_order([history.node(h).number for h in heads], lambda n: database.node(n).parents):
+        row = database.row(number)
+        if row.fix and changes_code(row) and not row.subject.lower().startswith("revert"):
+            named[number] = labeller.named(database.node(number), row)
+    return {number: causes for number, causes in named.items() if len(causes) == 1}
 
 
-def choices(clone: Path) -> list[Choice]:
-    with opened(clone, None) as history:
-        database, head = history.database, history.project.repository.require_head()
-        history.update([head])
-        labeller = Labeller(history)
-        named = {}
-        for number in landing_order([history.node(head).number], lambda n: database.node(n).parents):
-            row = database.row(number)
-            if row.fix and changes_code(row) and not row.subject.lower().startswith("revert"):
-                named[number] = labeller.named(database.node(number), row)
-        examiner = CauseFinder(history, labeller)
-        cases = list(examiner.cases([database.node(n) for n, causes in named.items() if len(causes) == 1]))
-        weight = min(1, _FULL_WEIGHT / max(1, len(cases)))
-        return [
-            Choice(features, [node.number in named[case.fix.number] for node in case.suspects], weight)
-            for case, features in zip(cases, examiner.described(cases), strict=True)
-        ]
+def choices(history: History, causes: dict[int, list[int]], weight: float) -> Iterator[Choice]:
+    finder = CauseFinder(history, Labeller(history))
+    for case, features in finder.described(list(finder.cases(list(map(history.database.node, causes))))):
+        yield Choice(features, [node.number in causes[case.fix.number] for node in case.suspects], weight)
 
 
-def fit(data: Sequence[Choice]) -> dict[str, float]:
-    data = [choice for choice in data if choice.features]
-    names = list(data[0].features[0])
-    table = np.array([[row[name] for name in names] for choice in data for row in choice.features], float)
-    right = np.array([is_right / max(1, sum(choice.right)) for choice in data for is_right in choice.right])
-    group = np.repeat(np.arange(len(data)), [len(choice.right) for choice in data])
-    weight = np.array([choice.weight for choice in data])
-    spread = table.std(axis=0)
-    scale = np.where(spread > 0, spread, 0.1)  # The constant is all but free of the penalty.
-    table /= scale
+def project_choices(clone: Path, stores: Path | None) -> list[Choice]:
+    with opened(clone, stores) as history:
+        named = named_causes(history, [history.project.repository.require_head()])
+        return list(choices(history, named, min(1, _FULL_WEIGHT / max(1, len(named)))))
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = table @ weights
-        odds = np.exp(np.minimum(scores, 50))
-        totals = 1 + np.bincount(group, odds)
-        value = weight @ np.log(totals) - (weight[group] * right) @ scores + _PENALTY * weights @ weights / 2
-        return value, table.T @ (weight[group] * (odds / totals[group] - right)) + _PENALTY * weights
 
-    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x / scale
-    return {name: round(float(value), 2) for name, value in zip(names, best, strict=True)}
+def oracle_choices(clone: Path, rows: dict[str, dict[str, str]], stores: Path | None) -> list[Choice]:
+    with opened(clone, stores) as history:
+        history.update(list(rows), jobs=1)
+        number = history.database.number
+        causes = {
+            history.node(fix).number: [n for n in map(number, row["inducing"].split()) if n is not None]
+            for fix, row in rows.items()
+        }
+        return list(choices(history, causes, _ORACLE_WEIGHT))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clones", nargs="+", type=Path)
-    print(fit([choice for clone in parser.parse_args().clones for choice in choices(clone)]))
+    arguments = parser(__doc__)
+    arguments.add_argument("projects", nargs="+", type=Path)
+    options = arguments.parse_args()
+    data = [choice for clone in options.projects for choice in project_choices(clone, options.stores)]
+    for clone, rows in oracle_fixes(options.table, options.clones, tuning=True).items():
+        data += oracle_choices(clone, rows, options.stores)
+    print(len(data), "fixes", fit(data, _PENALTY, prior=WEIGHTS))
 
 
 if __name__ == "__main__":

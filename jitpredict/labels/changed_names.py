@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from jitpredict.diff.edits import parse_edits
+from jitpredict.diff.edits import Edit, parse_edits
 from jitpredict.git.patches import Patch
 
 WORD = re.compile(rb"[A-Za-z_]\w\w+")
@@ -24,11 +24,10 @@ Trace = dict[str, FileTrace]
 
 
 def read_trace(patches: Iterable[Patch]) -> Trace:
-    return {patch.path: _file_trace(patch.hunks) for patch in patches}
+    return {patch.path: file_trace(parse_edits(patch.hunks)) for patch in patches}
 
 
-def _file_trace(hunks: bytes) -> FileTrace:
-    edits = parse_edits(hunks)
+def file_trace(edits: list[Edit]) -> FileTrace:
     names = [(set(WORD.findall(edit.added)), set(WORD.findall(edit.deleted))) for edit in edits]
     added = _lines(b"".join(edit.added for edit in edits), b"\n+")
     deleted = _lines(b"".join(edit.deleted for edit in edits), b"\n-")

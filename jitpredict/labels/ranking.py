@@ -3,82 +3,130 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from math import exp, fsum, log, log1p
+from math import fsum, log, log1p
 from typing import NamedTuple
 
 from jitpredict.features.kamei import DAY
 from jitpredict.git.patches import Patch
-from jitpredict.history.store.records import Node
+from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.candidates import OwnedLines
 from jitpredict.labels.changed_names import WORD, Trace, joined, read_trace
 from jitpredict.labels.labeller import recency
+from jitpredict.labels.past_commits import size, tidies
 
 WEIGHTS = {
-    "candidate": -1.77,
-    "deleted_any": 1.11,
-    "deleted_lines": 0.32,
-    "moved_only": 1.12,
-    "beside_deletion": 0.23,
-    "above_insertion": 0.35,
-    "nearby_names": 0.63,
-    "newest_deleted": 0.28,
-    "newest_close": 1.3,
-    "newest_in_file": 0.51,
-    "file_share": -2.29,
-    "files": 1.17,
-    "days": -0.25,
-    "commits": -0.35,
-    "parent": -1.75,
-    "root": -3.12,
-    "same_author": 0.04,
-    "rewrote": 0.1,
-    "same_subject": 0.71,
-    "subject_names_code": 0.93,
-    "names_in_sight": 0.61,
-    "names_changed": 0.69,
-    "names_elsewhere": -0.46,
-    "restored": 0.68,
-    "unread": 0.59,
+    "sole_deleted": 0.26,
+    "sole_near": 0.67,
+    "changed_tokens": 0.76,
+    "replaced_tokens": 0.56,
+    "changed_any": 0.4,
+    "near_tokens": 1.93,
+    "passed_on": 2.64,
+    "root": -3.99,
+    "undone": 0.23,
+    "deleted_any": 0.9,
+    "deleted_lines": 0.13,
+    "moved_only": 1.73,
+    "beside_deletion": 0.33,
+    "above_insertion": 0.43,
+    "nearby_names": 0.2,
+    "newest_deleted": 0.22,
+    "newest_close": 0.76,
+    "newest_in_file": 0.26,
+    "file_share": -1.6,
+    "files": 0.86,
+    "same_subject": 0.54,
+    "subject_names_code": 1.03,
+    "names_in_sight": 0.43,
+    "names_changed": 0.6,
+    "names_elsewhere": -0.21,
+    "restored": 0.61,
+    "unread": -0.03,
+    "days": -0.16,
+    "commits": -0.27,
+    "parent": -0.65,
+    "candidate": -0.77,
+    "history": -0.09,
+    "same_author": -0.08,
+    "rewrote": 0.03,
+    "tidies": -0.11,
 }
-"""Fitted by `benchmarks.szz_weights.fit`; docs/szz.md says on which fixes."""
+"""Fitted by `benchmarks.szz_weights`; docs/szz.md says on which fixes."""
 
 _COMMON = "fix fixes fixed the for and bug with from when not add use introduced commit regression"
 
 
 class Candidate(NamedTuple):
     node: Node
-    subject: str
-    lines_deleted: float
+    row: Row
     owned: OwnedLines
     trace: Trace | None
     """None if the commit is too large to be worth reading."""
-
-
-def probabilities(features: Sequence[dict[str, float]]) -> list[float]:
-    odds = [exp(min(50, sum(WEIGHTS[name] * value for name, value in row.items()))) for row in features]
-    total = 1 + sum(odds)
-    return [each / total for each in odds]
 
 
 def describe(
     fix: Node, subject: str, patches: Sequence[Patch], candidates: Sequence[Candidate]
 ) -> list[dict[str, float]]:
     """Each candidate's features. `patches` are the fix's."""
-    places = _places(fix, candidates)
+    dated = _dated(candidates)
+    places = _places(candidates, dated)
     texts = _texts(subject, patches, candidates)
-    return [place | text for place, text in zip(places, texts, strict=True)]
+    return [
+        place | text | own_features(fix, node, row) | _age(fix, dated[node.number])
+        for place, text, (node, row, _, _) in zip(places, texts, candidates, strict=True)
+    ]
 
 
-def _places(fix: Node, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+def own_features(fix: Node, node: Node, row: Row) -> dict[str, float]:
+    """What a commit is like, and how long before the fix it came."""
+    return _age(fix, node) | {
+        "candidate": 1,
+        "history": log1p(fix.generation),
+        "same_author": node.author == fix.author,
+        "rewrote": log1p(size(row)[1]),
+        "tidies": tidies(row),
+    }
+
+
+def _age(fix: Node, node: Node) -> dict[str, float]:
+    return {
+        "days": log1p(max(0, fix.time - node.time) / DAY),
+        "commits": log(fix.generation - node.generation),
+        "parent": node.number in fix.parents,
+    }
+
+
+def _dated(candidates: Sequence[Candidate]) -> dict[int, Node]:
+    """The commit whose age counts for each. One that inherits a line takes the refactoring's place."""
+    nodes = {c.node.number: c.node for c in candidates}
+    return {
+        node.number: max((node, *(nodes[n] for n in owned.inherits if n in nodes)), key=recency)
+        for node, _, owned, _ in candidates
+    }
+
+
+def _places(candidates: Sequence[Candidate], dated: dict[int, Node]) -> list[dict[str, float]]:
     def newness(among: Callable[[OwnedLines], object]) -> dict[int, float]:
-        nodes = sorted((c.node for c in candidates if among(c.owned)), key=recency, reverse=True)
+        nodes = [c.node for c in candidates if among(c.owned)]
+        nodes.sort(key=lambda node: (recency(dated[node.number]), -node.generation), reverse=True)
         return {node.number: 1 / rank for rank, node in enumerate(nodes, 1)}
 
     of_deleted = newness(lambda owned: owned.deleted)
     of_close = newness(lambda owned: owned.deleted or owned.closeness >= 0.2)
+    deleted = sum(len(c.owned.deleted) for c in candidates)
+    near = sum(len(c.owned.near) for c in candidates)
     return [
         {
-            "candidate": 1,
+            "sole_deleted": 0 < len(owned.deleted) == deleted,
+            "sole_near": not deleted and 0 < len(owned.near) == near,
+            "changed_tokens": owned.changed_tokens,
+            "replaced_tokens": owned.replaced_tokens,
+            "changed_any": bool(owned.changed_tokens),
+            "near_tokens": owned.near_tokens * (not deleted),
+            "passed_on": owned.passed_on and not owned.deleted,
+            # Developers seldom name a first commit, but a token traced to it speaks for itself.
+            "root": not node.parents and not owned.replaced_tokens,
+            "undone": owned.undone,
             "deleted_any": bool(owned.deleted),
             "deleted_lines": log1p(len(owned.deleted)),
             "moved_only": bool(owned.moved and not owned.deleted),
@@ -90,14 +138,8 @@ def _places(fix: Node, candidates: Sequence[Candidate]) -> list[dict[str, float]
             "newest_in_file": owned.file_recency,
             "file_share": owned.file_share,
             "files": owned.files,
-            "days": log1p(max(0, fix.time - node.time) / DAY),
-            "commits": log(fix.generation - node.generation),
-            "parent": node.number in fix.parents,
-            "root": not node.parents,
-            "same_author": node.author == fix.author,
-            "rewrote": log1p(lines_deleted),
         }
-        for node, _, lines_deleted, owned, _ in candidates
+        for node, _, owned, _ in candidates
     ]
 
 
@@ -111,7 +153,7 @@ def _texts(subject: str, patches: Sequence[Patch], candidates: Sequence[Candidat
     here = [joined(other[path] for path in trace if path in other) for other in traces]
     brought = [{name for file in other.values() for name in file.brought & changed} for other in traces]
     dropped = [{name for file in other.values() for name in file.dropped & changed} for other in traces]
-    subjects = [_subject_words(candidate.subject) for candidate in candidates]
+    subjects = [_subject_words(candidate.row.subject) for candidate in candidates]
     words = _subject_words(subject)
     columns: dict[str, Sequence[float]] = {
         "same_subject": [log1p(len(words & other)) for other in subjects],

@@ -86,9 +86,10 @@ def test_indentation_is_code_in_python(repo):
 
 def test_ignored_revisions_are_seen_through(repo, bug):
     renamed = BAD.replace("*p = 1", "*ptr = 1")
-    ignored = repo.commit("Rename p", {"a.c": renamed})
+    ignored = repo.commit("Call it ptr", {"a.c": renamed})
     fix = repo.commit("Fix the count", {"a.c": renamed.replace("ptr = 1", "ptr = 2")})
-    assert blamed(repo, fix) == [ignored]
+    (found,) = with_history(Project(Repository(str(repo.path))), lambda history: find_causes(history, [fix]))
+    assert found.labelled == [ignored]
     repo.commit("Ignore it", {".git-blame-ignore-revs": f"# A mass change\n{ignored}\n"})
     assert blamed(repo, fix) == [bug]
 
