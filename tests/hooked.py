@@ -44,8 +44,8 @@ def verdicts(done):
 def shown(done):
     text = done.stdout + done.stderr
     assert "Traceback" not in text and "internal error" not in text, text
-    said = r"^(?:jitpredict:|.*\":)(?: now| \w{10} is)? (?:flagged as (buggy)|(clean))"
-    return [buggy or clean for buggy, clean in re.findall(said, text, re.MULTILINE)]
+    said = r"(?:jitpredict:|\":)(?: now| \w{10} is)? (?:flagged as (buggy)|(clean))"
+    return [buggy or clean for buggy, clean in re.findall(said, re.sub(r"\x1b\[[\d;]*m", "", text))]
 
 
 def script(path, body, shebang="#!/bin/sh"):

@@ -267,7 +267,7 @@ def test_trees_that_are_far_better_take_over_from_the_shipped_model():
 
 
 def test_a_file_is_called_fault_prone_only_after_the_training(work):
-    work.commit("Add a step", {FRAGILE: "".join(statements(random.Random(0), 80))})
+    work.commit("Add a step", {FRAGILE: "".join(statements(random.Random(0), 80))}, days=31)
     now, first = scored(work, "HEAD", work.git("rev-list", "--max-parents=0", "HEAD"))
     assert "fault-prone" in now["reasons"][-1]
     assert first["reasons"] and "fault-prone" not in str(first["reasons"])
