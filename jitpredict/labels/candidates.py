@@ -1,7 +1,7 @@
 """The commits that own lines at or around a fix's edits, and what each owns there."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from jitpredict.diff.edits import Edit
@@ -45,24 +45,12 @@ class OwnedLines:
         """The share of the fix's files in which it owns a line."""
         self.changed_tokens = 0.0
         """The share that it wrote of the tokens which the fix changes, whoever owns their lines now."""
-        self.replaced_tokens = 0.0
-        """The part of that share which stands in lines that the fix mostly keeps."""
-        self.near_tokens = 0.0
-        """Its share of the tokens of the lines beside an insertion."""
-        self.undone = False
-        """The fix puts back a token that it took out of a line."""
         self.passed_on = False
         """It only carried the changed tokens of a deleted line, which counts for an earlier owner."""
         self.inherits: set[int] = set()
         """The refactorings that handed lines back to it."""
         self.once_deleted: list[Place] = []
         """Deleted lines that have its tokens and a later owner."""
-        self.once_near: list[Place] = []
-
-
-def is_cleared(owned: OwnedLines, everyone: Iterable[OwnedLines]) -> bool:
-    """Whether the fix pinpoints faulty tokens, and this commit only carried them along."""
-    return owned.passed_on and not owned.deleted and sum(each.replaced_tokens for each in everyone) > 0.5
 
 
 def owned_lines_by_commit(

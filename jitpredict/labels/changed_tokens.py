@@ -1,4 +1,4 @@
-"""The tokens that a fix changes or stands beside, and the credit that their writers get as candidates."""
+"""The tokens that a fix changes, and the credit that their writers get as candidates."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,31 +9,23 @@ from jitpredict.labels.candidates import OwnedLines, Place
 from jitpredict.labels.fixed_files import FixedFile
 from jitpredict.labels.token_origins import Thread, Tokens, Version, line_tokens, weight
 
-_MOST_CHANGED, _MOST_NEAR = 30, 8
+_MOST_CHANGED = 3
 
 
 class Clue(NamedTuple):
     place: Place
     thread: Thread
-    deleted: bool
-    """If not, the line stands beside an insertion."""
     brought: Tokens
     """What the fix puts in the line's place."""
-    replaced: bool = False
+    replaced: bool
     """The fix keeps most of the line and replaces these tokens, so they are the fault itself."""
 
 
 def token_clues(fixed_files: Sequence[FixedFile], owned_by: dict[int, OwnedLines]) -> list[Clue]:
+    """Empty unless the fix pinpoints its fault. For a wider fix, the lines' owners are the better guess."""
     deleted = {place[:2]: place for owned in owned_by.values() for place in owned.deleted}
-    near = sorted(place for owned in owned_by.values() for place in owned.near)
-    changed = (clue for fixed in fixed_files for clue in _changed(fixed, deleted))
-    owners = {fixed.file.patch.old_path: fixed.owners for fixed in fixed_files}
-    beside = (
-        Clue((path, line, text), Thread(owners[path][line - 1], tokens, words), False, frozenset())
-        for path, line, text in near
-        if (words := _words(tokens := frozenset(line_tokens(path, text))))
-    )
-    return [*islice(changed, _MOST_CHANGED), *islice(beside, _MOST_NEAR)]
+    clues = list(islice((c for fixed in fixed_files for c in _changed(fixed, deleted)), _MOST_CHANGED + 1))
+    return clues if len(clues) <= _MOST_CHANGED and all(clue.replaced for clue in clues) else []
 
 
 def _changed(fixed: FixedFile, deleted: dict[tuple[str, int], Place]) -> Iterator[Clue]:
@@ -53,7 +45,7 @@ def _changed(fixed: FixedFile, deleted: dict[tuple[str, int], Place]) -> Iterato
             if followed := tokens & removed if removed else _words(tokens):
                 replaced = bool(removed and brought) and 2 * len(followed) <= len(tokens)
                 thread = Thread(fixed.owners[place[1] - 1], tokens, followed)
-                yield Clue(place, thread, True, brought, replaced)
+                yield Clue(place, thread, brought, replaced)
 
 
 def _words(tokens: Tokens) -> Tokens:
@@ -76,21 +68,12 @@ def _see_through_refactorings(owned_by: dict[int, OwnedLines], clue: Clue, versi
 
 def credit(owned_by: dict[int, OwnedLines], traced: Sequence[tuple[Clue, list[Version]]]) -> None:
     """Note what each commit wrote of the clues' tokens, adding those that own no line any more."""
-    lines = Counter(clue.deleted for clue, _ in traced)
     for clue, versions in traced:
-        if clue.deleted:
-            _see_through_refactorings(owned_by, clue, versions)
-        for age, (number, wrote, dropped, _) in enumerate(versions):
-            undone = not dropped.isdisjoint(clue.brought)
-            if not (wrote or undone):
-                continue
-            owned = owned_by.setdefault(number, OwnedLines())
-            share = weight(wrote) / weight(clue.thread.followed) / lines[clue.deleted]
-            owned.undone |= undone
-            if clue.deleted:
+        _see_through_refactorings(owned_by, clue, versions)
+        for age, version in enumerate(versions):
+            if version.wrote:
+                owned = owned_by.setdefault(version.number, OwnedLines())
+                share = weight(version.wrote) / weight(clue.thread.followed) / len(traced)
                 owned.changed_tokens += share
-                owned.replaced_tokens += share * clue.replaced
-            else:
-                owned.near_tokens += share
-            if age:
-                (owned.once_deleted if clue.deleted else owned.once_near).append(clue.place)
+                if age:
+                    owned.once_deleted.append(clue.place)

@@ -7,16 +7,18 @@ from typing import NamedTuple
 from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.candidates import OwnedLines, is_cleared, owned_lines_by_commit
+from jitpredict.labels.candidates import OwnedLines, owned_lines_by_commit
 from jitpredict.labels.changed_tokens import credit, token_clues
 from jitpredict.labels.fixed_files import FixedFile, read_fixed_files
-from jitpredict.labels.labeller import Labeller, recency
+from jitpredict.labels.labeller import Labeller, is_recent, recency
 from jitpredict.labels.logit import Features, probabilities
 from jitpredict.labels.past_commits import PastCommits
 from jitpredict.labels.ranking import WEIGHTS, Candidate, describe
 from jitpredict.labels.token_origins import follow
 
 _LIKELY, _POSSIBLE = 0.25, 0.1
+_SOLE = 0.85
+"""How often the only recent owner of the deleted code, or of that beside an insertion, was the cause."""
 _SHORT_HISTORY = 50
 _MOST_CANDIDATES = 40
 _BATCH = 100
@@ -103,7 +105,7 @@ class CauseFinder:
             ]
             code = [fixed for fixed in case.fixed_files if fixed.file.kind == PRODUCTION] or case.fixed_files
             features = describe(case.fix, case.row.subject, [fixed.file.patch for fixed in code], candidates)
-            kept = [not is_cleared(candidate.owned, case.owned_by.values()) for candidate in candidates]
+            kept = [bool(c.owned.deleted or not c.owned.passed_on) for c in candidates]
             yield case._replace(suspects=list(compress(case.suspects, kept))), list(compress(features, kept))
 
     def _settled(self, case: FixEvidence) -> tuple[str, list[int]] | None:
@@ -119,11 +121,13 @@ class CauseFinder:
     def _ranked(self, case: FixEvidence, features: list[Features]) -> Finding:
         numbers = (node.number for node in case.suspects)
         chances = dict(zip(numbers, probabilities(WEIGHTS, features), strict=True))
+        sole = _sole_owner(case, features)
+        if sole is not None and chances[sole] < _SOLE:
+            rest = (1 - _SOLE) / (1 - chances[sole])
+            chances = {n: _SOLE if n == sole else chance * rest for n, chance in chances.items()}
         ranking = sorted(chances, key=chances.__getitem__, reverse=True)
         likely = [n for n in ranking[:1] if _is_plausible(case, n, chances[n])]
-        writers = {n for n, owned in case.owned_by.items() if owned.changed_tokens}
-        sole = likely and writers.union(_owners_at_fault(case)) == set(likely)
-        basis = "sole owner" if sole else "ranked"
+        basis = "ranked" if sole is None else "sole owner"
         return self._finding(case, basis, likely, {number: chances[number] for number in ranking})
 
     def _finding(
@@ -151,6 +155,17 @@ def _owners_at_fault(case: FixEvidence) -> list[int]:
     return [n for n, owned in owned_by if owned.deleted] or [n for n, owned in owned_by if owned.near]
 
 
+def _sole_owner(case: FixEvidence, features: list[Features]) -> int | None:
+    """The one commit that owns all the lines at fault, if it is recent or a refactoring handed them back."""
+    owners, nodes = _owners_at_fault(case), {node.number: node for node in case.suspects}
+    if len(owners) != 1 or owners[0] not in nodes:
+        return None
+    owned = case.owned_by[owners[0]]
+    if not owned.deleted and any(row["restored"] for row in features):
+        return None
+    return owners[0] if owned.inherits or is_recent(nodes[owners[0]], case.fix) else None
+
+
 def _is_plausible(case: FixEvidence, number: int, chance: float) -> bool:
     """Developers mostly name recent causes in long histories, so the weights underrate the other kinds."""
     owned = case.owned_by[number]
@@ -167,7 +182,7 @@ def _lines(owned: OwnedLines | None) -> list[Line]:
         return []
     roles = (
         (sorted({*owned.deleted, *owned.once_deleted}), "deleted"),
-        (sorted({*owned.near, *owned.once_near}), "near"),
+        (owned.near, "near"),
         (owned.moved, "moved"),
         (owned.closest, "near"),
     )

@@ -12,44 +12,34 @@ from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.candidates import OwnedLines
 from jitpredict.labels.changed_names import WORD, Trace, joined, read_trace
 from jitpredict.labels.labeller import recency
-from jitpredict.labels.past_commits import size, tidies
+from jitpredict.labels.past_commits import size
 
 WEIGHTS = {
-    "sole_deleted": 0.26,
-    "sole_near": 0.67,
-    "changed_tokens": 0.76,
-    "replaced_tokens": 0.56,
-    "changed_any": 0.4,
-    "near_tokens": 1.93,
-    "passed_on": 2.64,
-    "root": -3.99,
-    "undone": 0.23,
-    "deleted_any": 0.9,
-    "deleted_lines": 0.13,
-    "moved_only": 1.73,
-    "beside_deletion": 0.33,
-    "above_insertion": 0.43,
-    "nearby_names": 0.2,
-    "newest_deleted": 0.22,
-    "newest_close": 0.76,
-    "newest_in_file": 0.26,
-    "file_share": -1.6,
-    "files": 0.86,
-    "same_subject": 0.54,
-    "subject_names_code": 1.03,
-    "names_in_sight": 0.43,
-    "names_changed": 0.6,
-    "names_elsewhere": -0.21,
-    "restored": 0.61,
-    "unread": -0.03,
-    "days": -0.16,
-    "commits": -0.27,
-    "parent": -0.65,
-    "candidate": -0.77,
-    "history": -0.09,
-    "same_author": -0.08,
-    "rewrote": 0.03,
-    "tidies": -0.11,
+    "candidate": -1.77,
+    "deleted_any": 1.11,
+    "deleted_lines": 0.32,
+    "moved_only": 1.12,
+    "beside_deletion": 0.23,
+    "above_insertion": 0.35,
+    "nearby_names": 0.63,
+    "newest_deleted": 0.28,
+    "newest_close": 1.3,
+    "newest_in_file": 0.51,
+    "file_share": -2.29,
+    "files": 1.17,
+    "days": -0.25,
+    "commits": -0.35,
+    "parent": -1.75,
+    "root": -3.12,
+    "same_author": 0.04,
+    "rewrote": 0.1,
+    "same_subject": 0.71,
+    "subject_names_code": 0.93,
+    "names_in_sight": 0.61,
+    "names_changed": 0.69,
+    "names_elsewhere": -0.46,
+    "restored": 0.68,
+    "unread": 0.59,
 }
 """Fitted by `benchmarks.szz_weights`; docs/szz.md says on which fixes."""
 
@@ -81,10 +71,8 @@ def own_features(fix: Node, node: Node, row: Row) -> dict[str, float]:
     """What a commit is like, and how long before the fix it came."""
     return _age(fix, node) | {
         "candidate": 1,
-        "history": log1p(fix.generation),
         "same_author": node.author == fix.author,
         "rewrote": log1p(size(row)[1]),
-        "tidies": tidies(row),
     }
 
 
@@ -113,20 +101,10 @@ def _places(candidates: Sequence[Candidate], dated: dict[int, Node]) -> list[dic
 
     of_deleted = newness(lambda owned: owned.deleted)
     of_close = newness(lambda owned: owned.deleted or owned.closeness >= 0.2)
-    deleted = sum(len(c.owned.deleted) for c in candidates)
-    near = sum(len(c.owned.near) for c in candidates)
     return [
         {
-            "sole_deleted": 0 < len(owned.deleted) == deleted,
-            "sole_near": not deleted and 0 < len(owned.near) == near,
-            "changed_tokens": owned.changed_tokens,
-            "replaced_tokens": owned.replaced_tokens,
-            "changed_any": bool(owned.changed_tokens),
-            "near_tokens": owned.near_tokens * (not deleted),
-            "passed_on": owned.passed_on and not owned.deleted,
             # Developers seldom name a first commit, but a token traced to it speaks for itself.
-            "root": not node.parents and not owned.replaced_tokens,
-            "undone": owned.undone,
+            "root": not node.parents and not owned.changed_tokens,
             "deleted_any": bool(owned.deleted),
             "deleted_lines": log1p(len(owned.deleted)),
             "moved_only": bool(owned.moved and not owned.deleted),
