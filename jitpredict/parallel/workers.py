@@ -7,6 +7,8 @@ pools, and ends with its parent.
 import gc
 import os
 import pickle
+import select
+import signal
 import subprocess
 import sys
 import threading
@@ -108,7 +110,20 @@ class Workers:
         )
 
 
+def _end_with_parent() -> None:
+    """A busy worker reads no requests, so it looks twice a second whether their pipe has been closed.
+
+    A signal's handler also runs within a long search by a regular expression, which a thread does not.
+    """
+    pipe = select.poll()
+    pipe.register(0, select.POLLHUP)
+    signal.signal(signal.SIGALRM, lambda *_: os._exit(1) if pipe.poll(0) else None)
+    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+
+
 def serve() -> None:
+    if sys.platform != "win32":
+        _end_with_parent()
     gc.disable()  # The work makes millions of objects and no cycles: collecting would only cost time.
     sys.argv = [""]  # Lizard, which PyDriller imports, searches the folder of argv[0] for modules.
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hazarding import hazards_of
@@ -66,6 +67,15 @@ LOSSES = [
     ("cs", EF % 'b.Sql(@"DROP TABLE users")', TABLE),
 ]
 HARMLESS = [
+    ("go", 'func up() {\n\tfill()\n\trun("DROP TABLE ids")\n}\nvar q = "CREATE TEMP TABLE ids (a int)"\n'),
+    ("sql", "INSERT INTO people SELECT * FROM users;\nDROP TABLE users;"),
+    ("sql", "UPDATE users SET born = 2020 - age;\nALTER TABLE users DROP COLUMN age;"),
+    (
+        "js",
+        "exports.up = async (knex) => {\n  const rows = await knex('users').select('id', 'age');\n"
+        "  await knex.schema.alterTable('users', (t) => t.dropColumn('age'));\n"
+        "  for (const row of rows) await knex('users').update(row);\n};\n",
+    ),
     ("sql", "INSERT INTO log VALUES ('a; DROP TABLE users; b');"),
     ("js", "module.exports = {\n  down: async (q) => {\nawait q.dropTable('users');\n  }\n};"),
     ("sql", GOOSE % "CREATE TABLE other (id int);"),
@@ -129,12 +139,33 @@ def test_only_an_edit_of_meaning_counts(repo):
     assert [(h.line, h.level, h.message[:5]) for h in hazards_of(repo, KIND)] == [(4, "high", "edits")]
 
 
-def test_tidying_is_a_note_and_a_sweep_is_one_fact(repo):
+def test_a_sweep_is_one_fact(repo):
     paths = [f"app/migrations/000{at}_x.py" for at in range(5)]
-    repo.commit(files=dict.fromkeys(paths, "def fill(rows):\n    for r in rows: r.save()\n"))
-    repo.commit(files=dict.fromkeys(paths, "def fill(rows):\n    for row in rows: row.save()\n"))
+    for size in (10, 20):
+        repo.commit(files=dict.fromkeys(paths, DJANGO % f'migrations.AddField("a", "b", Text(size={size}))'))
     (hazard,) = hazards_of(repo, KIND)
-    assert hazard.level == "note" and "4 more" in hazard.message
+    assert hazard.level == "high" and "4 more" in hazard.message
+
+
+EDITS = [
+    ("go", 'func up(tx *Tx) {\n\t«note→notice»(tx)\n\ttx.Exec("UPDATE a SET b = 1")\n}\n', False),
+    ("go", 'func up(tx *Tx) {\n\tnote(tx)\n\ttx.Exec("UPDATE a SET b = «1→2»")\n}\n', True),
+    ("js", 'const a = require("«./a→../b»");\n' + KNEX % "knex.schema.createTable('a')", False),
+    ("js", KNEX % "knex.schema.createTable('a', (c) => {\n  c.uuid('b')«→.unique()»;\n})", True),
+    ("py", "def fill(rows):\n    for r in rows: r.«save→store»()\n", False),
+    ("py", DJANGO % 'migrations.AddField("a", "b", Text(help_text="«Old→New (really)»"))', False),
+    ("py", DJANGO % 'migrations.AddField(\n"a",\n"b",\n«Text→Date»(help_text="Old"))', True),
+    ("rb", RAILS % "create_table :a do |t|\n      t.«string→text» :b\n    end", True),
+    ("rb", RAILS % "add_column :a, :b, :string,\n      null: «true→false»", True),
+]
+
+
+def test_an_edit_counts_if_it_changes_sql_or_operations(repo):
+    cases = {f"db/migrations/2{at:03}_x.{case[0]}": case for at, case in enumerate(EDITS)}
+    repo.commit(files={path: re.sub("«(.*?)→(.*?)»", r"\1", case[1]) for path, case in cases.items()})
+    for path, (_, text, counts) in cases.items():
+        repo.commit(files={path: re.sub("«(.*?)→(.*?)»", r"\2", text)})
+        assert list(messages(repo)) == [path] * counts, text
 
 
 def test_a_migration_of_ones_own_branch_may_be_edited(repo):
@@ -159,6 +190,7 @@ def test_paths():
     others = ["migrations/1_a/down.sql", "migrations/1_a.down.sql", "db/migration/U2__a.sql", "schema.sql"]
     others += ["docs/migration.md", "migrations/env.py", "tests/migrations/0001_a.py", "migrations_test.go"]
     others += ["db/old_migrations/2015_a.rb", "migrations/2015/down_3.sql"]
+    others += ["store/migration/postgres/LATEST.sql", "db/migrations/schema.sql"]
     assert list(filter(is_migration, migrations + others)) == migrations
 
 
@@ -179,11 +211,11 @@ def test_dropping_a_table_if_it_exists_only_to_create_it(repo, table, said):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "level"),
-    [("listTable", "inspectTable", "note"), ("'users'", "'teams'", "high"), ("string", "text", "high")],
+    ("old", "new", "count"),
+    [("listTable", "inspectTable", 0), ("'users'", "'teams'", 1), ("string", "text", 1)],
 )
-def test_a_renamed_lookup_is_a_note(repo, old, new, level):
+def test_a_renamed_lookup_is_no_edit(repo, old, new, count):
     text = LARAVEL % "$found = $schema->listTable('users');\n        $found->string('name');"
     repo.commit(files={"database/migrations/2024_a.php": text})
     repo.commit(files={"database/migrations/2024_a.php": text.replace(old, new)})
-    assert [hazard.level for hazard in hazards_of(repo, KIND)] == [level]
+    assert [hazard.level for hazard in hazards_of(repo, KIND)] == ["high"] * count

@@ -203,3 +203,25 @@ def test_a_branch_that_vouched_for_a_value_is_always_taken(repo, call, count):
     text = f"function f(a) {{\n  if («{call}(a)→true») {{\n    write(a)\n  }}\n}}\n"
     said = [f"disables the check `if ({call}(a))` in f, which now reads `if (true)`"]
     assert messages(repo, a_js=text) == said * count
+
+
+@pytest.mark.parametrize(
+    ("gone", "count"),
+    [
+        ("\tif err := register(a); err != nil {", 0),
+        ("\tpage, err := render(a)\n\tif err != nil {", 0),
+        ("\tif err := validate(a); err != nil {", 1),
+    ],
+)
+def test_a_check_leaves_with_its_call_unless_the_call_checks(repo, gone, count):
+    text = f"func f(a A) error {{\n\tbegin(a)\n«{gone}\n\t\treturn err\n\t}}\n»\treturn run(a)\n}}\n"
+    assert len(messages(repo, a_go=text)) == count
+
+
+@pytest.mark.parametrize(("call", "count"), [("nullSafe", 0), ("cached", 1)])
+def test_a_helper_named_after_the_test_takes_its_place(repo, call, count):
+    text = (
+        "class A {\n  B b = new B() {\n    int read(In in) {\n«      if (in == null) {\n        return 0;\n"
+        f"      }}\n»      in.open();\n      return in.next();\n    }}\n  }}«→.{call}()»;\n}}\n"
+    )
+    assert len(messages(repo, A_java=text)) == count

@@ -258,3 +258,9 @@ def test_its_own_modules_are_production_code(repo):
     with open_history(Project(Repository(str(repo.path)))) as history:
         (files,) = history.digester.files(history.view, [name])
     assert {file.kind for file in files} == {PRODUCTION}
+
+
+def test_a_deleted_file_is_counted_whole(repo):
+    repo.commit(files={PY: suite(PY, case(PY, "refund")), "shop.py": "a = 1\n"})
+    (hazard,) = found(repo, {PY: None, "tests/test_other.py": case(PY, "refund")})
+    assert hazard.message.startswith("is deleted with 3 tests")

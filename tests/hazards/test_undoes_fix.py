@@ -285,3 +285,43 @@ def test_quotes_a_whole_term(repo):
     write(repo, "Fix keys", broken.replace(" or", " or key == '__' or"))
     write(repo, "Tidy", broken)
     assert hazards_of(repo, "undoes-fix")[0].message.startswith("drops the check `or key == '__'`")
+
+
+def test_a_test_that_only_loses_lines_is_not_removed(repo):
+    write(repo, "Fix schemes", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
+    write(repo, "Tidy", BROKEN, **{"tests/test_app.py": OTHER_TEST + "\n\ndef test_scheme():\n    other()\n"})
+    assert "that fix was tested by test_scheme" in hazards_of(repo, "undoes-fix")[0].message
+
+
+def test_a_line_that_is_only_reworded_is_not_quoted_as_dropped(repo):
+    broken = BROKEN.replace("user.is_active", "is_known(user.name, hosts, url) and user.is_active")
+    write(repo, "Know users", broken)
+    write(repo, "Fix users", broken.replace("hosts, url) and user.is_active", "peers, url)"))
+    write(repo, "Tidy", broken)
+    assert hazards_of(repo, "undoes-fix")[0].message.startswith("puts back `if is_known(user.name, hosts")
+
+
+@pytest.mark.parametrize(
+    ("fixed", "now"),
+    [
+        ("show(user, page)", "show(user)"),
+        ("show(new HashMap<Key, Page>())", "show(new HashMap<>())"),
+        ("show(\n    Options(\n    strict=True,\n    ),\n)", "show(\n    strict=True,\n)"),
+    ],
+)
+def test_a_plain_word_type_arguments_or_a_wrapper_are_no_crux(repo, fixed, now):
+    text = BROKEN.replace("parse_url(url)", "parse_strictly(url, WEB_SCHEMES)")
+    write(repo, "Fix embedding", text.replace("show(user)", fixed))
+    write(repo, "Tidy", text.replace("show(user)", now))
+    assert not undone(repo)
+
+
+@pytest.mark.parametrize(("others", "count"), [(0, 1), (2, 0)])
+def test_a_name_that_changes_everywhere_undoes_nothing(repo, others, count):
+    def files(name):
+        return {f"use{at}.py": f"print(row.{name}, {at})\n" for at in range(others)}
+
+    write(repo, "Use rows", BROKEN + "\n", **files("is_live"))
+    write(repo, "Fix the field", BROKEN.replace("is_active", "is_live"))
+    write(repo, "Rename", BROKEN, **files("is_active"))
+    assert len(undone(repo)) == count

@@ -5,7 +5,7 @@ import re
 from jitpredict.diff.change import FileChange
 from jitpredict.hazards.destructive_migration import paths
 from jitpredict.hazards.destructive_migration.landed import Trunks
-from jitpredict.hazards.destructive_migration.script import Script, read_script, statements
+from jitpredict.hazards.destructive_migration.script import Script, read_script
 
 _STEP = (
     r"(?i)\s*(?:(?:create|alter|drop)\s+(?:\w+\s+)?(?:table|index|type)|insert\s+into|update\s+\S+\s+set)\b"
@@ -20,8 +20,27 @@ _BOILERPLATE = (
 )
 # What is called to fill a local name, as in `table = schema.inspect("users")`. Frameworks rename these.
 _LOOKUP = r"(?m)^(?:const |let |var )?\$?\w+ :?= (?:[\w$.]|::|->|\(\)(?=[.-]))++(?=\()"
-# Members, calls, options and values: everything but local names and control flow.
-_SUBSTANCE = r"(?m)(?:\.|->|:)\w+|\b\w++(?=[(=:]| :)|\b(?:\d+|(?i:true|false|none|nil|null))\b"
+# A line that begins an operation: by the tool's object, by its verb, or by the type of a column.
+_OPERATION = (
+    r"(?<![\w.])(?:\w*_)?(?:op|batch|migrations|query(?:Interface|Runner)|migrationBuilder|[sS]chema|DB|t"
+    r"|table)(?:\.|->|::)\w|\bknex[.(]"
+    r"|(?i:\b(?:create|drop|add|alter|rename|remove|change|modify)[_ ]?(?:unique_?|join_|check_)?"
+    r"(?:table|column|index|constraint|reference|foreign|primary|timestamps|field|enum)|^(?:add|modify|remove) :)"
+    r"""|(?:\.|->)(?:string|text|(?:big|small|tiny)?[iI]nteger|boolean|decimal|timestamp|json)\(["']"""
+)
+_TEXT = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_LIST = rf"[(\[](?:{_TEXT}|[^()\[\]]|[(\[](?:{_TEXT}|[^()\[\]])*+[)\]])*+[)\]]"
+# Django's options that never reach the database.
+_FOR_PEOPLE = (
+    r"\b(?:help_text|verbose_name(?:_plural)?|related_name|choices|blank|editable|validators|ordering)"
+    rf"""(?:=|["']: )(?:\s*(?:{_TEXT}|{_LIST}|\w+))++"""
+)
+# Texts, members, calls, options, types and values: everything but local names and control flow.
+_SUBSTANCE = (
+    r"""[ubr]?(?:"[^"]*"|'[^']*'|`[^`]*`)|(?:\.|->|:)\w+|\b\w++(?=[(=:]| :)"""
+    r"|\b(?:\d+|[A-Z]\w*|true|false|nil|null)\b"
+)
+_SQL = rf"{_STEP}|\s*(?:delete\s+from|truncate|select\s[^;]*\bfrom|create|alter|drop|pragma)\s"
 
 
 def edited_line(file: FileChange, old: Script, new: Script, trunks: Trunks) -> int | None:
@@ -40,6 +59,8 @@ def edited_line(file: FileChange, old: Script, new: Script, trunks: Trunks) -> i
             return None
         differing = (line for (line, word), (_, other) in zip(now, was, strict=False) if word != other)
         return next(differing, now[min(len(was), len(now) - 1)][0] if now else 0)
+    if not new.code:  # SQL without a number is no step that a database records.
+        return None
     steps, kept = _steps(old), _steps(new)
     gone = {text: line for text, line in steps.items() if text not in kept}
     if not gone or not kept:  # With none kept, the steps have moved out.
@@ -48,16 +69,6 @@ def edited_line(file: FileChange, old: Script, new: Script, trunks: Trunks) -> i
     lines = [line for text, line in gone.items() if text in known]
     edits = (edit for edit in file.edits if lines and edit.old + edit.old_count >= min(lines))
     return next((edit.new for edit in edits), None)
-
-
-def may_be_tidying(old: Script, new: Script) -> bool:
-    """Whether both pass the same values to the same calls, as after a linter's fixes or an upgrade."""
-
-    def substance(script: Script) -> list[str]:
-        strings = [word for _, text in script.sql for _, word in _words(text)]
-        return re.findall(_SUBSTANCE, re.sub(_LOOKUP, "", re.sub(_BOILERPLATE, "", script.code))) + strings
-
-    return bool(old.code) and substance(old) == substance(new)
 
 
 def _words(text: str, line: int = 0) -> list[tuple[int, str]]:
@@ -75,13 +86,42 @@ def _plain(words: list[tuple[int, str]]) -> list[str]:
 
 
 def _meaning(script: Script) -> list[tuple[int, str]]:
+    """The words of its SQL and of its operations. The code around them changes with the application."""
     if not script.code:
         return [word for line, sql in script.sql for word in _words(sql, line)]
-    code = re.sub(_BOILERPLATE, lambda match: "\n" * match[0].count("\n"), script.code)
-    return _words(re.sub(r"(?m)(?:^|[ \t])-- .*", "", code))
+    code = re.sub(r"(?m)(?:^|[ \t])-- .*", "", _blanked(_FOR_PEOPLE, _blanked(_BOILERPLATE, script.code)))
+    lines = code.split("\n")
+    inside = _operation_lines(lines)
+    found = [
+        word
+        for line, sql in script.sql
+        if line not in inside and re.match(_SQL, sql)
+        for word in _words(sql, line)
+    ]
+    code = re.sub(_LOOKUP, "", "\n".join(line if at in inside else "" for at, line in enumerate(lines)))
+    line = done = 0
+    for match in re.finditer(_SUBSTANCE, code):
+        line, done = line + code.count("\n", done, match.start()), match.start()
+        found += _words(match[0], line)
+    return sorted(found, key=lambda word: word[0])
+
+
+def _blanked(pattern: str, code: str) -> str:
+    return re.sub(pattern, lambda match: "\n" * match[0].count("\n"), code)
+
+
+def _operation_lines(lines: list[str]) -> set[int]:
+    """An operation goes on while a bracket is open, after a comma, and into a chained call."""
+    found, depth = set[int](), 0
+    for at, line in enumerate(lines):
+        is_joined = at - 1 in found and (line.startswith((".", "->")) or lines[at - 1].endswith(","))
+        if depth or is_joined or re.search(_OPERATION, line):
+            found.add(at)
+            depth = max(0, depth + line.count("(") - line.count(")"))
+    return found
 
 
 def _steps(script: Script) -> dict[str, int]:
     """The SQL of a file that holds many steps, each with its line."""
-    texts = script.sql if script.code else statements(*script.sql[0]) if script.sql else ()
-    return {" ".join(_plain(_words(sql))).lower(): line for line, sql in texts if re.match(_STEP, sql)}
+    steps = ((line, sql) for line, sql in script.sql if re.match(_STEP, sql))
+    return {" ".join(_plain(_words(sql))).lower(): line for line, sql in steps}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from jitpredict.diff.change import FileChange
 from jitpredict.hazards.destructive_migration import paths
-from jitpredict.hazards.destructive_migration.edits import edited_line, may_be_tidying
+from jitpredict.hazards.destructive_migration.edits import edited_line
 from jitpredict.hazards.destructive_migration.landed import Trunks
 from jitpredict.hazards.destructive_migration.operations import (
     COPY,
@@ -14,6 +14,7 @@ from jitpredict.hazards.destructive_migration.operations import (
     DROP,
     EMPTY,
     RENAME,
+    SCRATCH,
     Operation,
     operations,
 )
@@ -27,7 +28,8 @@ _NAMED = 3
 _LOSES = rb"(?i)drop|remove|delete|truncate|destroy|clear|\bdel\b"
 _TEMPORARY = r"(?:^|[_.])te?mp(?:orary)?(?:$|[_.\d])"
 _EDITS = "edits a migration that has landed; a database that already ran it will not get the edit"
-_TIDIES = "edits the code of a migration that has landed, and keeps its values"
+_WRITES = r"(?i)\b(?:insert|update|save|bulk_?(?:create|update|insert)|update_\w+)\b"
+_READS = r"(?i)(?:\bselect\b[^;]{0,400}?|\bset\s[^;=]{1,80}=[^;]{0,400}?|[=:] ?\$?\w+(?:\.|->)|\bF\(.)\b%s\b"
 _SQUASH = r"(?m)^replaces = \["
 
 
@@ -56,11 +58,9 @@ def facts(change: Change, files: Sequence[FileChange]) -> Iterator[Fact]:
             yield Fact(patch.path, losses[0].line + 1, _describe(losses))
         is_told = losses and paths.is_one_step(patch.path)
         if before and not is_told and (line := edited_line(file, old, new, trunks)) is not None:
-            minor = may_be_tidying(old, new)
-            edited.append(Fact(patch.path, line + 1, _TIDIES if minor else _EDITS, minor=minor))
+            edited.append(Fact(patch.path, line + 1, _EDITS))
     if len(edited) > _NAMED:  # One sweep over many files is one fact.
-        first = min(edited, key=lambda fact: fact.minor)
-        edited = [first._replace(message=f"{first.message} (and {len(edited) - 1} more such files)")]
+        edited = [edited[0]._replace(message=f"{_EDITS} (and {len(edited) - 1} more such files)")]
     yield from edited
 
 
@@ -68,9 +68,11 @@ def _new_losses(file: FileChange, old: Script, new: Script, trunks: Trunks) -> l
     path, steps = file.patch.path, operations(new)
     known = Counter((step.verb, step.subject()) for step in operations(old))
     fresh = Counter((step.verb, step.subject()) for step in steps) - known
+    lines = (new.code or "".join(sql for _, sql in new.sql)).split("\n")
     if not paths.is_one_step(path) and file.edits:  # What earlier steps of the file created holds data.
         added = {line for edit in file.edits for line in edit.new_lines()}
         steps = [step for step in steps if step.line in added]
+        lines = [line if at in added else "" for at, line in enumerate(lines)]
     steps = steps[:_MAX_OPERATIONS]
     losses = {
         step.subject(): step
@@ -78,6 +80,7 @@ def _new_losses(file: FileChange, old: Script, new: Script, trunks: Trunks) -> l
         if step.verb in (DROP, EMPTY)
         and (step.verb, step.subject()) in fresh
         and not _keeps_data(step, steps[:at], steps[at + 1 :], paths.is_first(path))
+        and not _is_carried(step, lines)
         and not _makes_room(step, steps[at + 1 :], trunks)
     }
     return [
@@ -91,16 +94,22 @@ def _makes_room(step: Operation, after: list[Operation], trunks: Trunks) -> bool
     return step.if_exists and is_made and not trunks.may_know(step.table.rpartition(".")[2])
 
 
+def _is_carried(step: Operation, lines: list[str]) -> bool:
+    """Whether the migration reads the column before it goes, and writes rows: it is copied or refilled."""
+    is_read = step.column and re.search(_READS % re.escape(step.column), "\n".join(lines[: step.line]))
+    return bool(is_read and re.search(_WRITES, "\n".join(lines)))
+
+
 def _keeps_data(step: Operation, before: list[Operation], after: list[Operation], is_first: bool) -> bool:
     earlier, later = (
         {each.verb for each in side if each.subject() == step.subject()} for side in (before, after)
     )
-    if CREATE in earlier or re.search(_TEMPORARY, (step.column or step.table).lower()):
+    is_scratch = SCRATCH in earlier | later or re.search(_TEMPORARY, (step.column or step.table).lower())
+    if CREATE in earlier or is_scratch:
         return True
     if step.column:  # A column is rebuilt under another name, before or after.
         return RENAME in earlier | later
-    is_replaced = RENAME in earlier or bool(later & {RENAME, CREATE})
-    return (COPY in earlier and is_replaced) or (is_first and CREATE in later)
+    return COPY in earlier or (is_first and CREATE in later)
 
 
 def _describe(losses: list[Operation]) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from jitpredict.hazards.destructive_migration.script import Script, statements
 
 DROP, EMPTY, CREATE, RENAME, COPY, OPEN = "drop", "empty", "create", "rename", "copy", "open"
+SCRATCH = "scratch"
+"""A table is made that lasts only as long as the connection."""
 
 
 class Operation(NamedTuple):
@@ -78,6 +80,7 @@ _STATEMENTS = (
     (DROP, rf"{_START}drop\s+table\s+{_IF}{_NAMES}(?={_END})"),
     (EMPTY, rf"{_START}(?:truncate(?:\s+table)?+|delete\s+from)\s+{_IF}{_NAMES}(?={_END})"),
     (CREATE, rf"\bcreate\s+(?:\w+\s+){{0,2}}table\s+{_IF}{_NAMES}"),
+    (SCRATCH, rf"\bcreate\s+(?:\w+\s+)?temp(?:orary)?\s+table\s+{_IF}{_NAMES}"),
     (RENAME, rf"\b(?:rename|rename\s+table\s+{_NAME})\s+to\s+{_NAMES}"),
     (COPY, rf"(?s)\A(?=.*?\b(?:into|create)\b)(?>.*?\bselect\b).*?\bfrom\s+{_NAMES}"),
 )

@@ -15,6 +15,7 @@ _OTHER = (
     r"|(?:^|/)(?:test_[^/]*|__init__\.py|env\.py)$|[._](?:test|spec)\.(?:go|rb|[jt]s)$"
     r"|(?:\.designer|modelsnapshot)\.cs$"
 )
+_SNAPSHOT = r"(?:^|/)(?:(?:full|db)_)?(?:latest|current|schema|structure|snapshot|dump)[a-z_.-]*\.(?:sql|rb)$"
 _DOWN = (
     r"[./_-](?:down|downgrade|rollback|undo)(?:_?\d+)?\.sql$|(?:^|/)u[\d._]+__[^/]*$"
     r"|/(?:down|downgrades?|rollbacks?|revert|undo)/"
@@ -28,6 +29,8 @@ _NUMBERED = (
 def holds_steps(path: str) -> bool:
     path = path.lower()
     if not re.search(_SOURCE, path) or re.search(_OTHER, path) or re.search(_DOWN, path):
+        return False
+    if re.search(_SNAPSHOT, path) and not is_one_step(path):
         return False
     return bool(re.search(_PLACE, path) or (path.endswith(".sql") and re.search(_SQL_PLACE, path)))
 

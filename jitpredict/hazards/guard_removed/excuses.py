@@ -11,6 +11,7 @@ from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.guards import (
     BRANCH,
+    CHECK,
     FILTER,
     LOCK,
     WHERE,
@@ -20,6 +21,7 @@ from jitpredict.hazards.guard_removed.guards import (
     is_string,
 )
 from jitpredict.hazards.guard_removed.revision import Revision
+from jitpredict.hazards.retouch import CHECKING
 
 _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 _TESTING = re.compile(
@@ -44,6 +46,13 @@ def _names(words: Iterable[bytes]) -> set[bytes]:
 
 def _calls(words: Iterable[bytes]) -> set[bytes]:
     return _names(name for name, following in pairwise(words) if following == b"(")
+
+
+def _assigned_call(words: list[bytes]) -> tuple[set[bytes], bytes]:
+    """For `a, b = call(...)`, the names that are filled and the call."""
+    first = next((at for at, word in enumerate(words[:-1]) if is_name(word) and words[at + 1] == b"("), 0)
+    sign = next((at for at, word in enumerate(words[:first]) if word in (b"=", b":=")), 0)
+    return _names(words[:sign]), words[first] if sign else b""
 
 
 class Elsewhere:
@@ -200,7 +209,7 @@ class Site:
         return lines
 
     def excuses_guard(self) -> bool:
-        if self._is_replaced() or self._message_moved():
+        if self._is_replaced() or self._message_moved() or self._goes_with_its_call() or self._has_namesake():
             return True
         terms = [tuple(self._old.words(self._checking_call))] if self._checking_call else [*self.guard.terms]
         return any(self._has_left(term, self.is_about_access) or self._has_moved(term) for term in terms)
@@ -239,6 +248,27 @@ class Site:
             elif (line in place) + acts + bool(shared) > 1:
                 return True
         return False
+
+    def _goes_with_its_call(self) -> bool:
+        """Whether it tests the result of a call that leaves too, and which was no check itself."""
+        old, head = self._old, self.guard.head
+        if self.guard.kind != CHECK or self.is_about_access:
+            return False
+        words, tested = old.words(head), _names(old.words(head))
+        if not (call := _assigned_call(words)[1]):
+            above = old.lines[self.guard.whole.start - 1]
+            words = old.words(old.on(range(above, above + 1)))
+            results, call = _assigned_call(words)
+            if not (results & tested and self.revision.edit_of(above)):
+                return False
+        is_check = any(re.search(CHECKING, name.lower()) for name in _calls(words))
+        return bool(call) and not is_check and call not in _calls(self._new.words(self._now))
+
+    def _has_namesake(self) -> bool:
+        """Whether the file gains a call of a checking helper that is named after what was tested."""
+        tested = {word.lower() for word in self._old.words(self.guard.head) if len(word) > 3}
+        calls = (name.lower() for name in self.revision.new_calls)
+        return any(re.search(CHECKING, call) and any(word in call for word in tested) for call in calls)
 
     def _message_moved(self) -> bool:
         strings = (w for w in self._old.words(self.guard.whole) if is_string(w) and len(w) > _TELLING_BYTES)

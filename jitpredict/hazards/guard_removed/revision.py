@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
@@ -71,6 +72,12 @@ class Revision:
         return range(
             self.place(lines.start), edit.new + edit.new_count if edit else self.place(lines.stop - 1) + 1
         )
+
+    @cached_property
+    def new_calls(self) -> set[bytes]:
+        """What the file calls now, and did not name before."""
+        calls = {name for name, following in pairwise(self.new.texts) if following == b"("}
+        return calls.difference(self.old.texts)
 
     def is_gone(self, line: int) -> bool:
         """Whether an old line's code is deleted, rewritten or inside a comment now."""

@@ -16,7 +16,7 @@ from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Case, Mark, Suite
 _CARRIED = 0.6
 """A test lives on if this share of its words is among those that the change adds to tests."""
 _REPLACED = 0.3
-"""The same, where its file gains as many tests as it loses."""
+"""The same, where its file or the whole change gains as many tests as it loses."""
 _TELLING_NAME = 9
 """A shorter name comes up again by chance."""
 _MANY = 5
@@ -29,6 +29,8 @@ class _Context(NamedTuple):
     added: bytes
     """What the change adds to tests and their data, without comments."""
     added_words: set[bytes]
+    keeps_count: bool
+    """The change adds as many tests as it takes away."""
 
 
 def find_losses(change: Change, holders: list[FileChange], suspects: list[FileChange]) -> Iterator[Fact]:
@@ -49,7 +51,10 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
         else:
             added += [strip_comments(patch.path, edit.added.replace(b"\n+", b"\n")) for edit in edits]
     text = b"\n".join(added)
-    context = _Context(Subject(change), text, words(text))
+    gain = sum(len(each.new.cases) - len(each.old.cases) for each in comparisons.values())
+    if gain < 0 and len(text) <= MAX_BYTES:
+        gain += sum(_gain(file) for file in readable if file.patch.path not in comparisons)
+    context = _Context(Subject(change), text, words(text), gain >= 0)
     deleted_files = []
     for each in comparisons.values():
         yield from each.skips()
@@ -57,18 +62,22 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
         if gone := each.gone(context):
             if each.file.patch.blob:
                 yield each.deletion(gone, context.subject)
-            else:
+            elif 2 * len(gone) >= len(each.old.cases):  # If most of a file lives on, it was rewritten.
                 deleted_files.append((each, gone))
     if deleted_files:
         each, gone = max(deleted_files, key=lambda pair: len(pair[1]))
-        more = len(deleted_files) - 1
-        total = sum(len(cases) for _, cases in deleted_files) - len(gone)
-        message = f"is deleted with {_named(gone)}"
-        if len(gone) < len(each.old.cases):
-            message = f"is deleted, which loses {_named(gone)} of its {len(each.old.cases):,}"
-        if more:
-            message += f", along with {_count(total, 'test')} in {_count(more, 'other file')}"
-        yield _loss(each.file.patch.path, 1, message, context.subject, len(gone) + total)
+        message = f"is deleted with {_named(gone + [case for case in each.old.cases if case not in gone])}"
+        if rest := [len(other.old.cases) for other, _ in deleted_files if other is not each]:
+            message += f", along with {_count(sum(rest), 'test')} in {_count(len(rest), 'other file')}"
+        count = sum(len(cases) for _, cases in deleted_files)
+        yield _loss(each.file.patch.path, 1, message, context.subject, count)
+
+
+def _gain(file: FileChange) -> int:
+    """How many more tests its edits open than they take away."""
+    sides = ([edit.deleted for edit in file.edits], [edit.added for edit in file.edits])
+    old, new = (Suite(file.patch.path, re.sub(rb"(?m)^[-+]", b"", b"".join(side))) for side in sides)
+    return len(new.cases) - len(old.cases)
 
 
 class _Comparison:
@@ -158,7 +167,7 @@ class _Comparison:
         changed = {at for edit in self.file.edits for at in edit.new_lines()}
         kept = words(b"\n".join(line for at, line in enumerate(self.new.lines) if at not in changed))
         bodies = {case.body for case in self.new.cases}
-        enough = _REPLACED if len(self.gained) >= len(self.lost) else _CARRIED
+        enough = _REPLACED if context.keeps_count or len(self.gained) >= len(self.lost) else _CARRIED
         added = context.added_words.union(*(words(self.new.text(case.lines)) for case in self.gained))
         gone, left_with_code = [], 0
         for case in self.lost:
@@ -201,9 +210,8 @@ class _Comparison:
             verb = "comments out"
         else:
             verb = "turns off" if any(map(self._is_unmarked, gone)) else "deletes"
-        return _loss(
-            self.path, self._line_now(gone[0].lines.start), f"{verb} {_named(gone)}", subject, len(gone)
-        )
+        tests = "at least " * (1 < len(gone) < len(self.lost)) + _named(gone)
+        return _loss(self.path, self._line_now(gone[0].lines.start), f"{verb} {tests}", subject, len(gone))
 
     def _line_now(self, old: int) -> int:
         line = old

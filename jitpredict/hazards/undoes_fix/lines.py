@@ -16,10 +16,11 @@ _SLIGHT = (
     rb"^\s*#\s*(?:if|ifdef|ifndef|else|endif)\b.*"
     rb"|(?<![\w)>])\((?:(?:const|unsigned|signed|struct|long|short) )*"
     rb"(?:\w+ ?\*+|\w+_t|int|long|short|char|unsigned|float|double)\)"
+    rb"|(?<=\w)<(?:[A-Z?][\w<>?,. ]*)?>(?=\()"
     rb"|\bas (?:any|unknown|const)\b"
     rb"|</[a-z]\w*>|(?<!\w)<[a-z]\w*(?: (?:class|style)=\"[\w :;-]*\")* ?/?>"
 )
-"""Conditions for the preprocessor, casts, and tags that only lay out a page."""
+"""Conditions for the preprocessor, casts, type arguments, and tags that only lay out a page."""
 _QUOTE = bytes.maketrans(b"'", b'"')
 JOINERS = frozenset(b"&& || and or".split())
 CONDITIONS = JOINERS | frozenset(b"if elif elsif unless when guard assert catch except rescue".split())

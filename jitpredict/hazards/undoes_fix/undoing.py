@@ -57,8 +57,9 @@ def undone(change: Change, fixes: list[PastFix], is_resolution: bool = False) ->
         if undoing.whole or not edits <= taken:
             from jitpredict.hazards.undoes_fix.wording import describe  # Few commits undo a fix.
 
-            taken |= edits
-            yield describe(change, fix, undoing)
+            if fact := describe(change, fix, undoing):
+                taken |= edits
+                yield fact
 
 
 class _Judge:
@@ -90,7 +91,8 @@ class _Judge:
         for undoing in tries:
             takes_back = self._takes_back(fix, undoing) if undoing.whole else _takes_crux(undoing)
             if takes_back and (undoing.whole or not undoing.is_slight()):
-                return None if self._lives_on(undoing) or self._went_with_its_code(undoing) else undoing
+                excuses = (self._lives_on, self._went_with_its_code, self._is_renaming)
+                return None if any(excuse(undoing) for excuse in excuses) else undoing
         return None
 
     def _with_neighbours(
@@ -164,7 +166,8 @@ class _Judge:
         lines = [line for swap in swaps for line in swap[side] if not crux.isdisjoint(line.words)]
         if not names(words_of(lines)):
             return False
-        anywhere = crux if len(names(crux)) > 2 else set(words_of(lines))
+        is_telling = len(names(crux)) > 2 or (not undoing.whole and len(crux) > 2 and names(crux))
+        anywhere = crux if is_telling else set(words_of(lines))
         hunks = {edit.hunk for edit in own}
         for edit in self._edits:
             text = edit.deleted if side else edit.added
@@ -180,6 +183,18 @@ class _Judge:
                     if _is_alike(wanted, window) and _is_alike(crux & wanted, window):
                         return True
         return False
+
+    def _is_renaming(self, undoing: Undoing) -> bool:
+        """Whether one name gives way to another, as it does in places that the fix never touched."""
+        lost, gained = net_words([swap for _, swap in undoing.edits])
+        if not len(lost) == len(names(lost)) == len(gained) == len(names(gained)) == 1:
+            return False
+        (old,), (new,), own = lost, gained, {place.edit for place, _ in undoing.edits}
+        others = (
+            edit for edit in self._edits if edit not in own and old in edit.deleted and new in edit.added
+        )
+        nets = (net_words([self._swap(edit)]) for edit in others)
+        return sum(old in net.lost and new in net.gained for net in nets) > 1
 
     def _went_with_its_code(self, undoing: Undoing) -> bool:
         """Whether the dropped lines speak of something that the change takes out of the file altogether."""
@@ -232,14 +247,17 @@ def _takes_crux(undoing: Undoing) -> bool:
     size = sum(max(len(part.old), len(part.new)) for part in undoing.parts)
     if not any(does) or does.lost.keys() | does.gained.keys() <= DECLARING:
         return False
+    if len(words := does.lost + does.gained) == 1 and min(words).isalpha() and min(words).islower():
+        return False  # One plain word, such as a parameter, comes and goes for many reasons.
     for part in undoing.parts:
         did = net_words([part])
         if not (does.lost <= did.gained and does.gained <= did.lost and _keys(swap.old) <= _keys(part.new)):
             continue
         if not swap.old:
             return size <= _TINY and _keys(swap.new) == _keys(part.old)
-        if not swap.new:
-            return size <= _SHORT and not CONDITIONS.isdisjoint(swap.old[0].words[:2])
+        if _keys(swap.new) < _keys(swap.old):
+            first = next(line for line in swap.old if line.key not in _keys(swap.new))
+            return size <= _SHORT and not CONDITIONS.isdisjoint(first.words[:2])
         if does.lost.keys() & JOINERS and names(does.lost) and not CONDITIONS.isdisjoint(words_of(swap.new)):
             return True
         if _keys(swap.new) - _keys(swap.old) <= _keys(part.old):

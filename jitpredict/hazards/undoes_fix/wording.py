@@ -12,6 +12,8 @@ from jitpredict.hazards.undoes_fix.fixes import PastFix
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
     JOINERS,
+    Line,
+    Swap,
     names,
     net_lines,
     net_words,
@@ -26,17 +28,24 @@ _TITLED_TEST = rb"""\n\+\s*(?:it|test|specify)[ (]\s*(["'`])(.{1,80}?)\1"""
 _OPENERS = (b"if", b"unless", b"switch")
 _ROUTINE = rb"\s*if \(?err(?: != nil)?\)?[\s{]*"
 _STEM = 5
+_KEPT = 0.7
 _LONGEST_QUOTE, _LONGEST_SUBJECT = 60, 72
 
 
-def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact:
+def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact | None:
+    """None if it takes back only a part of the fix, and no line shows that."""
     database = change.history.database
     commit, subject = (
         database.node(fix.number).hash,
         _clip(fix.row.subject, _LONGEST_SUBJECT),
     )
     topic = _stems(subject.partition(": ")[2] or subject)
-    path, line, what = _what(undoing, commit[:7], topic)
+    added = {
+        key for file in change.files if file.kind != TEST for edit in file.edits for key in edit.new_code
+    }
+    if not (told := _what(undoing, commit[:7], topic, {tuple(words_in(line)) for line in added})):
+        return None
+    path, line, what = told
     tested, lost_tests = _test(change, commit, topic)
     declared = re.search(_DECLARED, change.message) or re.search(_REVERTS_COMMIT, change.message)
     minor = bool(declared) or undoing.is_slight()
@@ -48,7 +57,9 @@ def _stems(text: str) -> set[str]:
     return {word[:_STEM].lower().rstrip("s") for word in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", text)}
 
 
-def _what(undoing: Undoing, commit: str, topic: set[str]) -> tuple[str, int, str]:
+def _what(
+    undoing: Undoing, commit: str, topic: set[str], added: set[tuple[bytes, ...]]
+) -> tuple[str, int, str] | None:
     """The most telling line: a check if one goes, and of several, the one nearest to the fix's subject."""
     swaps = [swap for _, swap in undoing.edits]
     did, does = net_words(undoing.parts), net_words(swaps)
@@ -60,15 +71,17 @@ def _what(undoing: Undoing, commit: str, topic: set[str]) -> tuple[str, int, str
         return len(topic & _stems(b" ".join(words - known.keys()).decode(errors="replace"))), len(words)
 
     place, swap = undoing.edits[0]
-    choices = [
-        ((0, (0, 0)), place.path, place.edit.new + 1, f"puts these lines back as they were before {commit}")
-    ]
+    is_exact = not any(does) or now == fixed[::-1]
+    what = f"puts these lines back as they were before {commit}" if is_exact else f"takes back {commit}"
+    choices = [((0, (0, 0)), place.path, place.edit.new + 1, what)] if undoing.whole else []
     for place, swap in undoing.edits:
         at = place.edit.new + 1
         for line in swap.old:
             if line.key in now.lost and (words := dropped.intersection(line.words)):
                 cuts = [(cut, new) for new in swap.new if (cut := _cut(line.text, new.text))]
                 cut, new = min(cuts, key=lambda each: len(each[0]), default=(line.text, None))
+                if not new and (tuple(line.words) in added or _is_reworded(line, swaps)):
+                    continue
                 ends = words.intersection(words_in(cut)[:2] + words_in(cut)[-1:])
                 opens = not new and line.words[0] in _OPENERS and bool(names(words))
                 is_check = opens or not CONDITIONS.isdisjoint(ends)
@@ -83,7 +96,14 @@ def _what(undoing: Undoing, commit: str, topic: set[str]) -> tuple[str, int, str
                 what = f"puts back {_quote(code)} that {commit} {verb}"
                 rank = 2 if line.key in fixed.lost and names(line.words) else 1
                 choices.append(((rank, weight(words)), place.path, at + line.offset, what))
-    return max(choices, key=lambda choice: choice[0])[1:]
+    return max(choices, key=lambda choice: choice[0])[1:] if choices else None
+
+
+def _is_reworded(line: Line, swaps: list[Swap]) -> bool:
+    """Whether a new line has most of its words, so that it cannot be said to go."""
+    words, old = set(line.words), {each.key for swap in swaps for each in swap.old}
+    fresh = (new for swap in swaps for new in swap.new if new.key not in old)
+    return any(len(words.intersection(new.words)) >= _KEPT * len(words) for new in fresh)
 
 
 def _cut(old: bytes, new: bytes) -> bytes:
@@ -119,10 +139,11 @@ def _test(change: Change, commit: str, topic: set[str]) -> tuple[str, tuple[str,
     if not tests:
         return "", ()
     test = max(tests, key=lambda file: (is_source(file.patch.path), len(_added(file))))
-    name = " in ".join(filter(None, [_test_name(change, test, topic), test.patch.path]))
+    title = _test_name(change, test, topic)
+    name = " in ".join(filter(None, [title, test.patch.path]))
     edits = [edit for file in change.files if file.kind == TEST for edit in file.edits]
     gone = {key for e in edits for key in e.old_keys} - {key for e in edits for key in e.new_keys}
-    if 2 * len(_added(test) & gone) > len(_added(test)):
+    if 2 * len(_added(test) & gone) > len(_added(test)) and _is_gone(change, title, test.patch.path):
         lost = _added(test) & gone
         paths = [
             file.patch.path
@@ -131,6 +152,15 @@ def _test(change: Change, commit: str, topic: set[str]) -> tuple[str, tuple[str,
         ]
         return f", and removes its test, {name}", tuple(paths)
     return f"; that fix was tested {'by' if ' in ' in name else 'in'} {name}", ()
+
+
+def _is_gone(change: Change, title: str, path: str) -> bool:
+    """Whether the change leaves no test of that name, or without a name, deletes the file."""
+    if not title:
+        return any(file.patch.old_path == path and not file.patch.blob for file in change.files)
+    name = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(title.strip('"').encode()))
+    edits = [edit for file in change.files if file.kind == TEST for edit in file.edits]
+    return any(name.search(e.deleted) for e in edits) and not any(name.search(e.added) for e in edits)
 
 
 def _added(file: FileChange) -> set[bytes]:
