@@ -264,3 +264,11 @@ def test_a_deleted_file_is_counted_whole(repo):
     repo.commit(files={PY: suite(PY, case(PY, "refund")), "shop.py": "a = 1\n"})
     (hazard,) = found(repo, {PY: None, "tests/test_other.py": case(PY, "refund")})
     assert hazard.message.startswith("is deleted with 3 tests")
+
+
+@pytest.mark.parametrize(("name", "count"), [("url_scheme_default", 0), ("port_is_free", 1)])
+def test_a_test_that_is_rewritten_under_a_like_name_is_not_lost(repo, name, count):
+    old = "\n\ndef test_url_scheme_dflt():\n    assert serve(GET).scheme == HTTP\n"
+    repo.commit(files={PY: suite(PY) + old, "shop.py": "a = 1\n"})
+    new = f"def test_{name}():\n    reply = launch(conf)\n    self.assertIn(plain, reply)\n"
+    assert len(found(repo, {PY: suite(PY), "tests/test_cli.py": new})) == count

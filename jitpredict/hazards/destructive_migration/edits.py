@@ -25,7 +25,8 @@ _OPERATION = (
     r"(?<![\w.])(?:\w*_)?(?:op|batch|migrations|query(?:Interface|Runner)|migrationBuilder|[sS]chema|DB|t"
     r"|table)(?:\.|->|::)\w|\bknex[.(]"
     r"|(?i:\b(?:create|drop|add|alter|rename|remove|change|modify)[_ ]?(?:unique_?|join_|check_)?"
-    r"(?:table|column|index|constraint|reference|foreign|primary|timestamps|field|enum)|^(?:add|modify|remove) :)"
+    r"(?:table|column|index|constraint|reference|foreign|primary|timestamps|field|enum)"
+    r"|^(?:add|modify|remove) :)"
     r"""|(?:\.|->)(?:string|text|(?:big|small|tiny)?[iI]nteger|boolean|decimal|timestamp|json)\(["']"""
 )
 _TEXT = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""

@@ -31,6 +31,8 @@ class _Context(NamedTuple):
     added_words: set[bytes]
     keeps_count: bool
     """The change adds as many tests as it takes away."""
+    titles: list[set[bytes]]
+    """The words in the name of each test that it adds."""
 
 
 def find_losses(change: Change, holders: list[FileChange], suspects: list[FileChange]) -> Iterator[Fact]:
@@ -51,10 +53,12 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
         else:
             added += [strip_comments(patch.path, edit.added.replace(b"\n+", b"\n")) for edit in edits]
     text = b"\n".join(added)
-    gain = sum(len(each.new.cases) - len(each.old.cases) for each in comparisons.values())
-    if gain < 0 and len(text) <= MAX_BYTES:
-        gain += sum(_gain(file) for file in readable if file.patch.path not in comparisons)
-    context = _Context(Subject(change), text, words(text), gain >= 0)
+    sides = [(each.lost, each.gained) for each in comparisons.values()]
+    if any(lost for lost, _ in sides) and len(text) <= MAX_BYTES:
+        sides += [_opened(file) for file in readable if file.patch.path not in comparisons]
+    titles = [_title_words(case.name) for _, gained in sides for case in gained]
+    keeps_count = len(titles) >= sum(len(lost) for lost, _ in sides)
+    context = _Context(Subject(change), text, words(text), keeps_count, titles[:MAX_TESTS])
     deleted_files = []
     for each in comparisons.values():
         yield from each.skips()
@@ -73,11 +77,20 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
         yield _loss(each.file.patch.path, 1, message, context.subject, count)
 
 
-def _gain(file: FileChange) -> int:
-    """How many more tests its edits open than they take away."""
+def _opened(file: FileChange) -> tuple[list[Case], list[Case]]:
+    """The tests that begin in its deleted lines, and in its added ones."""
     sides = ([edit.deleted for edit in file.edits], [edit.added for edit in file.edits])
     old, new = (Suite(file.patch.path, re.sub(rb"(?m)^[-+]", b"", b"".join(side))) for side in sides)
-    return len(new.cases) - len(old.cases)
+    return old.cases, new.cases
+
+
+def _title_words(name: bytes) -> set[bytes]:
+    return {word.lower() for word in re.findall(rb"[A-Za-z][a-z]{2,}", name)} - {b"test", b"should"}
+
+
+def _is_reworded(name: bytes, titles: list[set[bytes]]) -> bool:
+    wanted = _title_words(name)
+    return len(wanted) > 1 and any(_share(wanted, title) >= _CARRIED for title in titles)
 
 
 class _Comparison:
@@ -178,6 +191,8 @@ class _Comparison:
             if case.body in bodies or self._keeps_name(case, context):
                 continue
             if max(_share(used, added), _share(used - kept, added)) >= enough:
+                continue
+            if context.keeps_count and _is_reworded(case.name, context.titles):
                 continue
             if context.subject.lost_any(text):
                 left_with_code += 1
