@@ -1,6 +1,6 @@
 """The rolling backtest: each period is predicted by models that know only the labels of its first day."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -53,6 +53,11 @@ class Backtest:
     def rows(self) -> np.ndarray:
         return np.arange(self.bounds[0], self.bounds[-1])
 
+    @property
+    def named(self) -> int:
+        """How many of the tested commits are named causes."""
+        return int(self.samples.named[self.rows].sum())
+
     def figures(self, name: str, part: np.ndarray | None = None) -> Figures:
         """Over all tested rows, or over those at these places among them."""
         part = np.arange(len(self.rows)) if part is None else part
@@ -62,10 +67,15 @@ class Backtest:
         return [self.figures(name, np.arange(a, b) - self.bounds[0]) for a, b in pairwise(self.bounds)]
 
     def intervals(self, name: str, seed: int) -> dict[str, tuple[float, float]]:
+        return self.resampled(lambda part: self.figures(name, part), seed)
+
+    def resampled(
+        self, measure: Callable[[np.ndarray], Figures], seed: int
+    ) -> dict[str, tuple[float, float]]:
         """95% intervals, from resampling runs of commits, since neighbours share their fate."""
         count, rng = len(self.rows), np.random.default_rng(seed)
         starts = (rng.integers(count, size=-(-count // _BLOCK)) for _ in range(_RESAMPLES))
-        drawn = [self.figures(name, (first[:, None] + np.arange(_BLOCK)).ravel() % count) for first in starts]
+        drawn = [measure((first[:, None] + np.arange(_BLOCK)).ravel() % count) for first in starts]
         defined = {
             key: [each[key] for each in drawn if not np.isnan(each[key])] or [np.nan] for key in drawn[0]
         }
@@ -74,6 +84,7 @@ class Backtest:
 
 def figures(samples: Samples, rows: np.ndarray, prediction: Prediction) -> Figures:
     labels, (scores, risks, flagged) = samples.labels[rows], prediction
+    named = samples.named[rows]
     effort = np.maximum(samples.column("la")[rows] + samples.column("ld")[rows], 1)
     return {
         "auc": measures.auc(labels, scores),
@@ -88,6 +99,8 @@ def figures(samples: Samples, rows: np.ndarray, prediction: Prediction) -> Figur
         "recall_20_lines": rankings.caught(labels, risks / effort, 0.2, effort),
         "popt": rankings.popt(labels, risks / effort, effort),
         "auc_same_size": rankings.auc_within_size(labels, scores, samples.column("code_la")[rows]),
+        "named_auc": measures.auc(named, scores),
+        "named_caught_10": rankings.caught(named, scores, 0.1),
     }
 
 

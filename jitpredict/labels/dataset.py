@@ -25,6 +25,8 @@ class Example(NamedTuple):
     node: Node
     row: Row
     label: Label | None
+    named: int | None = None
+    """Where, in the landing order, a later message first names the commit as at fault, or reverts it."""
 
 
 class Dataset(NamedTuple):
@@ -69,8 +71,12 @@ def _labelled(database: Database, labeller: Labeller, head: Node, selection: Sel
             first = labels.get(number, Label(positions[fix.known], time))
             labels[number] = first._replace(time=min(first.time, time))
     nodes = [database.node(number) for number in order]
+    named: dict[int, int] = {}
+    for position, (node, row) in enumerate(zip(nodes, rows, strict=True)):
+        for number in labeller.named(node, row) if row.references and node.committed <= until else ():
+            named.setdefault(number, position)
     examples = [
-        Example(position, node, row, labels.get(node.number))
+        Example(position, node, row, labels.get(node.number), named.get(node.number))
         for position, (node, row) in enumerate(zip(nodes, rows, strict=True))
         if row.features
     ]

@@ -4,6 +4,8 @@ import json
 from typing import Any
 
 from jitpredict.evaluation.backtest import Backtest
+from jitpredict.evaluation.lead import FEWEST_BUGGY, caught_and_lead, standing
+from jitpredict.learning.classifiers import RANKED_COLUMNS
 from jitpredict.output.dates import day
 from jitpredict.output.evaluation import aligned, number, without_nan
 
@@ -22,6 +24,30 @@ MEASURES = {
     "brier": "Brier score",
     "ece": "Calibration error",
 }
+_NAMED_MEASURES = {"named_auc": "Named causes: AUC", "named_caught_10": "Named causes in the riskiest 10%"}
+_STANDINGS = {"ahead": "is better than", "level": "does about as well as", "behind": "is worse than"}
+
+
+def conclusion(backtest: Backtest, seed: int) -> str:
+    """The first model against the best count of lines, or against chance if none was tested."""
+    buggy = int(backtest.samples.labels[backtest.rows].sum())
+    if buggy < FEWEST_BUGGY:
+        return f"With only {buggy} buggy among the tested commits, it is too early to judge any ranking here."
+    figures = {name: backtest.figures(name) for name in backtest.predictions}
+    model = min(figures, key=RANKED_COLUMNS.__contains__)
+    counts = [name for name in figures if name in RANKED_COLUMNS and name != model]
+    rival = max(counts, key=lambda name: figures[name]["caught_10"], default=None)
+
+    def held(key: str, what: str) -> str:
+        return f"{figures[model][key]:.0%} of the {what} against {figures[rival][key] if rival else 0.1:.0%}"
+
+    shares = held("caught_10", "buggy commits")
+    if backtest.named >= FEWEST_BUGGY:
+        shares += f", and {held('named_caught_10', 'named causes')}"
+    if rival is None:
+        return f"Here the riskiest tenth by `{model}` held {shares} for a random tenth."
+    verdict = _STANDINGS[standing(caught_and_lead(backtest, model, rival, 0.1, seed)[1])]
+    return f"Here `{model}` {verdict} counting lines (`{rival}`): its riskiest tenth held {shares}."
 
 
 def as_data(backtest: Backtest, seed: int) -> dict[str, Any]:
@@ -42,7 +68,14 @@ def as_data(backtest: Backtest, seed: int) -> dict[str, Any]:
         }
         for name in backtest.predictions
     ]
-    return {"protocol": "time", "note": " ".join([note, *backtest.notes]), "seed": seed, "results": results}
+    return {
+        "protocol": "time",
+        "note": " ".join([note, *backtest.notes]),
+        "seed": seed,
+        "results": results,
+        "named_causes": backtest.named,
+        "conclusion": conclusion(backtest, seed),
+    }
 
 
 def as_json(backtest: Backtest, seed: int) -> str:
@@ -56,6 +89,12 @@ def as_text(backtest: Backtest, seed: int) -> str:
         low, high = result["intervals"][key]
         return f"{number(result[key])} +-{number((high - low) / 2, '.2f')}"
 
-    rows = [[title, *(cell(result, key) for result in data["results"])] for key, title in MEASURES.items()]
+    shown = MEASURES | (_NAMED_MEASURES if backtest.named else {})
+    rows = [[title, *(cell(result, key) for result in data["results"])] for key, title in shown.items()]
     table = aligned([["", *backtest.predictions], *rows])
-    return f"{data['note']}\n\n{table}\n\n+- is half of the 95% interval."
+    legend = (
+        "+- is half of the 95% interval. Bugs are traced through lines, which flatters rankings by size.\n"
+        "Named causes, which a later message blames by hash or reverts, are a harder test;"
+        f" the tested commits hold {backtest.named or 'none'}."
+    )
+    return "\n\n".join([data["note"], table, legend, data["conclusion"]])

@@ -33,6 +33,8 @@ class Samples:
     """The date at each position."""
     roots: tuple[str, ...] = ()
     """Prefixes of the history's first commits, which identify it across clones."""
+    named_at: np.ndarray | None = None
+    """The position at which a message first named it as at fault, or `NEVER`. A table does not say."""
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -43,6 +45,7 @@ class Samples:
             np.array([example.label.position if example.label else NEVER for example in examples], np.int64),
             np.array(dataset.clock, np.int64),
             tuple(name[:_ROOT_DIGITS] for name in dataset.roots),
+            np.array([NEVER if example.named is None else example.named for example in examples], np.int64),
         )
 
     @classmethod
@@ -66,14 +69,29 @@ class Samples:
     def before(self, row: int) -> Self:
         """The history as it stood when this row's commit landed: later fixes have not happened."""
         now = self.landed[row]
-        found = np.where(self.found[:row] < now, self.found[:row], NEVER)
+
+        def known(positions: np.ndarray) -> np.ndarray:
+            return np.where(positions[:row] < now, positions[:row], NEVER)
+
         return replace(
-            self, features=self.features[:row], landed=self.landed[:row], found=found, clock=self.clock[:now]
+            self,
+            features=self.features[:row],
+            landed=self.landed[:row],
+            found=known(self.found),
+            clock=self.clock[:now],
+            named_at=None if self.named_at is None else known(self.named_at),
         )
 
     @property
     def labels(self) -> np.ndarray:
         return (self.found != NEVER).astype(np.int64)
+
+    @property
+    def named(self) -> np.ndarray:
+        """1 for each named cause. Unlike `labels`, these owe nothing to the lines that a commit added."""
+        if self.named_at is None:
+            return np.zeros(len(self), np.int64)
+        return (self.named_at != NEVER).astype(np.int64)
 
     def column(self, name: str) -> np.ndarray:
         return self.features[:, NAMES.index(name)]

@@ -2,22 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from jitpredict.evaluation.backtest import Backtest, Figures
-from jitpredict.learning import rankings
+from jitpredict.evaluation.backtest import Backtest
+from jitpredict.evaluation.lead import Estimate, caught_and_lead, standing
 
 MODEL = "default"
 TITLES = {MODEL: "jitpredict", "code-la": "Code lines added", "la": "All lines added"}
 SHARES = (0.05, 0.1, 0.2)
-_CLEAR = 0.005
-"""An interval that ends closer to zero than this may cross it with another seed."""
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 class Catch(NamedTuple):
@@ -33,40 +23,27 @@ class Catch(NamedTuple):
 
     @property
     def standing(self) -> str:
-        return "ahead" if self.lead.low >= _CLEAR else "behind" if self.lead.high <= -_CLEAR else "level"
+        return standing(self.lead)
 
     @property
     def beats_chance(self) -> bool:
         return self.caught[MODEL].low > self.share
 
 
-class _Paired(Backtest):
-    """Each ranking and the model's lead over it, from the same resampled commits.
-
-    Two rankings err on the same commits, so their own intervals can overlap although one is always ahead.
-    """
-
-    def figures(self, name: str, part: np.ndarray | None = None) -> Figures:
-        rows = slice(None) if part is None else part
-        labels = self.samples.labels[self.rows][rows]
-        found: Figures = {}
-        for share in SHARES:
-            own, model = (
-                rankings.caught(labels, self.predictions[n].scores[rows], share) for n in (name, MODEL)
-            )
-            found |= {f"caught {share}": own, f"lead {share}": model - own}
-        return found
-
-
 def catches(backtest: Backtest, seed: int) -> list[Catch]:
-    paired, estimates = _Paired(**vars(backtest)), {}
-    for name in TITLES:
-        intervals = paired.intervals(name, seed)
-        estimates[name] = {key: Estimate(x, *intervals[key]) for key, x in paired.figures(name).items()}
-
     def catch(share: float) -> Catch:
-        caught = {name: estimates[name][f"caught {share}"] for name in TITLES}
+        found = {name: caught_and_lead(backtest, MODEL, name, share, seed) for name in TITLES}
+        caught = {name: pair[0] for name, pair in found.items()}
         rival = max((name for name in TITLES if name != MODEL), key=caught.__getitem__)
-        return Catch(share, caught, rival, estimates[rival][f"lead {share}"])
+        return Catch(share, caught, rival, found[rival][1])
 
     return [catch(share) for share in SHARES]
+
+
+def named_catches(backtest: Backtest, seed: int) -> dict[str, Estimate]:
+    """The share of the named causes in the riskiest tenth, by each ranking. Empty if there are none."""
+    key = "named_caught_10"
+    return {
+        name: Estimate(backtest.figures(name)[key], *backtest.intervals(name, seed)[key])
+        for name in (TITLES if backtest.named else ())
+    }

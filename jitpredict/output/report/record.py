@@ -5,12 +5,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jitpredict.evaluation.backtest import Backtest
+from jitpredict.evaluation.lead import FEWEST_BUGGY, Estimate
 from jitpredict.learning import rankings
-from jitpredict.output.report.catches import MODEL, Catch, catches
+from jitpredict.output.report.catches import MODEL, Catch, catches, named_catches
 
 _MOST_STRETCHES, _SHORTEST_STRETCH = 16, 40
-_FEWEST_BUGGY = 20
-"""With fewer buggy commits under test, resampled intervals are too narrow to decide by."""
 
 
 class Group(NamedTuple):
@@ -40,6 +39,9 @@ class TrackRecord(NamedTuple):
     stretches: list[Stretch]
     fitness: list[float]
     notes: list[str]
+    named: int
+    """How many of the tested commits a later message names as at fault, or reverts."""
+    named_caught: dict[str, Estimate]
 
     @classmethod
     def of(cls, backtest: Backtest, seed: int) -> Self:
@@ -64,6 +66,8 @@ class TrackRecord(NamedTuple):
             stretches=stretches,
             fitness=backtest.fitness,
             notes=backtest.notes,
+            named=backtest.named,
+            named_caught=named_catches(backtest, seed),
         )
 
     @property
@@ -74,7 +78,7 @@ class TrackRecord(NamedTuple):
     @property
     def answer(self) -> str:
         """The page's opening: "thin", "chance", or how the model stands against counting lines."""
-        if self.buggy < _FEWEST_BUGGY:
+        if self.buggy < FEWEST_BUGGY:
             return "thin"
         standing = self.tenth.standing
         return standing if self.tenth.beats_chance or standing == "behind" else "chance"
