@@ -11,8 +11,9 @@ from jitpredict.features.kamei import diff_metrics, history_metrics
 from jitpredict.features.logic import logic_features
 from jitpredict.features.names import NAMES
 from jitpredict.features.past import file_features, logic_exposure
+from jitpredict.features.rework import rework_features
 from jitpredict.history.lineage import Lineage
-from jitpredict.history.store.records import Node
+from jitpredict.history.store.records import Node, Owner
 
 _in_order = itemgetter(*NAMES)
 
@@ -31,6 +32,9 @@ class Past(NamedTuple):
     experience: tuple[int, float, int]
     files: Sequence[Lineage]
     """Each touched file before the change."""
+    loses_code: Sequence[bool]
+    """For each of those files."""
+    owners: Sequence[Owner]
 
 
 def own_features(files: Sequence[FileChange]) -> OwnFeatures:
@@ -47,4 +51,7 @@ def all_features(own: OwnFeatures, past: Past) -> bytes:
     coded = [(lines, file) for lines, file in zip(own.code_added, past.files, strict=True) if lines]
     values |= file_features(coded, past.parent, past.now)
     values |= logic_exposure(zip(own.logic_added, past.files, strict=True), past.now)
+    changed = zip(past.files, own.logic_added, past.loses_code, strict=True)
+    reworked = [file for file, gains, loses in changed if gains or (loses and values["logic_ld"])]
+    values |= rework_features(values, reworked, past.owners, past.now)
     return array("d", _in_order(values)).tobytes()

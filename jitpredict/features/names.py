@@ -14,7 +14,11 @@ LOGIC = (
     *("logic_la", "logic_ld", "logic_files", "logic_words", "logic_spread"),
     *("conditions_added", "conditions_removed", "memory_lines", "logic_fix_exposure", "logic_young_exposure"),
 )
-NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT, *LOGIC)
+REWORK = (
+    *("old_logic_ld", "commits_replaced", "settled_exposure", "fixes_reworked", "logic_file_authors"),
+    *("logic_file_fixes", "logic_fix_density", "logic_fix_share", "logic_calls", "logic_nesting"),
+)
+NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT, *LOGIC, *REWORK)
 
 FIX_UNKNOWN = 0.25
 """FIX while there is no message, as at pre-commit. Models are trained with it hidden in some rows."""

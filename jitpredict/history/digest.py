@@ -9,7 +9,7 @@ from jitpredict.git.log import Commit
 from jitpredict.git.view import View
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.small_changes import SmallChange
-from jitpredict.history.store.records import Node, Row
+from jitpredict.history.store.records import Node, Owner, Row
 
 
 class FileDigest(NamedTuple):
@@ -61,6 +61,7 @@ class CommitReader(Protocol):
         parent: Node | None,
         experience: tuple[int, float, int],
         before: Sequence[Lineage],
+        owners: Sequence[Owner],
     ) -> bytes: ...
 
     def suspects(self, digest: Digest, before: Sequence[Lineage]) -> Sequence[tuple[int, ...]]: ...

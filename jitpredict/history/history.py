@@ -25,7 +25,7 @@ from jitpredict.history.store.records import Node
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 
-ROW_VERSION = 13
+ROW_VERSION = 16
 """Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
 _SAVE_EVERY = 4000
 _PARALLEL_FROM = 600

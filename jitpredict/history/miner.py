@@ -13,7 +13,7 @@ from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
 from jitpredict.history.small_changes import merge_mark
 from jitpredict.history.store.database import Database
-from jitpredict.history.store.records import Node, Row
+from jitpredict.history.store.records import Node, Owner, Row
 from jitpredict.history.store.revisions import Revision, Revisions
 
 
@@ -46,12 +46,15 @@ class Miner:
     def _row(self, author: str, now: int, digest: Digest, parent: Node | None, before: list[Revision]) -> Row:
         lineages = [revision.lineage for revision in before]
         found = self._digester.suspects(digest, lineages)
+        owners = [Owner(self._database.node(each[0]), each[1], each[2]) for each in found]
         experience = self._database.experience(author).among(
             parent.ancestry if parent else (), now, digest.subsystems
         )
         return digest.row._replace(
-            features=self._digester.features(digest, now, parent, experience, lineages),
-            suspects=tuple(tuple(each) for each in found if len(self._database.node(each[0]).parents) < 2),
+            features=self._digester.features(digest, now, parent, experience, lineages, owners),
+            suspects=tuple(
+                tuple(each) for each, owner in zip(found, owners, strict=True) if len(owner.commit.parents) < 2
+            ),
         )
 
     def add(self, commit: Commit, digest: Digest | None) -> None:

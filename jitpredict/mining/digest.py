@@ -19,7 +19,7 @@ from jitpredict.git.view import View
 from jitpredict.history.digest import Digest, FileDigest
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.small_changes import small_change
-from jitpredict.history.store.records import Node, Row
+from jitpredict.history.store.records import Node, Owner, Row
 from jitpredict.labels.blamed_lines import NO_CLUES, Clues, find_clues, find_suspects
 
 if TYPE_CHECKING:
@@ -104,11 +104,13 @@ class Digester:
         parent: Node | None,
         experience: tuple[int, float, int],
         before: Sequence[Lineage],
+        owners: Sequence[Owner],
     ) -> bytes:
         """The change's own features, and those that the history before it gives."""
         files = digest.files
         own = OwnFeatures(digest.features, [f.code_added for f in files], [f.logic_added for f in files])
-        return all_features(own, Past(now, parent, experience, before))
+        loses_code = [bool(file.clues[0]) for file in files]
+        return all_features(own, Past(now, parent, experience, before, loses_code, owners))
 
     def suspects(self, digest: Digest, before: Sequence[Lineage]) -> Sequence[tuple[int, ...]]:
         """The commits that own the lines which the change points at. Each tuple starts with a number."""

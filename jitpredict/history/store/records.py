@@ -22,6 +22,14 @@ class Node(NamedTuple):
     fix_heat: float
 
 
+class Owner(NamedTuple):
+    """An earlier commit, with how many of its lines of code the change deletes, and inserts beside."""
+
+    commit: Node
+    deleted: int
+    near: int
+
+
 class Row(NamedTuple):
     subject: str
     fix: bool
