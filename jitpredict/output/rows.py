@@ -17,7 +17,7 @@ _NUMBERS = ",".join(["%.10g"] * len(NAMES))
 def write_csv(examples: Iterable[Example], out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(COLUMNS)
-    for _, node, row, label in examples:
+    for _, node, row, label, _ in examples:
         numbers = (_NUMBERS % tuple(array("d", row.features))).split(",")
         outcome = (1, iso_date(label.time)) if label else (0, "")
         writer.writerow((node.hash, iso_date(node.time), cell(node.author), *numbers, *outcome))
