@@ -85,6 +85,8 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
     model = fit_pooled(histories, lines, options.seed)
     buggy = sum(int(samples.labels.sum()) for samples in histories)
     note = f"Mined {len(mined)} of {len(locations)} repositories: {model.commits:,} commits, {buggy:,} buggy."
+    if named := sum(int(samples.named.sum()) for samples in histories):
+        note += f" Later messages name {named:,} as at fault."
     trial = _left_out_result(histories, options.seed)
     return Trained(model, trial, notes=(note,) if trial else (note, _UNTESTED))
 

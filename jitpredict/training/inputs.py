@@ -1,16 +1,18 @@
 """What the default models learn from.
 
-Only production code counts, so docs and lock files beside a change do not move its score. Whatever grows
-with added code is constrained to raise the risk, so adding code never makes a change look safer. Nothing
+They rest on logic, so docs, lock files, constants and type hints do little to a score. Whatever grows with
+a change is constrained to raise the risk, so adding or deleting more never makes it look safer. Nothing
 describes the author: experience added no accuracy, and the same change should score the same for anyone.
 """
 
 from collections.abc import Sequence
 
-from jitpredict.features.names import CONTENT, PLACE, PROJECT
+from jitpredict.features.names import CONTENT, LOGIC, PLACE, PROJECT, REWORK
 
-DEFAULT_FEATURES = (*CONTENT, *PLACE, *PROJECT, "fix")
-_RISING = frozenset({*CONTENT, *PLACE, "project_fix_rate", "fix"})
+CHANGE_FEATURES = (*LOGIC, *REWORK, "code_la", "fix")
+"""Those that tell one change from another of the same day."""
+DEFAULT_FEATURES = (*CHANGE_FEATURES, *PROJECT)
+_RISING = frozenset({*CONTENT, *PLACE, *CHANGE_FEATURES, "project_fix_rate"})
 IDLE = 0.002
 """The probability of a change without production code. Only a message that names such a commit blames it."""
 

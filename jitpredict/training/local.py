@@ -1,4 +1,4 @@
-"""A repository's own model: harmony-tuned bagged trees, blended with the shipped model as evidence allows."""
+"""A repository's own model: the shipped one calibrated, with harmony-tuned bagged trees if they beat it."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from jitpredict.features.names import KAMEI
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.harmony import HarmonySearchCV
 from jitpredict.learning.logistic import fit_logistic, log_loss, with_intercept
+from jitpredict.learning.measures import auc
 from jitpredict.learning.race import Fold
 from jitpredict.learning.space import Choice, Dimension, Harmony, Interval, TreeSpace, steps
 from jitpredict.progress import SILENT, Progress
@@ -29,12 +30,10 @@ _FOLDS = 3
 _RECENT = 1000
 """Percentiles and cut-offs are among this many of the latest commits."""
 _FEWEST_RANKED = 50
-_MOST_LOCAL, _HALF_LOCAL = 0.25, 200
-"""The trees' share of the blend starts from up to this much, half of it at this many buggy commits."""
-_BLEND_STRENGTH, _ALONE_STRENGTH = (150.0, 60.0, 60.0), (1.0, 10.0)
-"""How firmly the intercept and each share are held to that start, against the evidence of the folds."""
-_LOOSE_STRENGTH, _DECISIVE_SHARE, _DECISIVE_LOSS = (1.0, 3.0, 3.0), 0.3, 5.0
-"""The hold is loosened if that saves this much of the loss. Drift in the fix rate saves up to a fifth."""
+_SHIPPED_STRENGTH, _ALONE_STRENGTH, _BLEND_STRENGTH = (150.0, 60.0), (1.0, 10.0), (1.0, 3.0, 3.0)
+"""How firmly the intercept and each share are held to their start, against the evidence of the folds."""
+_DECISIVE_SHARE, _DECISIVE_LOSS = 0.1, 8.0
+"""The trees get a say only if they save this share of the loss, and this much of it."""
 
 
 class Options(NamedTuple):
@@ -124,7 +123,8 @@ def fit_local(
     if blend and not options.kamei:
         opinions.append(np.array([shipped.log_odds(row) for row in X[unseen].tolist()]))
     stacked = with_intercept(*opinions)
-    mix = _mix(stacked, y[unseen], weights[unseen], int(y.sum()))
+    periods = [np.flatnonzero(np.isin(unseen, test)) for _, test in folds]
+    mix = _mix(stacked, y[unseen], weights[unseen], periods)
 
     data = _formula(trees.fit(X, y, weights), mix.tolist(), shipped, options)
     # Rows that the final trees grew on would look surer than new commits do, so they use the folds' votes.
@@ -137,23 +137,30 @@ def fit_local(
     return Fitted(Model(shipped.data | data), harmony, fitness)
 
 
-def _mix(opinions: np.ndarray, y: np.ndarray, weights: np.ndarray, buggy: int) -> np.ndarray:
-    """The intercept, the trees' share and, if it has a column, the shipped model's."""
+def _mix(opinions: np.ndarray, y: np.ndarray, weights: np.ndarray, periods: list[np.ndarray]) -> np.ndarray:
+    """The intercept, the trees' share and, if it has a column, the shipped model's.
+
+    One history's labels are few and noisy, so trees that look a little better on them rank real bugs worse.
+    Unless they are far better, and better in every period, the shipped ranking stays and is only calibrated.
+    """
     if opinions.shape[1] == 2:
         return fit_logistic(opinions, y, weights, [0, 1], np.array(_ALONE_STRENGTH), [0, 1])
-    local = _MOST_LOCAL * buggy / (buggy + _HALF_LOCAL)
-    firm, loose = (
-        fit_logistic(opinions, y, weights, [0, local, 1 - local], np.array(strength), [0, 1, 1])
-        for strength in (_BLEND_STRENGTH, _LOOSE_STRENGTH)
-    )
-    firm_loss, loose_loss = (log_loss(opinions @ mix, y, weights) for mix in (firm, loose))
-    return loose if firm_loss - loose_loss > max(_DECISIVE_LOSS, _DECISIVE_SHARE * firm_loss) else firm
+    shipped = opinions[:, [0, 2]]
+    blend = fit_logistic(opinions, y, weights, [0, 0, 1], np.array(_BLEND_STRENGTH), [0, 1, 1])
+    blended = opinions @ blend
+    alone = shipped @ fit_logistic(shipped, y, weights, [0, 1], np.array(_BLEND_STRENGTH[:2]), [0, 1])
+    loss = log_loss(alone, y, weights)
+    decisive = loss - log_loss(blended, y, weights) > max(_DECISIVE_LOSS, _DECISIVE_SHARE * loss)
+    if decisive and all(auc(y[rows], blended[rows]) > auc(y[rows], opinions[rows, 2]) for rows in periods):
+        return blend
+    intercept, slope = fit_logistic(shipped, y, weights, [0, 1], np.array(_SHIPPED_STRENGTH), [0, 1])
+    return np.array([intercept, 0, slope])
 
 
 def _formula(trees: BaggedTrees, mix: list[float], shipped: Model, options: Options) -> dict[str, Any]:
     """The shipped model's parts are copied in, so that the result does not change with a later release."""
     intercept, local, *rest = mix
-    parts = [bagged_data(trees, local)]
+    parts = [bagged_data(trees, local)] if local or not rest else []
     for share in rest:
         assert tuple(shipped.features) == options.features
         parts += [part | {"weight": part["weight"] * share} for part in shipped.data["parts"]]

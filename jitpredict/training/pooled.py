@@ -11,7 +11,8 @@ from jitpredict.learning.logistic import fit_logistic, with_intercept
 from jitpredict.scoring.model.model import Formula, Model
 from jitpredict.training import bands
 from jitpredict.training.export import trees_data
-from jitpredict.training.inputs import DEFAULT_FEATURES, IDLE, constraints
+from jitpredict.training.inputs import CHANGE_FEATURES, DEFAULT_FEATURES, IDLE, constraints
+from jitpredict.training.named_causes import FEWEST_NAMED, named_slopes
 from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
@@ -19,15 +20,17 @@ _FEWEST_BUGGY = 100
 _FULL_WEIGHT_ROWS, _MOST_ROWS = 2000, 600_000
 """A repository counts as no more than this many rows; and of all together, only this many are used."""
 _RANKED_ROWS = 500
-_TREE_SHARE = 0.6
+_TREE_SHARE, _NAMED_SHARE = 0.6, 0.6
+"""The trees' share of what is learned from all labels, and the named causes' share of the whole."""
 
 
 def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int) -> Model:
-    matrices, labels, weights = [], [], []
+    matrices, labels, weights, named = [], [], [], []
     for samples in histories:
         rows = np.flatnonzero(samples.changes_code[: samples.mature])[-(_MOST_ROWS // len(histories)) :]
         matrices.append(samples.training_matrix(rows, DEFAULT_FEATURES, seed))
-        labels.append(samples.labels[rows])
+        labels.append(samples.labels[rows] | samples.named[rows])
+        named.append(samples.named[rows])
         weights.append(np.full(len(rows), min(1, _FULL_WEIGHT_ROWS / max(1, len(rows)))))
     X, y, weight = map(np.concatenate, (matrices, labels, weights))
     if min(y.sum(), len(y) - y.sum()) < _FEWEST_BUGGY:
@@ -35,7 +38,7 @@ def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int)
             f"a model of many repositories needs {_FEWEST_BUGGY} buggy and as many clean commits that are old"
             f" enough, and these have {y.sum()} and {len(y) - y.sum()}; add repositories"
         )
-    data = _formula(X, y, weight, seed)
+    data = _formula(X, y, weight, named, seed)
     spaced = [s.features[:: max(1, len(s) // _RANKED_ROWS)] for s in histories]
     data |= bands.spread(probabilities(Formula(data), np.concatenate(spaced)))
     trained = {"head": "", "time": 0, "commits": sum(map(len, histories))}
@@ -44,21 +47,28 @@ def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int)
     return Model({"origin": "shipped"} | rest | data)
 
 
-def _formula(X: np.ndarray, y: np.ndarray, weights: np.ndarray, seed: int) -> dict[str, Any]:
-    rising = constraints(DEFAULT_FEATURES)
-    start, trees = boosting.boost(X, y, weights, rising, seed)
-    boosted = trees_data("boosted", trees, [np.arange(X.shape[1])] * len(trees), _TREE_SHARE * boosting.RATE)
+def _formula(
+    X: np.ndarray, y: np.ndarray, weights: np.ndarray, named: list[np.ndarray], seed: int
+) -> dict[str, Any]:
+    rising, own = constraints(DEFAULT_FEATURES), len(CHANGE_FEATURES)
+    _, trees = boosting.boost(X, y, weights, rising, seed)
     logs = np.log1p(X.astype(float))
     centres, scales = logs.mean(axis=0), logs.std(axis=0) + 1e-6
-    fitted = fit_logistic(with_intercept((logs - centres) / scales), y, weights, 0, 20, [0, *rising])
-    slopes = (fitted[1:] / scales).round(6).tolist()
+    standard = (logs - centres) / scales
+    slopes = (1 - _TREE_SHARE) * fit_logistic(with_intercept(standard), y, weights, 0, 20, [0, *rising])[1:]
+    tree_weight = _TREE_SHARE * boosting.RATE
+    if sum(labels.sum() for labels in named) >= FEWEST_NAMED:
+        slopes, tree_weight = slopes * (1 - _NAMED_SHARE), tree_weight * (1 - _NAMED_SHARE)
+        slopes[:own] += _NAMED_SHARE * named_slopes(standard[:, :own], named, rising[:own])
+    score = tree_weight * sum(tree.predict(X) for tree in trees) + standard @ slopes
+    intercept, scale = fit_logistic(with_intercept(score), y, weights, [0, 1], 1, [0, 1]).tolist()
+    boosted = trees_data("boosted", trees, [np.arange(X.shape[1])] * len(trees), scale * tree_weight)
     linear = {
         "type": "linear",
-        "weight": 1 - _TREE_SHARE,
-        "slopes": slopes,
+        "weight": scale,
+        "slopes": (slopes / scales).round(6).tolist(),
         "centres": centres.round(6).tolist(),
     }
-    intercept = float(_TREE_SHARE * start + (1 - _TREE_SHARE) * fitted[0])
     return {
         "features": list(DEFAULT_FEATURES),
         "intercept": intercept,

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 from planted import call, refusal, samples_of
 
-from jitpredict.evaluation.backtest import run_backtest
+from jitpredict.evaluation.backtest import Backtest, Prediction, run_backtest
+from jitpredict.features.names import NAMES as FEATURES
 from jitpredict.learning.classifiers import NAMES, Recipe
+from jitpredict.output.backtest import as_text
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.local import Options
-from jitpredict.training.samples import NEVER
+from jitpredict.training.samples import NEVER, Samples
 
 QUICK = ("--hms", "1", "--mi", "0", "--jobs", "1")
 
@@ -87,6 +89,21 @@ def test_every_classifier_gives_the_contracts_json(work, protocol, monkeypatch):
 def test_the_text_shows_each_measure_with_its_interval(work):
     out = call(work, "evaluate", "--classifier", "la").out
     assert "200 commits" in out and "in 4 periods" in out and out.count(" +-") == 13
+    assert "the tested commits hold none" in out and out.endswith("against 10% for a random tenth.\n")
+
+
+def test_the_text_ends_by_comparing_the_model_with_counting_lines():
+    rows = np.arange(400)
+    labels, features = rows % 10 == 0, np.ones((400, len(FEATURES)))
+    samples = Samples(features, rows, np.where(labels, rows, NEVER), rows, (), np.where(rows % 20, NEVER, rows))
+    right, blind = (Prediction(scores, scores, scores > 0.5) for scores in (labels * 0.9, np.full(400, 0.1)))
+    for own, counted, sentence in (
+        (right, blind, "is better than counting lines (`la`): its riskiest tenth held 100% of the buggy"),
+        (blind, right, "is worse than counting lines"),
+        (right, right, "does about as well as counting lines"),
+    ):
+        last = as_text(Backtest(samples, [0, 400], {"la": counted, "default": own}, [], []), 0).split("\n")[-1]
+        assert last.startswith(f"Here `default` {sentence}") and "of the named causes against" in last
 
 
 def test_an_unknown_classifier_or_revision_is_refused(work):

@@ -255,15 +255,20 @@ def test_a_mined_table_outlives_a_respelt_header_and_a_wrong_date(work, tmp_path
     assert changed.mature == clean.mature and abs(changed.found - clean.found).max() <= 3
 
 
-def test_trees_that_are_far_better_take_over_from_the_shipped_model():
+@pytest.mark.parametrize(("edge", "heard"), [(0, False), (0.5, False), (4, True)])
+def test_only_trees_that_are_far_better_change_the_shipped_ranking(edge, heard):
     rng = np.random.default_rng(0)
-    labels = rng.random(200) < 0.2
-    shipped = rng.normal(labels - 2.0)
-    shares = [
-        _mix(np.column_stack([np.ones(200), trees, shipped]), labels, np.ones(200), 80)[1]
-        for trees in (rng.normal(labels - 2.0), rng.normal(4.0 * labels - 3, 0.5))
-    ]
-    assert shares[0] < 0.4 and shares[1] > 1
+    labels = rng.random(600) < 0.2
+    opinions = np.column_stack([np.ones(600), rng.normal(edge * labels - 2.0), rng.normal(labels - 2.0)])
+    _, trees, shipped = _mix(opinions, labels, np.ones(600), np.array_split(np.arange(600), 3))
+    assert trees > shipped if heard else trees == 0 < shipped
+
+
+def test_trees_that_fail_in_one_period_are_not_heard():
+    rng = np.random.default_rng(0)
+    labels, edge = rng.random(600) < 0.2, np.repeat([4, 4, -1], 200)
+    opinions = np.column_stack([np.ones(600), rng.normal(edge * labels - 2.0), rng.normal(labels - 2.0)])
+    assert _mix(opinions, labels, np.ones(600), np.array_split(np.arange(600), 3))[1] == 0
 
 
 def test_a_file_is_called_fault_prone_only_after_the_training(work):
