@@ -7,12 +7,12 @@ describes the author: experience added no accuracy, and the same change should s
 
 from collections.abc import Sequence
 
-from jitpredict.features.names import CONTENT, LOGIC, PLACE, PROJECT, REWORK
+from jitpredict.features.names import LOGIC, PROJECT, REWORK
 
-CHANGE_FEATURES = (*LOGIC, *REWORK, "code_la", "fix")
+CHANGE_FEATURES = (*LOGIC, *REWORK, "fix")
 """Those that tell one change from another of the same day."""
 DEFAULT_FEATURES = (*CHANGE_FEATURES, *PROJECT)
-_RISING = frozenset({*CONTENT, *PLACE, *CHANGE_FEATURES, "project_fix_rate"})
+_RISING = frozenset({*CHANGE_FEATURES, "project_fix_rate"})
 IDLE = 0.002
 """The probability of a change without production code. Only a message that names such a commit blames it."""
 

@@ -20,8 +20,10 @@ _FEWEST_BUGGY = 100
 _FULL_WEIGHT_ROWS, _MOST_ROWS = 2000, 600_000
 """A repository counts as no more than this many rows; and of all together, only this many are used."""
 _RANKED_ROWS = 500
-_TREE_SHARE, _NAMED_SHARE = 0.6, 0.6
+_TREE_SHARE, _NAMED_SHARE = 0.6, 0.65
 """The trees' share of what is learned from all labels, and the named causes' share of the whole."""
+_LEAST_DELETION_SLOPE = 0.15
+"""No fix can blame a line that is gone, so the labels miss most of the harm that deletions do."""
 
 
 def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int) -> Model:
@@ -60,6 +62,8 @@ def _formula(
     if sum(labels.sum() for labels in named) >= FEWEST_NAMED:
         slopes, tree_weight = slopes * (1 - _NAMED_SHARE), tree_weight * (1 - _NAMED_SHARE)
         slopes[:own] += _NAMED_SHARE * named_slopes(standard[:, :own], named, rising[:own])
+    deleted = DEFAULT_FEATURES.index("logic_ld")
+    slopes[deleted] = max(slopes[deleted], _LEAST_DELETION_SLOPE * scales[deleted])
     score = tree_weight * sum(tree.predict(X) for tree in trees) + standard @ slopes
     intercept, scale = fit_logistic(with_intercept(score), y, weights, [0, 1], 1, [0, 1]).tolist()
     boosted = trees_data("boosted", trees, [np.arange(X.shape[1])] * len(trees), scale * tree_weight)

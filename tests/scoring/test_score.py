@@ -86,7 +86,7 @@ def test_adding_code_never_lowers_the_risk(either):
 def test_no_feature_that_grows_with_added_code_lowers_the_risk(planted):
     """On rows far from any that the models were fitted to."""
     rng = random.Random(0)
-    growing = NAMES[NAMES.index("code_la") : NAMES.index("project_fix_rate")]
+    growing = [name for name in NAMES[NAMES.index("code_la") :] if name not in ("project_heat", "depth")]
     for model in (shipped_model(), load_model(str(live_model(planted.repo)))):
         for _ in range(300):
             row = [int(rng.lognormvariate(0, 2)) for _ in NAMES]
