@@ -53,7 +53,9 @@ class Miner:
         return digest.row._replace(
             features=self._digester.features(digest, now, parent, experience, lineages, owners),
             suspects=tuple(
-                tuple(each) for each, owner in zip(found, owners, strict=True) if len(owner.commit.parents) < 2
+                tuple(each)
+                for each, owner in zip(found, owners, strict=True)
+                if len(owner.commit.parents) < 2
             ),
         )
 

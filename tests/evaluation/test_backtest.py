@@ -95,14 +95,18 @@ def test_the_text_shows_each_measure_with_its_interval(work):
 def test_the_text_ends_by_comparing_the_model_with_counting_lines():
     rows = np.arange(400)
     labels, features = rows % 10 == 0, np.ones((400, len(FEATURES)))
-    samples = Samples(features, rows, np.where(labels, rows, NEVER), rows, (), np.where(rows % 20, NEVER, rows))
+    samples = Samples(
+        features, rows, np.where(labels, rows, NEVER), rows, (), np.where(rows % 20, NEVER, rows)
+    )
     right, blind = (Prediction(scores, scores, scores > 0.5) for scores in (labels * 0.9, np.full(400, 0.1)))
     for own, counted, sentence in (
         (right, blind, "is better than counting lines (`la`): its riskiest tenth held 100% of the buggy"),
         (blind, right, "is worse than counting lines"),
         (right, right, "does about as well as counting lines"),
     ):
-        last = as_text(Backtest(samples, [0, 400], {"la": counted, "default": own}, [], []), 0).split("\n")[-1]
+        last = as_text(Backtest(samples, [0, 400], {"la": counted, "default": own}, [], []), 0).split("\n")[
+            -1
+        ]
         assert last.startswith(f"Here `default` {sentence}") and "of the named causes against" in last
 
 
