@@ -22,8 +22,6 @@ _FULL_WEIGHT_ROWS, _MOST_ROWS = 2000, 600_000
 _RANKED_ROWS = 500
 _TREE_SHARE, _NAMED_SHARE = 0.6, 0.65
 """The trees' share of what is learned from all labels, and the named causes' share of the whole."""
-_LEAST_DELETION_SLOPE = 0.15
-"""No fix can blame a line that is gone, so the labels miss most of the harm that deletions do."""
 
 
 def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int) -> Model:
@@ -62,8 +60,6 @@ def _formula(
     if sum(labels.sum() for labels in named) >= FEWEST_NAMED:
         slopes, tree_weight = slopes * (1 - _NAMED_SHARE), tree_weight * (1 - _NAMED_SHARE)
         slopes[:own] += _NAMED_SHARE * named_slopes(standard[:, :own], named, rising[:own])
-    deleted = DEFAULT_FEATURES.index("logic_ld")
-    slopes[deleted] = max(slopes[deleted], _LEAST_DELETION_SLOPE * scales[deleted])
     score = tree_weight * sum(tree.predict(X) for tree in trees) + standard @ slopes
     intercept, scale = fit_logistic(with_intercept(score), y, weights, [0, 1], 1, [0, 1]).tolist()
     boosted = trees_data("boosted", trees, [np.arange(X.shape[1])] * len(trees), scale * tree_weight)
