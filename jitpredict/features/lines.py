@@ -48,8 +48,8 @@ def line_features(files: Sequence[FileChange]) -> Iterator[tuple[int, int, tuple
                         b"=" in code,
                         not DEFINING.isdisjoint(line_words),
                         seen[key] > 1,
-                        key[-1] in b"{:",
-                        key[-1] in b",",
+                        key.endswith((b"{", b":")),
+                        key.endswith(b","),
                         *around,
                     ),
                 )
