@@ -42,7 +42,7 @@ def test_staged_committed_and_mined_metrics_agree(work):
 
 def test_harmless_changes_raise_no_alarm(either):
     repo = either
-    repo.commit(files={"src/big.py": BRANCHY})
+    repo.commit(files={"src/big.py": BRANCHY, FRAGILE: text(repo, FRAGILE) + BRANCHY.replace("a", "y")})
     assert scored(repo)[0]["verdict"] == "buggy"
     changes = {
         "docs": {"docs/guide.md": BRANCHY, "README.md": BRANCHY},
