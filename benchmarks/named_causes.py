@@ -20,7 +20,7 @@ from jitpredict.scoring.model.file import load_model, shipped_model
 from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
-_MEASURES = ("named in top 10%", "named AUC", "own labels AP", "own labels AUC")
+_MEASURES = ("named in top 10%", "named AUC", "own labels AP", "own labels AUC", "own labels in top 10%")
 
 
 def measure(path: str, model_path: str | None) -> list[float]:
@@ -38,6 +38,7 @@ def measure(path: str, model_path: str | None) -> list[float]:
         *(measures.auc(named, scores) for scores in both),
         *(rankings.average_precision(labels, scores) for scores in both),
         *(measures.auc(labels, scores) for scores in both),
+        *(rankings.caught(labels, scores, 0.1) for scores in both),
     ]
 
 
