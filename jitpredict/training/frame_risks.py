@@ -23,7 +23,12 @@ def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
         risks = expit(np.array([model.log_odds(row) for row in values.tolist()], float))
         named = [model.band(risk) for risk in risks]
     else:
-        rows = _numbers(frame, model.features).reindex(columns=list(NAMES)).to_numpy()
+        sizes = ["code_la", "code_ld"] if model.data.get("idle") else []  # They tell a change without code.
+        rows = (
+            _numbers(frame, list(dict.fromkeys(model.features + sizes)))
+            .reindex(columns=list(NAMES))
+            .to_numpy()
+        )
         risks, scale = probabilities(model, rows), Scale.of_model(model, Settings().budget)
         named = [scale.rate(model, row)[0] for row in rows.tolist()]
     bands = pd.Series(named, frame.index, "str")

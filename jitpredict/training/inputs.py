@@ -1,7 +1,7 @@
 """What the default models learn from.
 
 They rest on logic, so docs, lock files, constants and type hints do little to a score. Whatever grows with
-a change is constrained to raise the risk, so adding or deleting more never makes it look safer. Nothing
+a change is constrained to raise the risk, so adding or deleting more does not make it look safer. Nothing
 describes the author: experience added no accuracy, and the same change should score the same for anyone.
 """
 

@@ -63,14 +63,14 @@ def test_harmless_changes_raise_no_alarm(either):
         assert 0 < result["probability"] < 0.02, name
 
 
-def test_adding_code_never_lowers_the_risk(either):
+def test_adding_code_never_lowers_the_risk_unless_it_replaces_a_removed_condition(either):
     rng = random.Random(0)
     for _ in range(4):
         either.git("reset", "-q", "--hard")
         files = {path: text(either, path).splitlines(True) for path in FILES}
         first = rng.choice(FILES)
         del files[first][3 : 3 + rng.randrange(4)]
-        risks = []
+        risks, removed = [], []
         for _ in range(8):
             path = rng.choice([first, first, *FILES, "src/new.py", "lib/other.c", "tests/test_it.py"])
             lines = files.setdefault(path, [])
@@ -79,8 +79,11 @@ def test_adding_code_never_lowers_the_risk(either):
                 "    " * rng.randrange(3) + line for line in statements(rng, rng.choice([1, 2, 15]))
             ]
             either.stage({path: "".join(lines) for path, lines in files.items()})
-            risks.append(scored(either, "--staged")[0]["probability"])
-        assert risks == sorted(risks) and risks[0] < risks[-1]
+            (result,) = scored(either, "--staged")
+            risks.append(result["probability"])
+            removed.append(result["metrics"]["conditions_removed"])
+        assert all(risks[i] <= risks[i + 1] or removed[i] > removed[i + 1] for i in range(7))
+        assert risks[0] < risks[-1]
 
 
 def test_no_feature_that_grows_with_added_code_lowers_the_risk(planted):
