@@ -8,12 +8,20 @@ from typing import NamedTuple
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
 from jitpredict.diff.kinds import PRODUCTION
-from jitpredict.diff.languages import extension
-from jitpredict.features.statements import CONDITIONS, MANAGES_MEMORY, MEMORY, logic_test, type_hint
+from jitpredict.diff.languages import PYTHON, extension
+from jitpredict.features.statements import (
+    CONDITIONS,
+    MANAGES_MEMORY,
+    MEMORY,
+    PYTHON_ANNOTATION,
+    logic_test,
+    type_hint,
+)
 from jitpredict.features.words import code_words, renamed_lines
 
 _LONGEST = 400
 """Only this many bytes of a line are read."""
+_MOST_ANNOTATED = 60
 _STRING = re.compile(rb""""[^"\n]*+"|'[^'\n]*+'""")
 _UNDERSCORE_AS_SPACE = bytes.maketrans(b"_", b" ")
 
@@ -50,6 +58,8 @@ def read_logic(files: Sequence[FileChange]) -> list[Logic]:
             ]
             if hint and added and deleted:
                 added, deleted = _without_hinted(hint, edit, added, deleted)
+            if language in PYTHON and edit.old_count and (added or deleted):
+                added, deleted = _without_annotated(edit, added, deleted)
             if added or deleted:
                 found.append(Logic(index, language, edit, added, deleted))
     return found
@@ -68,6 +78,24 @@ def _without_hinted(
     )
     same = set(new.values()).intersection(old.values())
     return [i for i in added if new[i] not in same], [i for i in deleted if old[i] not in same]
+
+
+def _without_annotated(edit: Edit, added: list[int], deleted: list[int]) -> tuple[list[int], list[int]]:
+    """New annotations make statements wrap anew, so each line is sought in all of the other side."""
+    if edit.old_count + edit.new_count > _MOST_ANNOTATED or edit.added.count(b":") < edit.deleted.count(b":"):
+        return added, deleted
+    (new, gained), (old, had) = _unannotated(edit.new_keys), _unannotated(edit.old_keys)
+    if gained <= had:
+        return added, deleted
+    all_new, all_old = b"".join(new), b"".join(old)
+    return [i for i in added if new[i] not in all_old], [i for i in deleted if old[i] not in all_new]
+
+
+def _unannotated(keys: list[bytes]) -> tuple[list[bytes], int]:
+    """Without round brackets and commas too, which wrapping and casts add; and the number of annotations."""
+    text = b"\n".join(key[:_LONGEST] for key in keys)
+    text, count = re.subn(PYTHON_ANNOTATION, lambda found: b"\n" * found[0].count(10), text)
+    return text.translate(None, b"(),").split(b"\n"), count
 
 
 def logic_features(files: Sequence[FileChange]) -> tuple[dict[str, float], list[int]]:

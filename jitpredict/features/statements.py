@@ -52,8 +52,9 @@ _DECLARATIONS = (
 )
 _PYTHON_DECLARATIONS = (
     rb"if (?:\w+\.)?TYPE_CHECKING|@(?:\w+\.)?overload|def .*: \.\.\.|\) *+->|\w++ = (?:\w+\.)?TypeVar\(",
-    rb"_?[A-Z][a-z]\w*+ = (?:(?:t\.|typing\.)?[A-Z]\w*+\[[^(]*+|int|str|bytes|float)$",
+    rb"_?[A-Z]\w*+ = (?:(?:t\.|typing\.)?[A-Z]\w*+\[[^(]*+|int|str|bytes|float)$",
     rb"[\w*, ]*+: [^(=]++=" + _LITERALS,
+    rb"(?:[\w*]++, )++[\w*]++: [^(]*+$",  # Parameters on a line of their own.
 )
 _TYPED_SIGNATURE = (
     rb"(?!(?:new|%s)\b)[\w<>\[\]]++ [\w *&<>\[\]:,]*?\w\((?!.*(?:=>|\{.*;))" % b"|".join(sorted(KEYWORDS)),
@@ -73,6 +74,10 @@ _HINTS = (
     (PYTHON, rb"^([\w.]++):[^=]++(?==)()"),
     (JAVASCRIPT, rb"\((\w++)%s\)(?==>)|(%s)%s" % (_TYPE, _TYPED, _TYPE)),
 )
+_SUBSCRIPT = rb"\[(?:[^][]++|%s)*+\]"
+_PYTHON_TYPE = rb'[A-Za-z"](?:[\w."|]++|%s)*+' % (_SUBSCRIPT % (_SUBSCRIPT % (_SUBSCRIPT % rb"\[[^][]*+\]")))
+PYTHON_ANNOTATION = rb"(?m)(?<=\w):%s(?=[=,)]|$)|->%s|(?<![\w.])(?:\w+\.)?cast\(%s," % ((_PYTHON_TYPE,) * 3)
+"""An annotation or a cast in lines without whitespace. It may run over several lines."""
 
 
 @cache

@@ -48,6 +48,10 @@ def changed(repo, before, after):
         ("a.py", "def f(a):\n    b = g(a)\n", "def f(a: int) -> None:\n    b: list[int] = g(a)\n"),
         ("a.ts", "const b = xs.map((a) => g(a, 1))\n", "const b: B[] = xs.map((a: A) => g(a, 1))\n"),
         ("a.py", "go()\n", "go()\n" + "".join(f"CODE_{i} = {i}\n" for i in range(200))),
+        ("a.py", "hooks = load(a)\n", "hooks: t.Dict[\n    str, t.List[Hook]\n] = load(a)\n"),
+        ("a.py", "def f(s, *a):\n    g()\n", "def f(\n    s, b: t.Any = None, **k: t.Any\n):\n    g()\n"),
+        ("a.py", "run(host, port)\n", "run(t.cast(str, host), port)\n"),
+        ("a.py", "def f(a, b=_none):\n    g()\n", "def f(\n    a, b: t.Any = _none\n) -> None:\n    g()\n"),
         ("a.py", "def f():\n    pass\nif f():\n    x = f()\n", "def g():\n    pass\nif g():\n    x = g()\n"),
     ],
 )
@@ -64,6 +68,11 @@ def test_hints_constants_and_renames_are_code_but_not_logic(repo, path, before, 
 def test_another_call_or_value_is_no_rename(repo, before, after):
     row = changed(repo, {"a.py": before}, {"a.py": after})
     assert pick(row, "logic_la logic_ld") == (before.count("\n"),) * 2
+
+
+def test_a_change_beside_a_new_annotation_is_logic(repo):
+    row = changed(repo, {"a.py": "x = low(a)\n"}, {"a.py": "x: t.List[\n    int\n] = high(a)\n"})
+    assert pick(row, "logic_la logic_ld") == (1, 1)
 
 
 @pytest.mark.parametrize(
