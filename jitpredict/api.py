@@ -62,19 +62,22 @@ def score(
     revisions: str | Iterable[str] | None = None,
     *,
     staged: bool = False,
+    worktree: bool = False,
     model: Model | Path | None = None,
     progress: Progress = SILENT,
 ) -> list[Verdict]:
     """A verdict for each revision and each commit of an `A..B` range, then for the staged change if asked.
 
-    With neither: the staged change if there is one, else HEAD or what it merged.
+    `worktree` asks for all uncommitted work in place of the staged change.
+    With none of these: the staged change if there is one, else HEAD or what it merged.
     """
     project = open_project(repo)
     if isinstance(model, Model):
         chosen = model_file.for_commits(model)
     else:
         chosen = model_file.find_model(project, None if model is None else os.fspath(model))
-    return score_named(project, chosen, None if revisions is None else _listed(revisions), staged, progress)
+    named = None if revisions is None else _listed(revisions)
+    return score_named(project, chosen, named, staged, progress, worktree=worktree)
 
 
 def szz(

@@ -101,9 +101,9 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def label(verdict: Verdict) -> str:
+def label(verdict: Verdict, worktree: bool = False) -> str:
     """What to call a change in a list."""
     if verdict.commit is None:
-        return "staged:"
+        return "worktree:" if worktree else "staged:"
     subject = verdict.subject if len(verdict.subject) <= 50 else verdict.subject[:47] + "..."
     return f'{verdict.commit[:10]} "{subject}":'

@@ -1,7 +1,9 @@
-"""Scoring what a user names: revisions, ranges and the staged change."""
+"""Scoring what a user names: revisions, ranges, the staged change and uncommitted work."""
 
 from collections.abc import Sequence
 
+from jitpredict.errors import JitError
+from jitpredict.git.worktree import has_unstaged_work
 from jitpredict.history.history import History
 from jitpredict.mining.open_history import with_history
 from jitpredict.progress import Progress
@@ -11,6 +13,7 @@ from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 
 SHALLOW = "this clone is shallow, so scores lack history and may be too high; run `git fetch --unshallow`"
+UNSTAGED = "work that is not staged was left out; `jitpredict score --worktree` includes it"
 
 
 def score_named(
@@ -20,14 +23,19 @@ def score_named(
     staged: bool,
     progress: Progress,
     clean_lines: bool = True,
+    worktree: bool = False,
 ) -> list[Verdict]:
-    """With `named` None and no `staged`: the staged change if there is one, else HEAD or what it merged."""
+    """With nothing asked for: the staged change if there is one, else HEAD or what it merged."""
+    if staged and worktree:
+        raise JitError("the work tree includes what is staged; ask for one of the two")
     hashes = project.repository.expand(named or (), merges=True)
-    by_default = named is None and not staged
+    by_default = named is None and not staged and not worktree
+    if by_default and has_unstaged_work(project.repository):
+        progress.notice(UNSTAGED)
 
     def job(history: History) -> list[Verdict]:
         scorer = Scorer(history, model, clean_lines=clean_lines)
-        change = scorer.staged() if staged or by_default else None
+        change = scorer.worktree() if worktree else scorer.staged() if staged or by_default else None
         if by_default and change is None:
             head = project.repository.require_head()
             history.update([head])
@@ -39,6 +47,8 @@ def score_named(
             )
         if staged and change is None:
             progress.notice("nothing is staged")
+        if worktree and change is None:
+            progress.notice("there is no uncommitted work")
         verdicts = list(scorer.commits(hashes))
         if passed_over := set(hashes) - {verdict.commit for verdict in verdicts}:
             for commit in project.repository.resolve(spec for spec in named or () if ".." not in spec):

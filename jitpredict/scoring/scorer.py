@@ -16,6 +16,7 @@ from jitpredict.hazards.hazard import Change
 from jitpredict.history.digest import CommitReader
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
+from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, outline
 from jitpredict.scoring.peers import Peers
@@ -94,6 +95,17 @@ class Scorer:
                 self.resolution(commit._replace(parents=(*commit.parents, *merged))).hazards
             )
         return verdict
+
+    def worktree(self, message: str | None = None) -> Verdict | None:
+        """What `staged` would say after `git add --all`. None if nothing differs from HEAD."""
+        from jitpredict.git.worktree import all_staged  # The hook never needs these.
+        from jitpredict.mining.open_history import with_history
+
+        def job(history: History) -> Verdict | None:
+            return Scorer(history, self._model, self._clean_lines, settings=self._settings).staged(message)
+
+        with all_staged(self._history.project.repository) as repository:
+            return with_history(Project(repository), job, self._history.progress)
 
     def resolution(self, commit: Commit) -> Verdict:
         """For a merge or a resolved conflict: no score, and no hazards while the store lacks a parent."""

@@ -11,11 +11,12 @@ def score(
         list[str] | None, argument("Default: what is staged, else HEAD or what it merged.", "[REV | A..B]...")
     ] = None,
     staged: Annotated[bool, Option("Score what is staged.")] = False,
+    worktree: Annotated[bool, Option("Score all uncommitted work, untracked files included.")] = False,
     stdin: Annotated[bool, Option("Read one revision a line.")] = False,
     model: options.ModelPath = None,
     format: options.Format = "text",
 ) -> None:
-    """Score commits or staged changes, each from the history before it.
+    """Score commits or uncommitted changes, each from the history before it.
 
     Example: jitpredict score main..HEAD
     """
@@ -30,11 +31,12 @@ def score(
     project = open_project(location)
     chosen = find_model(project, model)
     named = [*(revisions or ()), *(sys.stdin.read().removeprefix("\ufeff").split() if stdin else [])]
+    asked = named if named or stdin else None
     verdicts = score_named(
-        project, chosen, named if named or stdin else None, staged, Console(), clean_lines=format == "json"
+        project, chosen, asked, staged, Console(), clean_lines=format == "json", worktree=worktree
     )
     if format == "json":
         sys.stdout.write(json_line({"commits": [as_data(verdict) for verdict in verdicts]}))
     else:
         colour = wants_colour(sys.stdout)
-        sys.stdout.writelines(render(verdict, label(verdict), colour) + "\n" for verdict in verdicts)
+        sys.stdout.writelines(render(v, label(v, worktree), colour) + "\n" for v in verdicts)
