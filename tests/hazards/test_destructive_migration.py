@@ -148,6 +148,7 @@ def test_a_sweep_is_one_fact(repo):
 
 
 EDITS = [
+    ("py", 'def fill(s):\n    s.execute(sa.text(«f→»"DELETE FROM a WHERE b = 1"))\n', False),
     ("go", 'func up(tx *Tx) {\n\t«note→notice»(tx)\n\ttx.Exec("UPDATE a SET b = 1")\n}\n', False),
     ("go", 'func up(tx *Tx) {\n\tnote(tx)\n\ttx.Exec("UPDATE a SET b = «1→2»")\n}\n', True),
     ("js", 'const a = require("«./a→../b»");\n' + KNEX % "knex.schema.createTable('a')", False),

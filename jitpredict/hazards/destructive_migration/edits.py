@@ -27,7 +27,7 @@ _OPERATION = (
     r"|(?i:\b(?:create|drop|add|alter|rename|remove|change|modify)[_ ]?(?:unique_?|join_|check_)?"
     r"(?:table|column|index|constraint|reference|foreign|primary|timestamps|field|enum)"
     r"|^(?:add|modify|remove) :)"
-    r"""|(?:\.|->)(?:string|text|(?:big|small|tiny)?[iI]nteger|boolean|decimal|timestamp|json)\(["']"""
+    r"""|(?:\.|->)(?:string|text|(?:big|small|tiny)?[iI]nteger|boolean|decimal|timestamp|json)\(["']\w+["'][,)]"""
 )
 _TEXT = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 _LIST = rf"[(\[](?:{_TEXT}|[^()\[\]]|[(\[](?:{_TEXT}|[^()\[\]])*+[)\]])*+[)\]]"

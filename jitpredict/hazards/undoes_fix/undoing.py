@@ -185,15 +185,13 @@ class _Judge:
         return False
 
     def _is_renaming(self, undoing: Undoing) -> bool:
-        """Whether one name gives way to another, as it does in places that the fix never touched."""
+        """Whether one name gives way to another, as it does in files that the fix never touched."""
         lost, gained = net_words([swap for _, swap in undoing.edits])
         if not len(lost) == len(names(lost)) == len(gained) == len(names(gained)) == 1:
             return False
-        (old,), (new,), own = lost, gained, {place.edit for place, _ in undoing.edits}
-        others = (
-            edit for edit in self._edits if edit not in own and old in edit.deleted and new in edit.added
-        )
-        nets = (net_words([self._swap(edit)]) for edit in others)
+        (old,), (new,), own = lost, gained, {place.path for place, _ in undoing.edits}
+        others = (e for file in self._change.files if file.patch.path not in own for e in file.edits)
+        nets = (net_words([self._swap(e)]) for e in others if old in e.deleted and new in e.added)
         return sum(old in net.lost and new in net.gained for net in nets) > 1
 
     def _went_with_its_code(self, undoing: Undoing) -> bool:

@@ -92,7 +92,8 @@ def _what(
             words = restored.intersection(line.words)
             if line.key in now.gained and (words or line.key in fixed.lost):
                 verb = "replaced" if any(part.old and part.new for part in undoing.parts) else "removed"
-                code = line.text if line.key in fixed.lost else b" ".join(w for w in line.words if w in words)
+                back = b" ".join(dict.fromkeys(word for word in line.words if word in words))
+                code = line.text if line.key in fixed.lost else back
                 what = f"puts back {_quote(code)} that {commit} {verb}"
                 rank = 2 if line.key in fixed.lost and names(line.words) else 1
                 choices.append(((rank, weight(words)), place.path, at + line.offset, what))
