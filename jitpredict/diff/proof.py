@@ -28,12 +28,31 @@ _MOST_STATEMENTS = 10_000
 
 def prove_edits(index: int, file: SourceFile, edits: list[Edit], whole: bool = False) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
+    if _only_edits_comments(file):
+        return
     proof = _Proof(index, file)
     starts = [edit.old for edit in edits]
     # In a formatter's run, git pairs lines that only look alike, so they cannot bound regions.
     for old, new in _whole(file) if whole else _regions(file):
         if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
             proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
+
+
+def _only_edits_comments(file: SourceFile) -> bool:
+    """Whether all edited lines are whole comments between tokens. A long table then need not be read."""
+    lexer, done = lexer_of(file.path), 0
+    if not lexer or any(any(edit.old_keys) or any(edit.new_keys) for edit in file.edits):
+        return False
+    for edit in file.edits:
+        above, done = file.old.lines[done : edit.old], edit.old + edit.old_count
+        sides = file.old.lines[edit.old : done], file.new.lines[edit.new : edit.new + edit.new_count]
+        if any(lexer.closed_lines(lines) != len(lines) for lines in (above, *sides)):
+            return False
+        if any(b"".join(lines[-1:]).rstrip().endswith(b"\\") for lines in (above, *sides)):
+            return False
+        if any(lexer.tokens(b"\n".join([*lines, b""])) for lines in sides):
+            return False
+    return True
 
 
 def _read(file: SourceFile, lines: list[bytes], span: range) -> _Statements:
