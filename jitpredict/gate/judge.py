@@ -8,6 +8,7 @@ from jitpredict.errors import JitError
 from jitpredict.gate.hazards import as_declared, at_head, with_resolutions
 from jitpredict.gate.head_lines import added_lines, place
 from jitpredict.gate.judgement import Judgement
+from jitpredict.gate.landed import is_release
 from jitpredict.gate.peers import request_scale
 from jitpredict.gate.ranges import Span
 from jitpredict.git.diffs import commit_patches
@@ -22,12 +23,14 @@ from jitpredict.scoring.acceptance import accepted_reason
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.place import first_function
+from jitpredict.scoring.review.guide import make_guide
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.settings import OWN_FILE, SHARED_FILE
 
 
-def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement:
+def judge(history: History, model: Model, span: Span, fail_on: str, as_scored: bool = False) -> Judgement:
+    """`as_scored`: compare a lone commit with other commits, as `score` does, and not with pull requests."""
     view = history.view
     if span.unknown:
         if fail_on != "never":
@@ -49,8 +52,8 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     _check_new_settings(history, span.head, patches)
     scorer = Scorer(history, model)
-    scale = request_scale(scorer.peers, history.node(span.base))
     is_one_commit = commits[span.head].parents == (span.base,) and len(patches) == len(whole)
+    scale = None if as_scored and is_one_commit else request_scale(scorer.peers, history.node(span.base))
     verdicts = list(scorer.commits(hashes, scale if is_one_commit else None))
 
     def score(start: str, part: list[Patch]) -> Verdict:
@@ -74,6 +77,8 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     functions = {name: first_function(lines, patches, history.blobs) for name, lines in places.items()}
     hazard_places = at_head(view, verdicts, change, span.head)
     judgement = Judgement(span, fail_on, verdicts, change, accepted, places, False, hazard_places, functions)
+    guide = make_guide(history, model, patches, history.node(span.base), span.head if is_one_commit else "")
+    judgement = judgement._replace(guide=guide, is_release=is_release(history, span))
     if judgement.outcome == "accepted" and span.head not in accepted:
         # Either diff of the files that grew may hold more than the new code, so both must reach the level.
         bounds = _since_acceptance(view, span, list(accepted), patches)

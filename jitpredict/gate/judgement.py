@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jitpredict.gate.ranges import Span
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.scoring.review.guide import Guide
 from jitpredict.scoring.verdict import Line, Verdict
 
 
@@ -25,6 +26,8 @@ class Judgement(NamedTuple):
     """The head's place for each hazard that only a commit has, unless its line is gone."""
     functions: Mapping[str | None, str] = {}
     """The function around the first line of each of `places`."""
+    guide: Guide = Guide()
+    is_release: bool = False
 
     @property
     def unaccepted(self) -> list[Verdict]:

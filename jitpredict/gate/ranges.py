@@ -23,19 +23,25 @@ class Span(NamedTuple):
     """Why the change could not be found, if the span is empty in its stead."""
     hint: str = ""
     """What the user should know if the change fails."""
+    from_tag: bool = False
+    """Whether the user named its start by a tag."""
 
 
 def find_span(repository: Repository, given: str | None, env: Mapping[str, str]) -> Span:
+    """As `locate_span`, but the clone must hold all the history behind it."""
+    span = locate_span(repository, given, env)
+    Clone(repository, remedies(env)).require_whole(span.target, span.head, span.rules)
+    return span
+
+
+def locate_span(repository: Repository, given: str | None, env: Mapping[str, str]) -> Span:
     """The range that is `given`, else the CI service's, else what the checked-out branch adds."""
     clone = Clone(repository, remedies(env))
     if given:
-        span = _given(clone, given)
-    elif (event := read_event(env)) is None:
-        span = _checked_out(clone, in_ci=bool(env.get("CI")))
-    else:
-        span = _proposed(clone, event) if isinstance(event, Proposal) else _pushed(clone, event)
-    clone.require_whole(span.target, span.head, span.rules)
-    return span
+        return _given(clone, given)
+    if (event := read_event(env)) is None:
+        return _checked_out(clone, in_ci=bool(env.get("CI")))
+    return _proposed(clone, event) if isinstance(event, Proposal) else _pushed(clone, event)
 
 
 def _between(clone: Clone, target: str, head: str) -> Span:
@@ -49,7 +55,10 @@ def _given(clone: Clone, text: str) -> Span:
     target, dots, head = text.partition("..." if "..." in text else "..")
     if not dots:
         raise JitError(f"{text!r} is not a range; write BASE..HEAD, such as {text}..HEAD")
-    return _between(clone, clone.need(target or "HEAD"), clone.need(head or "HEAD"))
+    is_name = target and "~" not in target and "^" not in target
+    tag = clone.find(f"refs/tags/{target.removeprefix('refs/').removeprefix('tags/')}") if is_name else None
+    span = _between(clone, tag or clone.need(target or "HEAD"), clone.need(head or "HEAD"))
+    return span._replace(from_tag=bool(tag))
 
 
 def _proposed(clone: Clone, event: Proposal) -> Span:

@@ -163,6 +163,11 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
     """For a failed change: how to go ahead, and the command for it."""
     if judgement.outcome != "failed":
         return None
+    if judgement.is_release:
+        return (
+            "These commits have landed, so leave them as they are. To see what to read and test first:",
+            f"jitpredict review {judgement.span.base[:10]}..{judgement.span.head[:10]}",
+        )
     trailer = f'"{TRAILER}: <reason>"'
     names = [str(verdict.commit)[:10] for verdict in judgement.unaccepted]
     hazardous = judgement.change and judgement.change.without_score().reaches(judgement.fail_on)

@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from jitpredict.cli import options
-from jitpredict.cli.options import Option
+from jitpredict.cli.options import Option, argument
 from jitpredict.errors import JitError
 
 if TYPE_CHECKING:
@@ -14,6 +14,9 @@ _LISTED = 20
 
 def files(
     location: str,
+    paths: Annotated[
+        list[str] | None, argument("Show the past fixes of these files, by function.", "[PATH]...")
+    ] = None,
     data: Annotated[str | None, Option("Judge the rows of this table instead.", "TABLE")] = None,
     label: options.Label = None,
     format: options.Format = "text",
@@ -29,25 +32,36 @@ def files(
         Literal["default", "tnb", "tv"], Option("An ensemble, Threshold Naive Bayes or Threshold Voting.")
     ] = "default",
     top: Annotated[
-        int | None, Option(f"Files to list; 0 for all. Default: {_LISTED}, in JSON all.", "N", min=0)
+        int | None,
+        Option(f"Files or functions to list; 0 for all. Default: {_LISTED}, in JSON all.", "N", min=0),
     ] = None,
     rev: options.Rev = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
 ) -> None:
-    """List the fault-prone files, with the thresholds that each exceeds.
+    """List the fault-prone files, with the thresholds that each exceeds, or the past fixes of some.
 
     Example: jitpredict files --snapshot v2.0 --top 10
     """
     from jitpredict.output.console import Console
+    from jitpredict.project import open_project
+
+    console, listed = Console(), _LISTED if top is None else top or None
+    if paths:
+        if (data, label, snapshot, classifier) != (None, None, None, "default"):
+            raise JitError("--data, --label, --snapshot and --classifier rank files; drop them or the paths")
+        from jitpredict.files.past_fixes import past_fixes
+        from jitpredict.output.past_fixes import fixes_json, fixes_text
+
+        found = past_fixes(open_project(location), paths, rev, console)
+        print(fixes_json(found, top or None) if format == "json" else fixes_text(found, listed), end="")
+        return
     from jitpredict.output.files import as_json, as_text
 
-    console = Console()
     if data is None:
         if label is not None:
             raise JitError("--label names a column of a table; add --data TABLE")
         from jitpredict.files.saved_survey import saved_survey
-        from jitpredict.project import open_project
 
         project = open_project(location)
         start = None if snapshot is None else _snapshot(project.repository, snapshot)
@@ -64,7 +78,7 @@ def files(
     if format == "json":
         print(as_json(survey, top or None), end="")
     else:
-        print(as_text(survey, _LISTED if top is None else top or None), end="")
+        print(as_text(survey, listed), end="")
 
 
 def _snapshot(repository: "Repository", text: str) -> str | datetime | None:

@@ -1,0 +1,37 @@
+import sys
+from typing import Annotated, Literal
+
+from jitpredict.cli import options
+from jitpredict.cli.options import Option, argument
+
+
+def review(
+    location: str,
+    revisions: Annotated[
+        str | None,
+        argument(
+            "Default: what this branch adds, else what is staged, else the last commit.", "[A..B | REV]"
+        ),
+    ] = None,
+    staged: Annotated[bool, Option("Review what is staged.")] = False,
+    worktree: Annotated[bool, Option("Review all that differs from HEAD, untracked files too.")] = False,
+    model: options.ModelPath = None,
+    format: Annotated[Literal["text", "markdown", "json"], Option("How to print the result.")] = "text",
+) -> None:
+    """Say what to read first in a change or a release.
+
+    Example: jitpredict review main..HEAD
+    """
+    from jitpredict.gate.review import run_review
+    from jitpredict.output.console import Console
+    from jitpredict.output.review import review_data, review_markdown, review_text
+    from jitpredict.output.safe import json_line
+    from jitpredict.project import open_project
+    from jitpredict.scoring.model.file import find_model
+
+    project = open_project(location)
+    found = run_review(project, find_model(project, model), revisions, staged, worktree, Console())
+    if format == "json":
+        sys.stdout.write(json_line(review_data(found)))
+    else:
+        sys.stdout.write(review_text(found) if format == "text" else review_markdown(found))

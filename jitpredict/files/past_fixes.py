@@ -1,0 +1,101 @@
+"""The past fixes of named files, by function. Like the hook, it needs only the standard library."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jitpredict.errors import JitError
+from jitpredict.git.patches import decode_path
+from jitpredict.git.repository import Repository
+from jitpredict.history.history import History
+from jitpredict.mining.open_history import with_history
+from jitpredict.progress import Progress
+from jitpredict.project import Project
+from jitpredict.scoring.review.past_fixes import FilePast, PastFix
+
+_MOST_FILES = 500
+
+
+class FixedFunction(NamedTuple):
+    name: str | None
+    """None for code outside any function, and for functions that are gone."""
+    line: int | None
+    """Its first line, from 1."""
+    fixes: list[PastFix]
+    """The newest first."""
+
+
+class FixedFile(NamedTuple):
+    path: str
+    """From the repository's root."""
+    fixes: list[PastFix]
+    functions: list[FixedFunction]
+    """Those that were ever fixed, the most often fixed first."""
+    committed: bool = True
+
+
+def past_fixes(
+    project: Project, paths: Sequence[str], rev: str | None, progress: Progress
+) -> list[FixedFile]:
+    """A folder stands for its files that were ever fixed."""
+    repository = project.repository
+    (head,) = repository.resolve([rev or "HEAD"])
+    named = dict(_find(repository, head, path, rev) for path in paths)
+    blobs = {path: blob for found in named.values() for path, blob in found.items()}
+    if len(blobs) > _MOST_FILES:
+        raise JitError(f"that is {len(blobs):,} files, and the limit is {_MOST_FILES}; name fewer")
+
+    def job(history: History) -> list[FixedFile]:
+        history.update([head])
+        found = [_fixed_file(history, head, path, blob) for path, blob in blobs.items()]
+        listed = [file for file in found if file.fixes or file.path in named]
+        quiet = (name for name, held in named.items() if not any(file.path in held for file in listed))
+        return listed + [FixedFile(name, [], []) for name in quiet]
+
+    found = with_history(project, job, progress)
+    if repository.is_cut_short([head]):
+        progress.notice("this clone is shallow, so older fixes are missing; run `git fetch --unshallow`")
+    return found
+
+
+def _find(repository: Repository, head: str, given: str, rev: str | None) -> tuple[str, dict[str, str]]:
+    """The path's name from the root, and the blob of each file at or under it; none if it is not committed.
+
+    A path is read from the current folder, as git reads it, and failing that from the root.
+    """
+    root = repository.work_tree
+    starts = dict.fromkeys((repository.cwd, root)) if root else {}
+    places = [os.path.join(start, given) for start in starts]
+    real = [os.path.realpath(place) for place in places]
+    names = [os.path.relpath(place, root) for place in real if _is_within(place, root)] if root else [given]
+    names = [posixpath.normpath(name.replace(os.sep, "/")) for name in names if given and "\0" not in given]
+    for name in (name for name in names if not name.startswith(("/", "../")) and name != ".."):
+        listing = repository.view.run("--literal-pathspecs", "ls-tree", "-r", "-z", head, "--", name)
+        entries = (entry.partition(b"\t") for entry in listing.split(b"\0") if entry)
+        if found := {decode_path(p): info.split()[2].decode() for info, _, p in entries if b" blob " in info}:
+            return name, found
+        if root and rev is None and os.path.isfile(os.path.join(root, name)):
+            return name, {name: ""}
+    raise JitError(f"there is no file {given!r} in {rev or 'this repository'}; check the path")
+
+
+def _is_within(path: str, root: str | None) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(root or "", ""))
+
+
+def _fixed_file(history: History, head: str, path: str, blob: str) -> FixedFile:
+    if not blob or not history.blobs.line_count(blob):
+        return FixedFile(path, [], [], bool(blob))
+    past = FilePast(history, history.node(head), path, blob)
+    past.read_all()
+    found = [
+        FixedFunction(f.name, f.lines.start + 1, fixes)
+        for f in past.source.functions
+        if (fixes := past.fixes(f))
+    ]
+    found.sort(key=lambda function: (-len(function.fixes), -function.fixes[0].time))
+    placed = {fix for function in found for fix in function.fixes}
+    if rest := [fix for fix in past.fixes(None) if fix not in placed]:
+        found.append(FixedFunction(None, None, rest))
+    return FixedFile(path, sorted({*placed, *rest}, key=lambda fix: (-fix.time, fix.commit)), found)

@@ -1,0 +1,102 @@
+"""`review` from start to end: the gate's reading of a change, with nothing to pass or fail."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from jitpredict.errors import JitError
+from jitpredict.gate.judge import judge
+from jitpredict.gate.judgement import Judgement
+from jitpredict.gate.ranges import Span, locate_span
+from jitpredict.git.diffs import staged_patches
+from jitpredict.git.repository import Repository
+from jitpredict.hazards.hazard import Hazard
+from jitpredict.history.history import History
+from jitpredict.mining.open_history import with_history
+from jitpredict.progress import Progress
+from jitpredict.project import Project
+from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.request import SHALLOW
+from jitpredict.scoring.review.guide import Stop, make_guide
+from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.verdict import Verdict
+
+
+class Review(NamedTuple):
+    of: str
+    """"range", "staged" or "worktree"."""
+    base: str | None
+    head: str | None
+    """None for work that is not committed."""
+    commits: list[Verdict]
+    """As `score` gives them."""
+    change: Verdict | None
+    """All of it as one diff. None if there is nothing to review."""
+    hazards: Sequence[Hazard] = ()
+    """Those of the change as a whole, gravest first."""
+    read_first: Sequence[Stop] = ()
+    others: int = 0
+    """How many more places have changed code."""
+    is_release: bool = False
+
+
+def as_review(judgement: Judgement) -> Review:
+    span, change = judgement.span, judgement.change
+    hazards = change.hazards if change else ()
+    return Review(
+        "range",
+        span.base,
+        span.head,
+        judgement.commits,
+        change,
+        hazards,
+        *judgement.guide,
+        judgement.is_release,
+    )
+
+
+def run_review(
+    project: Project, model: Model, revisions: str | None, staged: bool, worktree: bool, progress: Progress
+) -> Review:
+    """With nothing named: what the branch adds, else what is staged, else the last commit."""
+    repository = project.repository
+    if (revisions is not None) + staged + worktree > 1:
+        raise JitError("a review is of a range, of what is staged, or of the work tree; choose one")
+    span = None if staged or worktree else _span(repository, revisions)
+
+    def job(history: History) -> Review:
+        if span is None:
+            return _uncommitted(history, model, worktree)
+        return as_review(judge(history, model, span, "never", as_scored=True))
+
+    review = with_history(project, job, progress)
+    if review.change and repository.is_cut_short([c for c in (review.head or review.base,) if c]):
+        progress.notice(SHALLOW)
+    return review
+
+
+def _span(repository: Repository, revisions: str | None) -> Span | None:
+    if revisions is None:
+        with suppress(JitError):
+            if (span := locate_span(repository, None, os.environ)).base != span.head:
+                return span
+        if staged_patches(repository):
+            return None
+        revisions = "HEAD"
+    if ".." not in revisions:
+        (commit,) = repository.resolve([revisions])
+        if not repository.view.run("rev-parse", f"{commit}^@"):
+            raise JitError(f"{commit[:10]} has no parent here to compare it with; `score` can judge it")
+        revisions = f"{commit}^..{commit}"
+    return locate_span(repository, revisions, os.environ)
+
+
+def _uncommitted(history: History, model: Model, worktree: bool) -> Review:
+    repository, scorer = history.project.repository, Scorer(history, model)
+    of, head = "worktree" if worktree else "staged", repository.head
+    change = scorer.staged()
+    if change is None:
+        return Review(of, head, None, [], None)
+    guide = make_guide(history, model, staged_patches(repository), history.node(head) if head else None)
+    return Review(of, head, None, [change], change, change.hazards, *guide)

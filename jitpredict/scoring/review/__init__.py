@@ -1,0 +1,1 @@
+"""The guide to a change: which of its functions to read, in what order, and how each was fixed before."""
