@@ -23,6 +23,8 @@ from jitpredict.scoring.verdict import Verdict
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from jitpredict.files.past_fixes import FixedFile
+    from jitpredict.gate.review import Review
     from jitpredict.labels.likeliest_cause import Finding
     from jitpredict.training.repository import Trained
 
@@ -72,12 +74,35 @@ def score(
     With none of these: the staged change if there is one, else HEAD or what it merged.
     """
     project = open_project(repo)
-    if isinstance(model, Model):
-        chosen = model_file.for_commits(model)
-    else:
-        chosen = model_file.find_model(project, None if model is None else os.fspath(model))
+    chosen = _model(project, model)
     named = None if revisions is None else _listed(revisions)
     return score_named(project, chosen, named, staged, progress, worktree=worktree)
+
+
+def review(
+    repo: Path = ".",
+    revisions: str | None = None,
+    *,
+    staged: bool = False,
+    worktree: bool = False,
+    model: Model | Path | None = None,
+    progress: Progress = SILENT,
+) -> "Review":
+    """What to read first in an `A..B` range, a commit, the staged change or all uncommitted work."""
+    from jitpredict.gate.review import run_review
+
+    project = open_project(repo)
+    return run_review(project, _model(project, model), revisions, staged, worktree, progress)
+
+
+def past_fixes(
+    repo: Path, paths: Path | Iterable[Path], *, rev: str | None = None, progress: Progress = SILENT
+) -> "list[FixedFile]":
+    """The past fixes of each of these files, by function."""
+    from jitpredict.files.past_fixes import find_past_fixes
+
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return find_past_fixes(open_project(repo), [os.fspath(path) for path in named], rev, progress)
 
 
 def szz(
@@ -175,6 +200,12 @@ def load_model(path: Path) -> Model:
 def save_model(model: Model, path: Path) -> None:
     """As a file that `--model` takes."""
     model_file.save_model(model, os.fspath(path))
+
+
+def _model(project: Project, model: Model | Path | None) -> Model:
+    if isinstance(model, Model):
+        return model_file.for_commits(model)
+    return model_file.find_model(project, None if model is None else os.fspath(model))
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:

@@ -35,7 +35,7 @@ class FixedFile(NamedTuple):
     committed: bool = True
 
 
-def past_fixes(
+def find_past_fixes(
     project: Project, paths: Sequence[str], rev: str | None, progress: Progress
 ) -> list[FixedFile]:
     """A folder stands for its files that were ever fixed."""

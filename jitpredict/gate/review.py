@@ -11,6 +11,7 @@ from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span, locate_span
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.repository import Repository
+from jitpredict.git.worktree import all_staged
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.mining.open_history import with_history
@@ -63,11 +64,14 @@ def run_review(
     repository = project.repository
     if (revisions is not None) + staged + worktree > 1:
         raise JitError("a review is of a range, of what is staged, or of the work tree; choose one")
-    span = None if staged or worktree else _span(repository, revisions)
+    if worktree:
+        with all_staged(repository) as scratch:
+            return run_review(Project(scratch), model, None, True, False, progress)._replace(of="worktree")
+    span = None if staged else _span(repository, revisions)
 
     def job(history: History) -> Review:
         if span is None:
-            return _uncommitted(history, model, worktree)
+            return _staged(history, model)
         return as_review(judge(history, model, span, "never", as_scored=True))
 
     review = with_history(project, job, progress)
@@ -92,11 +96,10 @@ def _span(repository: Repository, revisions: str | None) -> Span | None:
     return locate_span(repository, revisions, os.environ)
 
 
-def _uncommitted(history: History, model: Model, worktree: bool) -> Review:
-    repository, scorer = history.project.repository, Scorer(history, model)
-    of, head = "worktree" if worktree else "staged", repository.head
-    change = scorer.staged()
+def _staged(history: History, model: Model) -> Review:
+    repository = history.project.repository
+    head, change = repository.head, Scorer(history, model).staged()
     if change is None:
-        return Review(of, head, None, [], None)
+        return Review("staged", head, None, [], None)
     guide = make_guide(history, model, staged_patches(repository), history.node(head) if head else None)
-    return Review(of, head, None, [change], change, change.hazards, *guide)
+    return Review("staged", head, None, [change], change, change.hazards, *guide)

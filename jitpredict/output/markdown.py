@@ -18,6 +18,6 @@ def escaped(text: str) -> str:
 
 
 def code(text: str) -> str:
-    """A code span, unless the text could end it, or would act where a bot quotes the span without its marks."""
+    """A code span, unless the text could end it, or would act if it were quoted without its marks."""
     text = plain(text).strip()[:_MAX_CHARACTERS]
     return escaped(text) if not text or _LIVE_OUTSIDE_A_SPAN.search(text) else f"`{text}`"
