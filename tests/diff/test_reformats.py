@@ -352,7 +352,7 @@ def test_inline_tests_count_as_tests_in_a_verdict(repo):
     body = "".join(f"    if a > {n} {{ step_{n}(a) }}\n" for n in range(60))
     repo.commit("Start", {"src/a.rs": f"fn f() {{\n{body}}}\n\n{RUST}"})
     (found,) = repo.json("score", "HEAD")["commits"]
-    assert found["reasons"][0].startswith("64 lines of code") and "no test" not in found["reasons"][0]
+    assert found["reasons"][0].startswith("62 lines of new logic") and "no test" not in found["reasons"][0]
 
 
 def test_a_formatter_run_may_wrap_a_union_of_types(repo):
