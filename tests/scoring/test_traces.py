@@ -92,6 +92,10 @@ stack backtrace:
     argv=0x7ff) at ../main.c:30""",
         [("", None, "raise"), ("lib/parse.c", 12, "parse"), ("../main.c", 30, "main")],
     ),
+    "no symbols": (
+        "#4  0x00007f in resolve\n==1==    by 0x48E1: url_new (in /lib/liburl.so.4)",
+        [("", None, "resolve"), ("", None, "url_new")],
+    ),
     "sanitizers": (
         """a.c:3:9: runtime error: overflow
     #0 0x4f in ns::Buf::get(int, char) const /src/buf.cc:8:3

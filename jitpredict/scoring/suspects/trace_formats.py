@@ -23,7 +23,7 @@ _LINE = r"(?P<line>\d{1,9})(?!\d)"
 _DRIVE = r"(?:[A-Za-z]:[\\/])?"
 _WORD_PATH = rf"(?<![^\s'\"(])(?P<path>{_DRIVE}[^\s:'\"(]++)"
 _SPACED_PATH = rf"(?<![^\s'\"(])(?P<path>{_DRIVE}(?:(?:(?<=:[\\/])|/)[^:\t]{{1,300}}+|[^\s:'\"(]++))"
-_NATIVE = r"(?<![\w#])#\d{1,6}:? ++(?:0x[0-9a-f]++ ++(?:in )?)?"
+_NATIVE = r"^(?>.*?(?<![\w#])#\d{1,6}:? ++)(?:0x[0-9a-f]++ ++(?:in )?)?"
 _SYMBOL = r"(?:\(anonymous namespace\)::)?(?P<function>[A-Za-z_][\w:~.$]*+)"
 _SOURCE = r"(?P<path>[^\s():]++)(?<=[A-Za-z])"
 
@@ -68,6 +68,8 @@ FORMATS = (
     _format(rf"(?<!\S)(?P<function>[^\s@]*+)@(?P<path>\S{{1,500}}?):{_LINE}:\d++$"),
     # A native frame without a source file
     _format(rf"{_NATIVE}{_SYMBOL} ?(?:\(.{{0,500}}\) from |\(\)$|\(\S{{1,300}}\+0x)"),
+    _format(rf"(?:at|by) 0x[0-9A-Fa-f]++: {_SYMBOL} \(in "),
+    _format(rf"#\d{{1,6}} ++0x[0-9a-f]++ in {_SYMBOL}$"),
 )
 
 # A line that names the function of a frame whose place follows: Go, Rust, a wrapped gdb frame.

@@ -40,7 +40,8 @@ def read_trace(text: str) -> list[Frame]:
             chains.append([deque()])
         for pattern, reverse in formats.FORMATS:
             if found := pattern.search(line):
-                frame, heading = _frame(found, heading), ""
+                frame = _frame(found, heading)
+                heading = "" if frame.path else frame.function
                 # Ruby's reversed trace ends in an ordinary line, which is the innermost.
                 continues = outermost_first and ":in " in line
                 if reverse and not outermost_first and chains[-1][-1]:
