@@ -11,6 +11,9 @@ inputs:
   train:
     description: If true, each push to the default branch trains a model, which pull requests get from the cache.
     default: "false"
+  comment:
+    description: If true, keeps the summary as one comment on the pull request. The job needs write access to pull-requests.
+    default: "false"
   path:
     description: Where the repository is checked out.
     default: .
@@ -123,10 +126,13 @@ runs:
         JITPREDICT: ${{ steps.install.outputs.jitpredict }}
         FAIL_ON: ${{ inputs.fail-on }}
         RANGE: ${{ inputs.range }}
+        COMMENT: ${{ inputs.comment }}
+        GITHUB_TOKEN: ${{ inputs.comment == 'true' && github.token || '' }}
       run: |
         args=(${FAIL_ON:+"--fail-on=$FAIL_ON"} ${RANGE:+-- "$RANGE"})
-        status=0
-        "$JITPREDICT" gate "${args[@]}" || status=$?
+        status=0 comment=
+        if [[ "$COMMENT" = [Tt][Rr][Uu][Ee] ]]; then comment=--comment; fi
+        "$JITPREDICT" gate $comment "${args[@]}" || status=$?
         if [ "$status" -le 1 ]; then
           sarif="$RUNNER_TEMP/jitpredict.sarif"
           "$JITPREDICT" gate --format=sarif "${args[@]}" > "$sarif" || [ $? = 1 ]

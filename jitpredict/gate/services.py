@@ -83,7 +83,7 @@ def _unless_zeros(commit: str) -> str:
 
 
 def _github_event(env: Mapping[str, str]) -> Proposal | Push:
-    event = _load(env.get("GITHUB_EVENT_PATH", ""))
+    event = load_event(env.get("GITHUB_EVENT_PATH", ""))
 
     def field(path: str, needed: bool = False) -> str:
         value: Any = event
@@ -121,7 +121,7 @@ def _github_event(env: Mapping[str, str]) -> Proposal | Push:
     )
 
 
-def _load(path: str) -> dict[str, Any]:
+def load_event(path: str) -> dict[str, Any]:
     try:
         event = json.loads(read_bytes(path) or b"")
     except (ValueError, RecursionError):

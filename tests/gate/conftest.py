@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from github_server import GitHub
 from repos import code
 
 
@@ -11,6 +12,12 @@ def repo(repo):
     repo.commit("Add a helper", {"helper.py": code("helper", 5)})
     repo.git("checkout", "-q", "-b", "topic")
     return repo
+
+
+@pytest.fixture
+def hub():
+    with GitHub() as server:
+        yield server
 
 
 @pytest.fixture

@@ -51,6 +51,7 @@ def step(repo, tools, tmp_path):
             "steps.install.outputs.jitpredict": "jitpredict",
             "github.event.repository.default_branch": "main",
             "github.token": "",
+            "inputs.comment == 'true' && github.token || ''": "job-token" if "comment" in inputs else "",
             "github.event.pull_request.head.sha || github.event.before": inputs.get("commit", ""),
             "steps.python.outputs.python-path": inputs.get("python", ""),
         }
@@ -78,6 +79,14 @@ def test_the_action_fails_a_risky_pull_request(step, event):
     assert Path(event["GITHUB_STEP_SUMMARY"]).read_text().count("FAILED") == 1
     assert json.loads(Path(outputs["sarif-file"]).read_text())["runs"][0]["results"][0]["level"] == "error"
     assert step("gate", event, **{"fail-on": "never"})[0].returncode == 0
+
+
+def test_the_action_comments_only_if_asked(repo, step, event, hub):
+    env = event | hub.serve_event(event)
+    assert (step("gate", env)[0].returncode, hub.requests) == (1, [])
+    done, outputs = step("gate", env, comment="true")
+    assert (done.returncode, done.stderr, hub.writes) == (1, "", ["POST"]) and outputs["sarif-file"]
+    assert Path(event["GITHUB_STEP_SUMMARY"]).read_text().endswith(hub.comments[0]["body"].partition("\n")[2])
 
 
 def test_inputs_stay_text(repo, step, event):

@@ -26,6 +26,9 @@ def gate(
     format: Annotated[
         str | None, Option("Default: github on GitHub Actions, else text.", "|".join(FORMATS))
     ] = None,
+    comment: Annotated[
+        bool, Option("On GitHub Actions, keep the Markdown as one comment on the pull request.")
+    ] = False,
 ) -> int:
     """Point out risky commits, and pass or fail a change as a whole.
 
@@ -40,4 +43,9 @@ def gate(
         raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
     judgement = run_gate(location, revisions, fail_on, model, Console())
     import_module(f"jitpredict.output.gate.{format}").write(judgement, sys.stdout)
+    if comment:
+        from jitpredict.output.pull_request_comment import keep_comment
+
+        sys.stdout.flush()
+        keep_comment(judgement, os.environ, Console())
     return int(judgement.outcome == "failed")
