@@ -191,6 +191,14 @@ def test_damaged_traces_give_only_the_repositorys_files():
                 "/go/pkg/mod/x.org/other@v1.0.0/client.go": None,
             },
         ),
+        (
+            "main.go cmd/root.go dec/read.go",
+            {
+                "/go/src/x.org/other/cmd/root.go": None,
+                "/go/src/x.org/mine/dec/read.go": "dec/read.go",
+                "/go/src/x.org/mine/main.go": "main.go",
+            },
+        ),
         ("vendor/x.org/v/v.go", {"/b/vendor/x.org/v/v.go": "vendor/x.org/v/v.go"}),
         (
             "lib/a.c lib/util.c tools/util.c lib/raise.c x/b.c y/b.c",

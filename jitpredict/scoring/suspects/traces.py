@@ -142,7 +142,7 @@ def _files(wanted: set[str], paths: Collection[str]) -> dict[str, str]:
             and ("/" in inside or file.removesuffix(inside) in ("", "src/", "lib/"))
         ]:
             matches[path] = _Match(files, inside.count("/") + 1, installed[0])
-    return _choose(_installed_project(unnamed.values(), matches) or matches)
+    return _choose(_installed_project(unnamed.values(), matches) or _one_go_module(matches))
 
 
 def _endings(path: str) -> list[str]:
@@ -181,6 +181,16 @@ def _installed_project(
         if len(found) == len(package) and fit > most:
             best, most = found, fit
     return best
+
+
+def _one_go_module(matches: dict[str, _Match]) -> dict[str, _Match]:
+    """Go prints one folder before all of a module's files, so the folder that fits best is the project's."""
+    fit: Counter[str] = Counter()
+    for path, match in matches.items():
+        if path.endswith(".go"):
+            fit[match.root] += match.depth
+    most = max(fit.values(), default=0)
+    return {path: m for path, m in matches.items() if not path.endswith(".go") or fit[m.root] == most}
 
 
 def _choose(matches: dict[str, _Match]) -> dict[str, str]:
