@@ -50,7 +50,11 @@ def _first(lines: list[str], most: int) -> list[str]:
 def _sections(release: Release) -> list[tuple[str, list[Item]]]:
     sections = [
         ("Known bugs that it ships (a later fix names the commit)", _bugs(release.known_bugs), _MOST),
-        ("Likely bugs (guessed from the lines that a later fix changes)", _bugs(release.likely_bugs), _MOST_GUESSES),
+        (
+            "Likely bugs (guessed from the lines that a later fix changes)",
+            _bugs(release.likely_bugs),
+            _MOST_GUESSES,
+        ),
         ("Not searched", [[sentence(limit)] for limit in release.limits], _MOST),
         ("Migrations", list(map(_migration, release.migrations)), _MOST),
         ("Dependency jumps", [[f"{f.path}:{f.line} {f.message}"] for f in release.dependencies], _MOST),
@@ -88,7 +92,9 @@ def release_data(release: Release) -> dict[str, Any]:
     return {
         "known_bugs": [bug._asdict() for bug in release.known_bugs],
         "likely_bugs": [bug._asdict() for bug in release.likely_bugs],
-        "migrations": [m._asdict() | {"dangers": list(map(_fact_data, m.dangers))} for m in release.migrations],
+        "migrations": [
+            m._asdict() | {"dangers": list(map(_fact_data, m.dangers))} for m in release.migrations
+        ],
         "dependencies": list(map(_fact_data, release.dependencies)),
         "areas": [area._asdict() for area in release.areas],
         "limits": release.limits,

@@ -59,6 +59,14 @@ def test_a_cause_that_the_fix_does_not_name_is_a_guess(start):
     assert (release.known_bugs, pairs(release.likely_bugs)) == ([], [(cause, fix)])
 
 
+def test_new_work_that_names_a_commit_is_a_fix_only_if_it_tells_of_a_regression(start):
+    cause = start.commit("Count the items", {"a.py": BROKEN})
+    start.git("branch", "release")
+    start.commit(f"Add a total\n\nFollow-up to {cause[:8]}.", {"c.py": code("c", 3)})
+    fix = start.commit(f"Support empty lists\n\nRegression since {cause[:8]}.", {"a.py": MENDED})
+    assert pairs(notes(start).known_bugs) == [(cause, fix)]
+
+
 def test_a_fix_on_remote_branches_is_told_once(shipped, tmp_path):
     shipped.git("checkout", "-q", "-b", "hotfix")
     shipped.git("cherry-pick", shipped.fix)
@@ -132,7 +140,9 @@ def test_a_bounded_search_says_so(shipped, monkeypatch, module, limit):
 def test_migrations_and_dependencies_are_net_over_the_range(repo):
     repo.commit("Start", {"requirements.txt": "flask==1.0\nclick==7.0\n", "a.py": code("a", 3)})
     repo.git("tag", "v1")
-    repo.commit("Upgrade", {"requirements.txt": "flask==2.0\nclick==8.0\n", "migrations/3_try.sql": "SELECT 1;\n"})
+    repo.commit(
+        "Upgrade", {"requirements.txt": "flask==2.0\nclick==8.0\n", "migrations/3_try.sql": "SELECT 1;\n"}
+    )
     repo.commit("Again", {"requirements.txt": "flask==3.0\nclick==7.0\n", "migrations/3_try.sql": None})
     repo.commit("Migrate", {"migrations/4_add.sql": "CREATE TABLE t (a int);\n"})
     repo.commit("Migrate", {"migrations/5_drop.sql": "DROP TABLE users;\n"})

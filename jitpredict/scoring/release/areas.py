@@ -41,7 +41,9 @@ def areas_to_test(history: History, verdicts: Sequence[Verdict]) -> list[Area]:
     areas = []
     for path, risks in by_area.items():
         top, flagged = max(risks, key=risks.__getitem__), sum(coded[c].band != "low" for c in risks)
-        areas.append(Area(path, sum(risks.values()) / (total or 1), len(risks), flagged, top, coded[top].subject))
+        areas.append(
+            Area(path, sum(risks.values()) / (total or 1), len(risks), flagged, top, coded[top].subject)
+        )
     return sorted(areas, key=lambda area: (-area.share, area.path))[:_MOST_AREAS]
 
 

@@ -1,5 +1,6 @@
 """The commits of a range whose fix exists elsewhere, and is neither merged nor cherry-picked."""
 
+import re
 from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from jitpredict.history.graph import contains
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.blamed_lines import Suspect
+from jitpredict.labels.finder import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
 from jitpredict.progress import SILENT
@@ -18,6 +20,7 @@ from jitpredict.scoring.release.later import later_commits
 
 MOST_RANKED = 200
 _LIKELY = 0.5
+_REGRESSION = re.compile(r"(?i)\b(?:regress(?:ion|ed)|broken?)\b")
 
 
 class KnownBug(NamedTuple):
@@ -94,7 +97,7 @@ class _Search:
                 unnamed.append(fix)
         if len(unnamed) > MOST_RANKED:
             self.limits.append(
-                f"causes were guessed only for the first {MOST_RANKED} of {len(unnamed):,} fixes that name none"
+                f"only the first {MOST_RANKED} of {len(unnamed):,} fixes that name no cause were traced"
             )
         return [*named, *self._guesses(unnamed[:MOST_RANKED])]
 
@@ -105,7 +108,14 @@ class _Search:
         routine: dict[int, bool] = {}
         for found, _ in self._labeller.find([node.number for node in nodes], rows):
             routine[found.number] = routine.get(found.number, True) and found.routine
-        return ((n, row, routine[n.number]) for n, row in zip(nodes, rows, strict=True) if n.number in routine)
+        for node, row in zip(nodes, rows, strict=True):
+            # "Support empty names" reads as new work, until its body says "Regression since 8f71d0fd".
+            message = self._commits[node.hash].message or ""
+            if row.references and changes_code(row) and _REGRESSION.search(message):
+                routine.setdefault(node.number, True)
+        return (
+            (n, row, routine[n.number]) for n, row in zip(nodes, rows, strict=True) if n.number in routine
+        )
 
     def _guesses(self, fixes: list[Node]) -> Iterator[_Link]:
         for done, finding in enumerate(CauseFinder(self._history, self._labeller).findings(fixes), 1):

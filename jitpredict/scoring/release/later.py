@@ -28,14 +28,18 @@ def later_commits(repository: Repository, head: str, shipped: Sequence[Commit]) 
     tips, limits = _tips(repository, head)
     feed = as_lines([*tips, f"^{head}"])
     options = "--date-order", "--reverse", "--timestamp", "--parents", "--stdin"
-    graph = [line.split() for line in repository.view.run("rev-list", *options, feed=feed).decode().splitlines()]
+    graph = [
+        line.split() for line in repository.view.run("rev-list", *options, feed=feed).decode().splitlines()
+    ]
     parents = {name: above for _, name, *above in graph}
     # A commit that is older than the whole range is neither a copy nor a fix, unless its clock was wrong.
     start = min(commit.authored for commit in shipped)
     after = _descendants(parents, {head, *(commit.hash for commit in shipped)})
     names = [name for time, name, *_ in graph if name in after or int(time) >= start]
     if len(names) > MOST_COMMITS:
-        limits.append(f"only the first {MOST_COMMITS:,} of {len(names):,} later commits were searched for fixes")
+        limits.append(
+            f"only the first {MOST_COMMITS:,} of {len(names):,} later commits were searched for fixes"
+        )
         names = sorted(names, key=lambda name: name not in after)[:MOST_COMMITS]
     read = {commit.hash: commit for commit in read_log(repository.view, names, walk=False)}
     commits = [read[name] for name in parents if name in read]
