@@ -18,6 +18,7 @@ from jitpredict.mining.open_history import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.release import Release, release_notes
 from jitpredict.scoring.request import SHALLOW
 from jitpredict.scoring.review.guide import Stop, make_guide
 from jitpredict.scoring.scorer import Scorer
@@ -40,6 +41,8 @@ class Review(NamedTuple):
     others: int = 0
     """How many more places have changed code."""
     is_release: bool = False
+    release: Release | None = None
+    """For a release, and for any other range that ships a bug whose fix exists."""
 
 
 def as_review(judgement: Judgement) -> Review:
@@ -72,7 +75,12 @@ def run_review(
     def job(history: History) -> Review:
         if span is None:
             return _staged(history, model)
-        return as_review(judge(history, model, span, "never", as_scored=True))
+        found = as_review(judge(history, model, span, "never", as_scored=True))
+        if found.change is None:
+            return found
+        notes = release_notes(history, span.target, span.head, found.commits)
+        is_wanted = found.is_release or notes.known_bugs or notes.likely_bugs
+        return found._replace(release=notes if is_wanted else None)
 
     review = with_history(project, job, progress)
     if review.change and repository.is_cut_short([c for c in (review.head or review.base,) if c]):

@@ -8,6 +8,7 @@ from jitpredict.output.data import as_data, hazard_data
 from jitpredict.output.dates import day
 from jitpredict.output.hazards import distinct
 from jitpredict.output.markdown import code, escaped
+from jitpredict.output.release import release_data, release_markdown, release_text
 from jitpredict.output.safe import plain
 from jitpredict.output.text import hazard_lines, headline, label, not_scored, score_line, sentence
 from jitpredict.scoring.reasons import counted
@@ -96,7 +97,7 @@ def review_text(review: Review) -> str:
     blocks = [
         f"jitpredict review: {_summary(review)}",
         _text_block("Hazards", _hazards(review)),
-        # The notes on a release go here.
+        release_text(review.release) if review.release else "",
         _stops_text(review),
         _text_block("Risk", _risk(review)),
     ]
@@ -122,7 +123,7 @@ def guide_markdown(review: Review) -> list[str]:
     """The blocks that `review` and the gate share. Some may be empty."""
     return [
         markdown_block("Hazards", [f"- {escaped(line)}" for line in _hazards(review)]),
-        # The notes on a release go here.
+        release_markdown(review.release) if review.release else "",
         _stops_markdown(review),
     ]
 
@@ -156,5 +157,5 @@ def review_data(review: Review) -> dict[str, Any]:
         "hazards": [hazard_data(hazard) for hazard in review.hazards],
         "read_first": [stop_data(stop) for stop in review.read_first],
         "others": review.others,
-        # The notes on a release go here.
+        "release": release_data(review.release) if review.release else None,
     }

@@ -50,6 +50,21 @@ def test_a_named_cause_is_known_and_its_fix_is_the_commit_to_pick(shipped):
     assert notes(shipped, "main~1", base="release").known_bugs == []
 
 
+def test_a_review_of_a_release_has_the_notes_in_every_form(shipped):
+    shipped.commit("Add more", {"d.py": code("d", 3)})
+    shipped.git("tag", "v2")
+    release = jitpredict.review(shipped.path, "v1..v2").release
+    assert pairs(release.known_bugs) == [(shipped.cause, shipped.fix)]
+    assert shipped.json("review", "v1..v2")["release"] == release_data(release)
+    assert release_text(release) in shipped.run("review", "v1..v2").stdout
+    assert release_markdown(release) in shipped.run("review", "v1..v2", "--format", "markdown").stdout
+
+
+def test_another_range_has_the_notes_only_if_it_ships_a_bug(shipped):
+    assert jitpredict.review(shipped.path, "release~1..release").release.known_bugs
+    assert jitpredict.review(shipped.path, "main~3..main").release is None
+
+
 def test_a_cause_that_the_fix_does_not_name_is_a_guess(start):
     cause = start.commit("Count the items", {"a.py": BROKEN})
     start.git("branch", "release")
