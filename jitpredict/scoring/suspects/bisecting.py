@@ -1,0 +1,139 @@
+"""The state of a `git bisect`, and the commit to test next.
+
+Guessing costs at most `SPARE_BUILDS` more builds than plain bisect, whatever the history's shape. Beside the real
+search runs a plain one from the same start, which takes a step for free whenever the marks so far imply its answer.
+A guess is made only while the builds are fewer than the plain steps plus `SPARE_BUILDS`. Otherwise the plain search's
+own commit is tested, which adds one to both counts. So the builds never exceed that sum, and the plain search
+has taken no more steps than it needs to find the same commit.
+"""
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from jitpredict.errors import JitError
+from jitpredict.filesystem import read_bytes
+from jitpredict.git.repository import Repository
+from jitpredict.history import graph
+from jitpredict.history.history import History
+from jitpredict.history.store.records import Node
+
+SPARE_BUILDS = 3
+_DOUBT = 0.02
+"""The share of the probability that is spread evenly over the commits that remain."""
+_ENTRY = rb"(?m)^(?:# (\S+): \[([0-9a-f]{40,64})\]|git bisect start)"
+
+
+class Bounds(NamedTuple):
+    bad: str
+    good: tuple[str, ...]
+
+    def after(self, commit: str, is_bad: bool) -> "Bounds":
+        return Bounds(commit, self.good) if is_bad else Bounds(self.bad, (*self.good, commit))
+
+    def numbers(self, history: History) -> list[int]:
+        """The commits that may be the first bad one."""
+        good = graph.union([history.node(commit).ancestry for commit in self.good])
+        return [n for span in graph.difference(history.node(self.bad).ancestry, good) for n in span]
+
+
+class Bisect(NamedTuple):
+    steps: list[Bounds]
+    """At the start, and after each mark since."""
+    skipped: frozenset[str] = frozenset()
+    first_parent: bool = False
+
+    def commits(self) -> list[str]:
+        return list(dict.fromkeys(commit for bad, good in self.steps for commit in (bad, *good)))
+
+
+def read_bisect(repository: Repository) -> Bisect | None:
+    """None unless a bisect is under way, with a good and a bad commit."""
+
+    def read(name: str) -> bytes | None:
+        return read_bytes(os.path.join(repository.git_dir, name))
+
+    bad_term, good_term = (read("BISECT_TERMS") or b"bad good").split()
+    bounds, steps, skipped, started = Bounds("", ()), [], set(), False
+    for term, commit in re.findall(_ENTRY, read("BISECT_LOG") or b""):
+        if term in (bad_term, good_term):
+            bounds = bounds.after(commit.decode(), term == bad_term)
+        elif term == b"skip":
+            skipped.add(commit.decode())
+        started = started or not term  # The marks that `start` was given are logged before it.
+        if started and bounds.bad and bounds.good and bounds not in steps:
+            steps.append(bounds)
+    return Bisect(steps, frozenset(skipped), read("BISECT_FIRST_PARENT") is not None) if steps else None
+
+
+def plain_choice(history: History, bounds: Bounds, first_parent: bool = False) -> str:
+    """What `git bisect` would test."""
+    options = ["--first-parent"] if first_parent else []
+    return history.view.run("rev-list", "--bisect", *options, bounds.bad, "--not", *bounds.good).decode().strip()
+
+
+def next_commit(
+    history: History,
+    bisect: Bisect,
+    probabilities: Mapping[int, float],
+    plain: Callable[[History, Bounds, bool], str] = plain_choice,
+) -> str:
+    """`probabilities`: by commit number."""
+    now = bisect.steps[-1]
+    left = now.numbers(history)
+    testable = _testable(history, bisect, left)
+    spare, fallback = _spare_builds(history, bisect, lambda bounds: plain(history, bounds, bisect.first_parent))
+    if spare:
+        total = sum(probabilities.get(number, 0) for number in left) or 1
+        return _halving(testable, left, [probabilities.get(n, 0) / total + _DOUBT / len(left) for n in left])
+    if any(node.hash == fallback for node in testable):
+        return fallback
+    return _halving(testable, left, [1] * len(left))
+
+
+def _testable(history: History, bisect: Bisect, left: Sequence[int]) -> list[Node]:
+    node, bad = history.database.node, history.node(bisect.steps[-1].bad)
+    remaining = set(left) - {bad.number}
+    if bisect.first_parent:
+        chain = [bad]
+        while chain[-1].parents and chain[-1].parents[0] in remaining:
+            chain.append(node(chain[-1].parents[0]))
+        remaining = {each.number for each in chain[1:]}
+    if not remaining:
+        raise JitError(f"the bisect is over, and has found {bad.hash[:10]}; end it with `git bisect reset`")
+    if testable := [each for each in map(node, remaining) if each.hash not in bisect.skipped]:
+        return testable
+    raise JitError("only skipped commits are left to test; run this without --next to rank them")
+
+
+def _spare_builds(history: History, bisect: Bisect, choose: Callable[[Bounds], str]) -> tuple[int, str]:
+    """How many guesses are left, and the first commit of the plain search whose answer is not known."""
+    plain, spare = bisect.steps[0], SPARE_BUILDS + 1
+    asked = choose(plain)
+    for step in bisect.steps:
+        left = step.numbers(history)
+        spare -= 1
+        while asked and asked != plain.bad:
+            ancestry = history.node(asked).ancestry
+            answers = {graph.contains(ancestry, number) for number in left}
+            if len(answers) != 1:
+                break
+            plain, spare = plain.after(asked, answers.pop()), spare + 1
+            asked = choose(plain)
+        spare = max(0, spare)  # The user may have tested other commits than these.
+    return spare, asked
+
+
+def _halving(testable: Sequence[Node], numbers: Sequence[int], weights: Sequence[float]) -> str:
+    """The commit that, with its ancestors, comes nearest to half of the weight. `numbers` ascend."""
+    below = [0, *accumulate(weights)]
+
+    def imbalance(node: Node) -> tuple[float, str]:
+        spans = graph.intervals(node.ancestry)
+        held = sum(below[bisect_left(numbers, end)] - below[bisect_left(numbers, start)] for start, end in spans)
+        return round(abs(held - below[-1] / 2), 9), node.hash
+
+    return min(testable, key=imbalance).hash

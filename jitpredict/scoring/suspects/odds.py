@@ -1,0 +1,41 @@
+"""From the evidence to each commit's probability."""
+
+from collections.abc import Mapping, Sequence
+
+from jitpredict.labels.logit import Features, probabilities
+from jitpredict.scoring.suspects.weights import WEIGHTS
+
+Table = Sequence[Features]
+"""A row for each candidate."""
+
+
+def joined(own: Table, symptom: Table | None, place: Table | None) -> tuple[str, list[Features]]:
+    """Which weights suit these clues, and the features that they read."""
+    name = "both" if symptom and place else "symptom" if symptom else "place" if place else "none"
+    parts = filter(None, (own, symptom, place))
+    return name, [{k: v for part in row for k, v in part.items()} for row in zip(*parts, strict=True)]
+
+
+def chances(
+    own: Table,
+    symptom: Table | None,
+    place: Table | None,
+    weights: Mapping[str, Mapping[str, float]] = WEIGHTS,
+) -> list[float]:
+    """What they leave of 1 is the chance that the cause is older than the range."""
+    name, features = joined(own, symptom, place)
+    return probabilities(weights[name], features)
+
+
+def mixed(readings: Sequence[tuple[Sequence[float], float]]) -> list[float]:
+    """From the chances by each of several places, with how much it counts.
+
+    The odds against an older cause are averaged, so a place where nothing changed yields to one where something did.
+    """
+    whole = sum(weight for _, weight in readings)
+    odds = [0.0] * len(readings[0][0])
+    for found, weight in readings:
+        scale = weight / whole / max(1e-9, 1 - sum(found))
+        odds = [before + chance * scale for before, chance in zip(odds, found, strict=True)]
+    total = 1 + sum(odds)
+    return [each / total for each in odds]
