@@ -16,6 +16,7 @@ from benchmarks.szz_weights import named_causes
 from jitpredict.diff.edits import parse_edits
 from jitpredict.diff.kinds import PRODUCTION, FileKinds
 from jitpredict.git.diffs import commit_patches
+from jitpredict.history import graph
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.labels.logit import Choice, Features, fit
@@ -23,12 +24,11 @@ from jitpredict.labels.past_commits import PastCommits
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import open_project
 from jitpredict.scoring.model.file import shipped_model
+from jitpredict.scoring.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
 from jitpredict.scoring.suspects.commits import Candidate, read_candidates
 from jitpredict.scoring.suspects.evidence import own_evidence, symptom_evidence
 from jitpredict.scoring.suspects.odds import chances, joined
-from jitpredict.scoring.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
-from jitpredict.history import graph
-from jitpredict.scoring.suspects.places import Place, place_evidence
+from jitpredict.scoring.suspects.places import Place, of_file, place_evidence
 
 _RANGE, _SHORT_RANGE = 300, 40
 _MOST_INSIDE, _MOST_OLDER = 45, 12
@@ -36,7 +36,7 @@ _MOST_INSIDE, _MOST_OLDER = 45, 12
 _OLDER_SHARE = 0.2
 """How often a user is taken to be wrong that the cause lies in the range."""
 _PENALTY = 30.0
-_CLUES = {"none": (False, False), "symptom": (True, False), "place": (False, True), "both": (True, True)}
+_CLUES = ("none", "symptom", "file", "line", "symptom and file", "symptom and line")
 
 
 class Case(NamedTuple):
@@ -110,8 +110,8 @@ def cached(clone: Path, folder: Path | None) -> list[Case]:
 
 
 def tables(case: Case, clues: str) -> tuple[list[Features], list[Features] | None, list[Features] | None]:
-    symptom, place = _CLUES[clues]
-    return case.own, case.symptom if symptom else None, case.place if place else None
+    place = case.place if "line" in clues else list(map(of_file, case.place)) if "file" in clues else None
+    return case.own, case.symptom if "symptom" in clues else None, place
 
 
 def case_weights(cases: Sequence[Case]) -> list[float]:
@@ -144,7 +144,9 @@ def report_ranks(cases: Sequence[Case]) -> None:
     } | {f"clues: {clues}": [rank(c, chances(*tables(c, clues))) for c in cases] for clues in _CLUES}
     print(f"{len(cases)} causes; git blame of the line: {mean(c.blamed == c.cause for c in cases):.3f}")
     for name, found in ranks.items():
-        print(f"{name:22} first {mean(r == 1 for r in found):.3f}  top five {mean(r <= 5 for r in found):.3f}")
+        print(
+            f"{name:24} first {mean(r == 1 for r in found):.3f}  top five {mean(r <= 5 for r in found):.3f}"
+        )
 
 
 def report_calibration(cases: Sequence[Case], clues: str) -> None:
@@ -160,7 +162,7 @@ def report_calibration(cases: Sequence[Case], clues: str) -> None:
     for name, rows in sorted(said.items()):
         whole = sum(row[2] for row in rows)
         told, true = (sum(row[column] * row[2] for row in rows) / whole for column in (0, 1))
-        print(f"{clues:8}{name}: {len(rows):3} cases, said {told:.2f}, was {true:.2f}")
+        print(f"{clues:18}{name}: {len(rows):3} cases, said {told:.2f}, was {true:.2f}")
 
 
 def builds(history: History, case: Case, guesses: Iterable[Sequence[float]]) -> list[int]:
@@ -188,11 +190,13 @@ def report_builds(cases: Sequence[Case]) -> None:
     for clone in dict.fromkeys(case.clone for case in cases):
         with open_history(open_project(clone)) as history:
             own = [case for case in cases if case.clone == clone]
-            guesses = [[chances(*tables(case, clues)) for clues in ("symptom", "both")] for case in own]
+            guesses = [
+                [chances(*tables(case, clues)) for clues in ("symptom", "symptom and line")] for case in own
+            ]
             rows += [builds(history, c, [*guesses[at], guesses[at - 1][1]]) for at, c in enumerate(own)]
-    for column, name in enumerate(("plain bisect", "symptom", "both", "misleading")):
+    for column, name in enumerate(("plain bisect", "symptom", "symptom and line", "misleading")):
         extra = max(row[column] - row[0] for row in rows)
-        print(f"{name:14} {mean(row[column] for row in rows):.2f} builds, at most {extra} extra")
+        print(f"{name:18} {mean(row[column] for row in rows):.2f} builds, at most {extra} extra")
 
 
 def main() -> None:
@@ -207,7 +211,7 @@ def main() -> None:
         print(f"# {len(inside)} causes\nWEIGHTS =", {clues: fitted(cases, clues) for clues in _CLUES})
         return
     report_ranks(inside)
-    for clues in ("symptom", "both"):
+    for clues in ("symptom", "symptom and line"):
         report_calibration(cases, clues)
     report_builds(inside)
 

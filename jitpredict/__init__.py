@@ -13,6 +13,7 @@ __all__ = [
     "review",
     "save_model",
     "score",
+    "suspects",
     "szz",
     "train",
 ]
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
         review,
         save_model,
         score,
+        suspects,
         szz,
         train,
     )

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from jitpredict.files.past_fixes import FixedFile
     from jitpredict.gate.review import Review
     from jitpredict.labels.likeliest_cause import Finding
+    from jitpredict.scoring.suspects.search import Ranking
     from jitpredict.training.repository import Trained
 
 Path = str | os.PathLike[str]
@@ -119,6 +120,25 @@ def szz(
     if revisions is not None and not named:
         return []
     return with_history(project, lambda history: find_causes(history, named, references), progress)
+
+
+def suspects(
+    repo: Path = ".",
+    revisions: str | None = None,
+    *,
+    symptom: str = "",
+    at: str | Iterable[str] = (),
+    trace: str | None = None,
+    next: bool = False,
+    progress: Progress = SILENT,
+) -> "Ranking":
+    """The commits of a range, the likeliest cause of a failure first. `trace` is a stack trace's text."""
+    from jitpredict.scoring.suspects.search import find_suspects
+
+    places = _listed(at)
+    return with_history(
+        open_project(repo), lambda h: find_suspects(h, revisions, symptom, places, trace, next), progress
+    )
 
 
 def train(

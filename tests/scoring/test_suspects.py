@@ -42,7 +42,7 @@ def test_each_kind_of_clue_finds_the_cause(repo, cause, clue, reason):
     found = repo.json("suspects", *clue, feed=TRACE)
     first, chances = found["suspects"][0], [each["probability"] for each in found["suspects"]]
     assert (first["commit"], first["reasons"][0], found["range"]) == (cause, reason, "v1..HEAD")
-    assert len(chances) >= 10 and chances == sorted(chances, reverse=True) and chances[0] > 0.5
+    assert len(chances) >= 10 and chances == sorted(chances, reverse=True) and chances[0] > 3 * chances[1]
     assert sum(chances) + found["older"] == pytest.approx(1, abs=0.01)
 
 
@@ -95,7 +95,9 @@ def test_next_leads_a_bisect_with_its_own_terms_and_changes_nothing(repo, cause)
         repo.git("bisect", "fast" if is_good else "slow", tested[-1])
     assert sorted(tested) == sorted([cause, repo.git("rev-parse", f"{cause}^")])
     assert cause[:10] in repo.run("suspects", "--next", expect=2).stderr
-    assert [(each.commit, each.probability) for each in jitpredict.suspects(repo.path).suspects] == [(cause, 1)]
+    assert [(each.commit, each.probability) for each in jitpredict.suspects(repo.path).suspects] == [
+        (cause, 1)
+    ]
 
 
 def test_next_avoids_a_skipped_commit(repo, cause):

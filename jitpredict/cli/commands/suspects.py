@@ -45,5 +45,7 @@ def _read(path: str) -> str:
         with sys.stdin.buffer if path == "-" else open(path, "rb") as file:
             content = file.read(4 * (MAX_CHARACTERS + 2))
     except OSError as error:
-        raise JitError(f"cannot read the trace {path!r} ({error.strerror}); name a file, or - for stdin") from None
+        raise JitError(
+            f"cannot read the trace {path!r} ({error.strerror}); name a file, or - for stdin"
+        ) from None
     return without_utf16(content).decode("utf-8-sig", errors="replace")

@@ -1,10 +1,10 @@
 """The state of a `git bisect`, and the commit to test next.
 
-Guessing costs at most `SPARE_BUILDS` more builds than plain bisect, whatever the history's shape. Beside the real
-search runs a plain one from the same start, which takes a step for free whenever the marks so far imply its answer.
-A guess is made only while the builds are fewer than the plain steps plus `SPARE_BUILDS`. Otherwise the plain search's
-own commit is tested, which adds one to both counts. So the builds never exceed that sum, and the plain search
-has taken no more steps than it needs to find the same commit.
+Guessing costs at most `SPARE_BUILDS` more builds than plain bisect, whatever the history's shape. Beside the
+real search runs a plain one from the same start, which takes a step for free whenever the marks so far imply
+its answer. A guess is made only while the builds are fewer than the plain steps plus `SPARE_BUILDS`.
+Otherwise the plain search's own commit is tested, which adds one to both counts. So the builds never exceed
+that sum, and the plain search has taken no more steps than it needs to find the same commit.
 """
 
 import os
@@ -72,7 +72,9 @@ def read_bisect(repository: Repository) -> Bisect | None:
 def plain_choice(history: History, bounds: Bounds, first_parent: bool = False) -> str:
     """What `git bisect` would test."""
     options = ["--first-parent"] if first_parent else []
-    return history.view.run("rev-list", "--bisect", *options, bounds.bad, "--not", *bounds.good).decode().strip()
+    return (
+        history.view.run("rev-list", "--bisect", *options, bounds.bad, "--not", *bounds.good).decode().strip()
+    )
 
 
 def next_commit(
@@ -85,7 +87,9 @@ def next_commit(
     now = bisect.steps[-1]
     left = now.numbers(history)
     testable = _testable(history, bisect, left)
-    spare, fallback = _spare_builds(history, bisect, lambda bounds: plain(history, bounds, bisect.first_parent))
+    spare, fallback = _spare_builds(
+        history, bisect, lambda bounds: plain(history, bounds, bisect.first_parent)
+    )
     if spare:
         total = sum(probabilities.get(number, 0) for number in left) or 1
         return _halving(testable, left, [probabilities.get(n, 0) / total + _DOUBT / len(left) for n in left])
@@ -133,7 +137,9 @@ def _halving(testable: Sequence[Node], numbers: Sequence[int], weights: Sequence
 
     def imbalance(node: Node) -> tuple[float, str]:
         spans = graph.intervals(node.ancestry)
-        held = sum(below[bisect_left(numbers, end)] - below[bisect_left(numbers, start)] for start, end in spans)
+        held = sum(
+            below[bisect_left(numbers, end)] - below[bisect_left(numbers, start)] for start, end in spans
+        )
         return round(abs(held - below[-1] / 2), 9), node.hash
 
     return min(testable, key=imbalance).hash

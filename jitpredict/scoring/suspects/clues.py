@@ -30,11 +30,13 @@ def read_clues(history: History, end: str, symptom: str, at: list[str], trace: s
 
     frames = read_trace(trace)
     own = list(dict.fromkeys(locate(frames, files)))[:_MOST_FRAMES]
-    for rank, (path, line, function) in enumerate(own, 1):
+    for rank, (path, line, _) in enumerate(own, 1):
         note = "the top frame" if rank == 1 else f"frame {rank}"
-        places.append((Place(path, files[path], line, _own_name(function), note), rank**-0.5))
+        places.append((Place(path, files[path], line, note), rank**-0.5))
     if not own:
-        history.progress.notice("no frame of the trace names a file of this repository, so only its names count")
+        history.progress.notice(
+            "no frame of the trace names a file of this repository, so only its names count"
+        )
     names = dict.fromkeys(_own_name(frame.function) for frame in own or frames[:_MOST_FRAMES])
     return Clues(symptom, places, " ".join(names))
 

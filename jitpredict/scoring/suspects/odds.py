@@ -11,7 +11,10 @@ Table = Sequence[Features]
 
 def joined(own: Table, symptom: Table | None, place: Table | None) -> tuple[str, list[Features]]:
     """Which weights suit these clues, and the features that they read."""
-    name = "both" if symptom and place else "symptom" if symptom else "place" if place else "none"
+    known = ["symptom"] if symptom else []
+    if place:
+        known.append("line" if "owns_line" in place[0] else "file")
+    name = " and ".join(known) or "none"
     parts = filter(None, (own, symptom, place))
     return name, [{k: v for part in row for k, v in part.items()} for row in zip(*parts, strict=True)]
 
@@ -30,7 +33,7 @@ def chances(
 def mixed(readings: Sequence[tuple[Sequence[float], float]]) -> list[float]:
     """From the chances by each of several places, with how much it counts.
 
-    The odds against an older cause are averaged, so a place where nothing changed yields to one where something did.
+    The odds against an older cause are averaged, so a place where nothing changed counts for little.
     """
     whole = sum(weight for _, weight in readings)
     odds = [0.0] * len(readings[0][0])

@@ -12,6 +12,7 @@ from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
 from jitpredict.labels.changed_names import WORD
+from jitpredict.labels.logit import Features
 from jitpredict.labels.past_commits import PastCommits
 from jitpredict.labels.token_origins import Thread, follow, line_tokens, weight
 from jitpredict.scoring.suspects import terms
@@ -19,6 +20,15 @@ from jitpredict.scoring.suspects.commits import Candidate
 from jitpredict.scoring.suspects.evidence import Evidence, quoted
 
 _NEAR, _NAMES_WITHIN, _FAR = 10, 3, 1_000_000
+_OF_FILE = (
+    "file_changes",
+    "in_file",
+    "newest_in_file",
+    "rare_in_file",
+    "lines_in_file",
+    "created_file",
+    "in_folder",
+)
 
 
 class Place(NamedTuple):
@@ -26,8 +36,6 @@ class Place(NamedTuple):
     blob: str
     line: int | None
     """From 1."""
-    function: str = ""
-    """Used if the line is not known."""
     note: str = ""
     """What it is to the user, such as "the top frame"."""
 
@@ -51,11 +59,7 @@ class _Site:
         self.text = text.split(b"\n")
         self.owners = history.miner.revision(place.path, place.blob, end.ancestry).lineage.owners or ()
         self.line = place.line - 1 if place.line and place.line <= len(self.owners) else None
-        around = [
-            each
-            for each in (functions(place.path, text) if self.line is not None or place.function else ())
-            if (each.name == place.function if self.line is None else self.line in each.lines)
-        ]
+        around = [] if self.line is None else [f for f in functions(place.path, text) if self.line in f.lines]
         self.function = around[-1].name if around else ""
         body = around[-1].lines if around else range(0)
         self.in_function = Counter(owner >> SHIFT for owner in self.owners[body.start : body.stop])
@@ -115,8 +119,13 @@ def place_evidence(
         reasons = _reasons(place, site, number, touch, number in wrote)
         if not reasons and (call.found or name.rarest >= 1 / _NAMES_WITHIN):
             reasons = [f"it changes lines with {quoted(call.found or name.found)}, as at {_shown(place)}"]
-        found.append(Evidence(features, reasons))
+        found.append(Evidence(of_file(features) if site.line is None else features, reasons))
     return found
+
+
+def of_file(features: Features) -> Features:
+    """Those that need no line."""
+    return {name: features[name] for name in _OF_FILE}
 
 
 def _closeness(distance: int) -> float:

@@ -45,7 +45,9 @@ def searchable(text: bytes) -> bytes:
 
 def words(text: str) -> list[Term]:
     """Names are split into their parts, and words lose their endings."""
-    stems = {re.sub(_ENDING, "", part): part for part in _parts(text) if len(part) > 1 and part not in _COMMON}
+    stems = {
+        re.sub(_ENDING, "", part): part for part in _parts(text) if len(part) > 1 and part not in _COMMON
+    }
     return [Term(word, (_form(stem, word),)) for stem, word in stems.items()][:_MOST_TERMS]
 
 
