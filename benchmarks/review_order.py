@@ -31,7 +31,6 @@ ORDERS: dict[str, Callable[[Sequence[Piece]], Sequence[Piece]]] = {
     "diff": lambda pieces: pieces,
     "largest": lambda pieces: sorted(pieces, key=lambda p: -len(p.added)),
     "sum": lambda pieces: sorted(pieces, key=lambda p: -p.odds),
-    "root": lambda pieces: sorted(pieces, key=lambda p: -p.odds / len(p.added) ** 0.5),
     "mean": lambda pieces: sorted(pieces, key=lambda p: -p.odds / len(p.added)),
 }
 Blame = dict[Piece, int]

@@ -17,6 +17,12 @@ def cause(hazard: Hazard) -> tuple[str, str]:
     return hazard.kind, hazard.commit or hazard.path
 
 
+def unshared(own: Sequence[Hazard], whole: Sequence[Hazard]) -> list[Hazard]:
+    """The hazards of a commit that the change as a whole lacks."""
+    shared = set(map(cause, whole))
+    return [hazard for hazard in own if cause(hazard) not in shared]
+
+
 def as_declared(change: Verdict, verdicts: Sequence[Verdict], commits: Mapping[str, Commit]) -> Verdict:
     """The change has no message. What only declared reverts brought is a note, as it is in them."""
     if not change.has_grave_hazard:
@@ -45,8 +51,7 @@ def with_resolutions(scorer: Scorer, change: Verdict, verdicts: Sequence[Verdict
 
 def at_head(view: View, verdicts: Sequence[Verdict], change: Verdict, head: str) -> dict[Hazard, Line]:
     """The head's place for each hazard that only a commit has, unless its line is gone."""
-    shared = set(map(cause, change.hazards))
-    own = {v.commit: left for v in verdicts if (left := [h for h in v.hazards if cause(h) not in shared])}
+    own = {v.commit: left for v in verdicts if (left := unshared(v.hazards, change.hazards))}
     later = commit_patches(view, [f"{head} {commit}" for commit in own]) if own else ()
     return {
         hazard: line

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
+from jitpredict.gate.hazards import unshared
 from jitpredict.gate.judge import judge
 from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span, locate_span
@@ -40,6 +41,8 @@ class Review(NamedTuple):
     read_first: Sequence[Stop] = ()
     others: int = 0
     """How many more places have changed code."""
+    commit_hazards: Sequence[tuple[str, Hazard]] = ()
+    """Those that only a commit has, with its hash: it may undo a fix of the range, or have been put right."""
     is_release: bool = False
     release: Release | None = None
     """For a release, and for any other range that ships a bug whose fix exists."""
@@ -48,15 +51,24 @@ class Review(NamedTuple):
 def as_review(judgement: Judgement) -> Review:
     span, change = judgement.span, judgement.change
     hazards = change.hazards if change else ()
+    own = [
+        (str(verdict.commit), hazard._replace(path=place.path, line=place.line))
+        for verdict in sorted(judgement.commits, key=lambda verdict: verdict.urgency, reverse=True)
+        for hazard in unshared(verdict.hazards, hazards)
+        for place in [judgement.hazard_places.get(hazard) or hazard]
+    ]
+    stops, others = judgement.guide
     return Review(
-        "range",
-        span.base,
-        span.head,
-        judgement.commits,
-        change,
-        hazards,
-        *judgement.guide,
-        judgement.is_release,
+        of="range",
+        base=span.base,
+        head=span.head,
+        commits=judgement.commits,
+        change=change,
+        hazards=hazards,
+        read_first=stops,
+        others=others,
+        commit_hazards=own,
+        is_release=judgement.is_release,
     )
 
 

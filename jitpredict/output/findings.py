@@ -1,9 +1,8 @@
 """The gate's judgement in words, shared by its formats. The text is one line a piece, and not yet escaped."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitpredict.gate.hazards import cause
+from jitpredict.gate.hazards import unshared
 from jitpredict.gate.judgement import Judgement
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.output.hazards import DEEDS, deeds, describe, distinct
@@ -92,7 +91,7 @@ def alerts(judgement: Judgement) -> list[Finding]:
     for finding in found:
         verdict = finding.verdict
         is_whole = verdict._replace(commit=None) == judgement.change
-        for hazard in verdict.hazards if is_whole else _own(verdict, whole):
+        for hazard in verdict.hazards if is_whole else unshared(verdict.hazards, whole):
             place = Line(hazard.path, hazard.line) if is_whole else judgement.hazard_places.get(hazard)
             alone = verdict.without_score().with_hazards([hazard])
             level = "note" if hazard.level == "note" else _level(finding, alone, fail_on)
@@ -109,11 +108,6 @@ def _level(finding: Finding, part: Verdict, fail_on: str) -> str:
     return "warning" if finding.level == "error" and not part.reaches(fail_on) else finding.level
 
 
-def _own(commit: Verdict, whole: Sequence[Hazard]) -> list[Hazard]:
-    shared = set(map(cause, whole))
-    return [hazard for hazard in commit.hazards if cause(hazard) not in shared]
-
-
 def listed(judgement: Judgement) -> list[tuple[Finding, list[str]]]:
     """For formats that are read from the top, with the lines for its hazards.
 
@@ -125,7 +119,7 @@ def listed(judgement: Judgement) -> list[tuple[Finding, list[str]]]:
     for finding in found:
         verdict, hazards = finding.verdict, distinct(finding.verdict.hazards)
         if whole and finding is not whole:
-            hazards = _own(verdict._replace(hazards=hazards), whole.verdict.hazards)
+            hazards = unshared(hazards, whole.verdict.hazards)
             if (verdict.reasons, finding.lines) == (whole.verdict.reasons, whole.lines):
                 finding = finding._replace(verdict=verdict._replace(reasons=[]), lines=[])
         if hazards or verdict.band != "low":

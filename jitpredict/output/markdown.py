@@ -6,7 +6,7 @@ import re
 from jitpredict.output.safe import plain
 
 _MAX_CHARACTERS = 600
-_MARKUP = re.compile(r"[\\`*_\[\]|~$#!]|^[-+]|(?<=\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#!]|^[-+]|(?<=\d)[.)](?= |$)")
 # Mentions, references, links and emoji are found in the rendered text, so only a character between helps.
 _LINKED = re.compile(r"@|[#!](?=\d)|:(?=//|[\w+-]+:)|\bwww(?=\.)|\bGH-", re.IGNORECASE)
 _LIVE_OUTSIDE_A_SPAN = re.compile(r"[`@]|<[\w/!?]|\]\(|://|#\d")

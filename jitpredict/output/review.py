@@ -16,7 +16,7 @@ from jitpredict.scoring.review.guide import Stop
 from jitpredict.scoring.review.past_fixes import PastFix
 
 _HAZARDS, _FIXES, _COMMITS = 40, 3, 3
-_UNCOMMITTED = {"staged": "what is staged", "worktree": "the work tree"}
+_UNCOMMITTED = {"staged": "the staged change", "worktree": "the uncommitted change"}
 _NOTHING = {"staged": "nothing is staged", "worktree": "the work tree does not differ from HEAD"}
 
 
@@ -37,13 +37,16 @@ def _summary(review: Review) -> str:
     size = counted(sum(verdict.scored for verdict in review.commits), "commit")
     name = _UNCOMMITTED.get(review.of, f"{ends} ({size})")
     change = review.change
-    if review.is_release and not change.has_grave_hazard and len(review.commits) > 1:
-        return f"the release {name} has no hazard{' beyond notes' * bool(change.hazards)}."
-    return f"{'the release ' * review.is_release}{name} is {headline(change)}."
+    if not (review.is_release and review.commits[1:]):
+        return f"{name} is {headline(change)}."
+    hazards = [*review.hazards, *(hazard for _, hazard in review.commit_hazards)]
+    grave = sum(hazard.level != "note" for hazard in distinct(hazards))
+    return f"the release {name} has {counted(grave, 'hazard') if grave else 'no hazard'}."
 
 
 def _hazards(review: Review) -> list[str]:
-    return hazard_lines(distinct(review.hazards), _HAZARDS)
+    own = [h._replace(message=f"{h.message} (in commit {name[:10]})") for name, h in review.commit_hazards]
+    return hazard_lines(sorted(distinct([*review.hazards, *own]), key=lambda h: h.level == "note"), _HAZARDS)
 
 
 def _why(stop: Stop) -> str:

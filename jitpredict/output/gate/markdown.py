@@ -9,8 +9,8 @@ from jitpredict.output.markdown import escaped
 from jitpredict.output.review import guide_markdown, markdown_block, risk_markdown
 from jitpredict.output.text import first_place, headline, second_opinion
 
-# These keep a summary under GitHub's limit of 1 MiB, however much escaping adds.
-_MAX_ITEMS, _MAX_HAZARDS = 20, 40
+# This keeps a summary under GitHub's limit of 1 MiB, however much escaping adds.
+_MAX_ITEMS = 20
 
 
 def _more(items: int) -> list[str]:
@@ -18,18 +18,12 @@ def _more(items: int) -> list[str]:
 
 
 def _flagged(judgement: Judgement) -> str:
-    """Each commit that may need a trailer. The guide has told the hazards of the change as a whole."""
-    found, items, room = listed(judgement), [], _MAX_HAZARDS
-    for finding, hazards in found[:_MAX_ITEMS]:
+    """Each commit that may need a trailer. The guide has told the hazards."""
+    found, items = [finding for finding, _ in listed(judgement) if finding.verdict.band != "low"], []
+    for finding in found[:_MAX_ITEMS]:
         verdict = finding.verdict
-        own = [] if verdict._replace(commit=None) == judgement.change else hazards
-        if verdict.band == "low" and not own:
-            continue
         items.append(f"- **{escaped(finding.name)}** {escaped(headline(verdict))}")
-        items += [
-            f"  - {escaped(line)}" for line in (*own[:room], *second_opinion(verdict), *verdict.reasons)
-        ]
-        room = max(0, room - len(own))
+        items += [f"  - {escaped(line)}" for line in (*second_opinion(verdict), *verdict.reasons)]
         if finding.lines and not judgement.guide.stops:
             items.append(f"  - Read first: {escaped(first_place(finding.at_head))}")
     items += [*_more(len(found)), *(f"- {escaped(line)}" for line in omissions(judgement))]

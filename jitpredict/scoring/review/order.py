@@ -11,6 +11,9 @@ from jitpredict.features.lines import line_features
 from jitpredict.git.blobs import Blobs
 from jitpredict.scoring.review.source import Function, Source
 
+_COST = 0.75
+"""At 1, single lines crowd out the functions that are likeliest to hold a bug: benchmarks/review_order.py."""
+
 
 class Piece:
     """What a change does to one function, or in one edit outside any. Lines count from 0."""
@@ -69,7 +72,7 @@ def _pieces(file: FileChange, blobs: Blobs, odds: dict[int, float]) -> Iterator[
 
 
 def reading_order(pieces: Sequence[Piece]) -> list[Piece]:
-    """Chosen by benchmarks/review_order.py. What adds no logic comes last, the largest first."""
+    """By the odds of a blamed line, against the lines to read. What adds no logic is last, largest first."""
     return sorted(
-        pieces, key=lambda p: (-p.odds / max(1, len(p.added)) ** 0.5, -len(p.added) - len(p.deleted))
+        pieces, key=lambda p: (-p.odds / max(1, len(p.added)) ** _COST, -len(p.added) - len(p.deleted))
     )
