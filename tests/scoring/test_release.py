@@ -82,6 +82,14 @@ def test_new_work_that_names_a_commit_is_a_fix_only_if_it_tells_of_a_regression(
     assert pairs(notes(start).known_bugs) == [(cause, fix)]
 
 
+def test_a_fix_to_comments_and_tests_is_no_bug_of_the_release(start):
+    cause = start.commit("Count the items", {"a.py": BROKEN})
+    start.git("branch", "release")
+    files = {"a.py": "# Counts.\n" + BROKEN, "tests/test_a.py": code("t", 2)}
+    start.commit(f"Fix a crash\n\nBroken by {cause[:8]}.", files)
+    assert notes(start).known_bugs == []
+
+
 def test_a_fix_on_remote_branches_is_told_once(shipped, tmp_path):
     shipped.git("checkout", "-q", "-b", "hotfix")
     shipped.git("cherry-pick", shipped.fix)

@@ -89,6 +89,8 @@ class _Search:
         numbers = set(map(history.database.number, self._causes))
         named, unnamed = [], []
         for fix, row, routine in self._fixes():
+            if not changes_code(row) and all(kind in ("docs", "test") for _, kind, _ in row.unscored):
+                continue  # It mends nothing that the release runs.
             # Unlike a label's cause, this one need not be an ancestor of the fix: it may be a copy of one.
             prefixes = row.references if history.project.settings.references else ()
             if causes := [self._causes[name] for prefix in prefixes for name in by_prefix.find(prefix)]:
