@@ -225,3 +225,9 @@ def test_a_helper_named_after_the_test_takes_its_place(repo, call, count):
         f"      }}\n»      in.open();\n      return in.next();\n    }}\n  }}«→.{call}()»;\n}}\n"
     )
     assert len(messages(repo, A_java=text)) == count
+
+
+@pytest.mark.parametrize(("length", "count"), [(10, 1), (6000, 0)])
+def test_minified_code_is_passed_over(repo, length, count):
+    text = f"function f(a) {{\n«  if (!a.open) {{ throw {'E' * length} }}\n»  g(a)\n}}\n"
+    assert len(messages(repo, a_js=text)) == count

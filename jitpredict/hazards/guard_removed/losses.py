@@ -15,6 +15,8 @@ _FILE_BYTES = 500_000
 _CHANGE_BYTES = 3_000_000
 _EDITS_OF_A_FILE = 100
 _GUARDS_OF_A_FILE = 300
+_LONGEST_LINE = 5000
+"""A longer one is minified code, in which each guard would be compared with all the others."""
 _ABOVE = 25
 """How many lines above an edit a guard that it touches may begin."""
 
@@ -29,7 +31,8 @@ def find_losses(change: Change, doubtful: Sequence[tuple[FileChange, list[Edit]]
     """One fact for each file. It names a check of access if there is one."""
     elsewhere, room = Elsewhere(change.files), _CHANGE_BYTES
     for file, edits in doubtful:
-        if not (dialect := d.dialect_of(file.patch.path)) or room < 0:
+        edits = [e for e in edits if max(map(len, (e.deleted + e.added).split(b"\n"))) <= _LONGEST_LINE]
+        if not (dialect := d.dialect_of(file.patch.path)) or room < 0 or not edits:
             continue
         if (size := max(len(change.blobs.read_text(blob)) for blob in file.patch[2:4])) > _FILE_BYTES:
             continue
