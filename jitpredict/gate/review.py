@@ -12,7 +12,7 @@ from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span, locate_span
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.repository import Repository
-from jitpredict.git.worktree import all_staged
+from jitpredict.git.worktree import all_staged, has_unstaged_work
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.mining.open_history import with_history
@@ -83,6 +83,8 @@ def run_review(
         with all_staged(repository) as scratch:
             return run_review(Project(scratch), model, None, True, False, progress)._replace(of="worktree")
     span = None if staged else _span(repository, revisions)
+    if revisions is None and not staged and has_unstaged_work(repository):
+        progress.notice("work that is not staged was left out; `jitpredict review --worktree` reviews it")
 
     def job(history: History) -> Review:
         if span is None:

@@ -88,6 +88,7 @@ def test_uncommitted_work(repo, fix, option):
     }
     assert data["commits"] == [data["change"]] == repo.json("score", option)["commits"]
     assert repo.git("status", "--porcelain") == status
+    assert "review --worktree" in repo.run("review").stderr
 
 
 def test_a_deletion_is_quoted_and_a_deleted_function_is_left_out(repo, fix):
