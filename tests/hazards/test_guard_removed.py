@@ -231,3 +231,11 @@ def test_a_helper_named_after_the_test_takes_its_place(repo, call, count):
 def test_minified_code_is_passed_over(repo, length, count):
     text = f"function f(a) {{\n«  if (!a.open) {{ throw {'E' * length} }}\n»  g(a)\n}}\n"
     assert len(messages(repo, a_js=text)) == count
+
+
+@pytest.mark.parametrize(("check", "level"), [("a.empty", "note"), ("not a.password_ok", "elevated")])
+def test_new_logic_around_a_routine_guard_makes_it_a_note(repo, check, level):
+    body = "    g(a)\n    h()\n    i()\n"
+    repo.commit(files={"a.py": f"def f(a):\n    if {check}:\n        return\n{body}"})
+    repo.commit(files={"a.py": f"def f(a):\n{body}    x = j()\n    k(x)\n"})
+    assert [each.level for each in hazards_of(repo, "guard-removed")] == [level]

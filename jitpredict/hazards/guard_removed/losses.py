@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jitpredict.diff.change import FileChange
 from jitpredict.diff.edits import Edit
+from jitpredict.features.logic import read_logic
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
 from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, FILTER, LOCK, WHERE, Guard, Term
@@ -17,6 +18,7 @@ _EDITS_OF_A_FILE = 100
 _GUARDS_OF_A_FILE = 300
 _LONGEST_LINE = 5000
 """A longer one is minified code, in which each guard would be compared with all the others."""
+_AROUND = 15
 _ABOVE = 25
 """How many lines above an edit a guard that it touches may begin."""
 
@@ -39,10 +41,16 @@ def find_losses(change: Change, doubtful: Sequence[tuple[FileChange, list[Edit]]
         room -= size
         revision = Revision(file, edits[:_EDITS_OF_A_FILE], dialect, change.blobs.read_text)
         if losses := sorted(_losses(revision, edits[:_EDITS_OF_A_FILE], elsewhere)):
-            _, line, message = losses[0]
+            is_routine, line, message = losses[0]
             more = f" (and {len(losses) - 1} more in this file)" if len(losses) > 1 else ""
             last = revision.new.lines[-1] if revision.new.lines else 0
-            yield Fact(file.patch.path, min(line, last) + 1, message + more)
+            minor = is_routine and _is_rewritten(file, line)
+            yield Fact(file.patch.path, min(line, last) + 1, message + more, minor=minor)
+
+
+def _is_rewritten(file: FileChange, line: int) -> bool:
+    """Whether new logic stands around the place. It often does the guard's work, or makes it needless."""
+    return sum(len(each.added) for each in read_logic([file]) if abs(each.edit.new - line) < _AROUND) > 1
 
 
 def _losses(revision: Revision, edits: list[Edit], elsewhere: Elsewhere) -> Iterator[_Loss]:

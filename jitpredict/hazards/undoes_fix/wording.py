@@ -181,4 +181,6 @@ def _test_name(change: Change, file: FileChange, topic: set[str]) -> str:
         key=lambda f: ("test" in f.name.lower(), f.lines.start in added, len(topic & _stems(f.name))),
         default=None,
     )
-    return best.name if best else ""
+    # A function in a file of sample input is no test.
+    is_test = best and re.search(r"(?i)test|spec", best.name + file.patch.path.rpartition("/")[2])
+    return best.name if best and is_test else ""
