@@ -33,15 +33,18 @@ def _summary(review: Review) -> str:
     """One line, which holds no text from git."""
     ends = f"{review.base or '':.10}..{review.head or '':.10}"
     if review.change is None:
-        return f"{_NOTHING.get(review.of, f'{ends} holds no commits')}, so there is nothing to review."
+        return (
+            f"{_NOTHING.get(review.of, f'the range {ends} holds no commits')}, so there is nothing to review."
+        )
     size = counted(sum(verdict.scored for verdict in review.commits), "commit")
-    name = _UNCOMMITTED.get(review.of, f"{ends} ({size})")
+    is_release = review.is_release and len(review.commits) > 1
+    name = _UNCOMMITTED.get(review.of, f"the {'release' if is_release else 'change'} {ends} ({size})")
     change = review.change
-    if not (review.is_release and review.commits[1:]):
+    if not is_release:
         return f"{name} is {headline(change)}."
     hazards = [*review.hazards, *(hazard for _, hazard in review.commit_hazards)]
     grave = sum(hazard.level != "note" for hazard in distinct(hazards))
-    return f"the release {name} has {counted(grave, 'hazard') if grave else 'no hazard'}."
+    return f"{name} has {counted(grave, 'hazard') if grave else 'no hazard'}."
 
 
 def _hazards(review: Review) -> list[str]:

@@ -85,3 +85,23 @@ def test_only_the_standard_library_is_needed(repo, args):
         text=True,
     )
     assert fix[:7] in done.stdout, done.stderr
+
+
+def test_a_file_that_was_split_and_brought_back_keeps_its_fixes(repo):
+    repo.commit("Start", {"a.py": app()})
+    deletion = repo.commit("Fix double flush", {"a.py": app(guard=False)})
+    kept = repo.commit("Fix crash on empty text", {"a.py": app("split(text or '')", False)})
+    repo.git("mv", "a.py", "base.py")
+    repo.commit("Move it")
+    repo.commit("Split it", {"a.py": app("split(text or '')", False), "base.py": "BASE = 1\n"})
+    (file,) = repo.json("files", "a.py")["files"]
+    assert by_function(file) == {"Reader.parse": [kept], "Reader.close": [deletion]}
+
+
+def test_a_file_as_windows_saves_it(repo):
+    def saved(call):
+        return f"\ufeffdef parse(text):\r\n    return {call}\r\n"
+
+    repo.commit("Start", {"a.py": saved("split(text)")})
+    fix = repo.commit("Fix crash on empty text", {"a.py": saved("split(text or '')")})
+    assert by_function(repo.json("files", "a.py")["files"][0]) == {"parse": [fix]}

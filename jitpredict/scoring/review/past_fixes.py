@@ -38,6 +38,8 @@ class FilePast:
         self._history, self._names = history, {path}
         self.source = Source(path, history.blobs.read_text(blob))
         self._lineage = history.miner.revision(path, blob, at.ancestry).lineage
+        self._births = {self._lineage.born}
+        """A file that was deleted and brought back has more than one."""
         self.writers = [owner >> SHIFT for owner in self._lineage.owners or ()]
         """The number of the commit that wrote each line."""
         self._known: dict[int, PastFix | None] = {-1: None}
@@ -75,7 +77,7 @@ class FilePast:
     def read_all(self) -> None:
         """A version lists only a year of fixes, but the version before each of those lists earlier ones."""
         seen: set[int] = set()
-        wanted = {number for _, number in self._lineage.recent_fixes}
+        wanted = {n for _, n in self._lineage.recent_fixes} | set(filter(self._fix, set(self.writers)))
         while wanted:
             seen |= wanted
             patches = read_patches(self._history, wanted)
@@ -88,6 +90,7 @@ class FilePast:
         parents = database.node(number).parents
         for patch, before in self._own(patches, database.node(parents[0])) if parents else ():
             self._names |= {patch.path, patch.old_path}
+            self._births.add(before.born)
             for function in self._changed(patch) if self._fix(number) else ():
                 self._read.setdefault(function, set()).add(number)
             return before
@@ -100,7 +103,7 @@ class FilePast:
         for patch in named or edited[: 3 * _MOST_FILES]:
             before = self._history.miner.revision(patch.old_path, patch.old_blob, parent.ancestry).lineage
             if named or (
-                before.born == self._lineage.born
+                before.born in self._births
                 and not set(before.owners or ()).isdisjoint(self._lineage.owners or ())
             ):
                 yield patch, before

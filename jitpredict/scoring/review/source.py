@@ -1,5 +1,6 @@
 """One version of a file, with the function that each line lies in."""
 
+from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from jitpredict.diff.functions import definitions
@@ -16,6 +17,7 @@ class Function(NamedTuple):
 
 class Source:
     def __init__(self, path: str, text: bytes) -> None:
+        text = text.removeprefix(BOM_UTF8)
         self.lines = text.split(b"\n")
         self.functions: list[Function] = []
         self._innermost: list[Function | None] = [None] * (len(self.lines) + 1)
@@ -33,7 +35,7 @@ class Source:
         return self._innermost[line] if 0 <= line < len(self._innermost) else None
 
     def quote(self, line: int) -> str:
-        text = b"".join(self.lines[line : line + 1]).decode("utf-8-sig", errors="replace").strip()
+        text = b"".join(self.lines[line : line + 1]).decode(errors="replace").strip()
         return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 3] + "..."
 
     def counterpart(self, function: Function, other: "Source") -> Function | None:
