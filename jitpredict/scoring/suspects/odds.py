@@ -1,12 +1,14 @@
 """From the evidence to each commit's probability."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from jitpredict.labels.logit import Features, probabilities
 from jitpredict.scoring.suspects.weights import WEIGHTS
 
 Table = Sequence[Features]
 """A row for each candidate."""
+_MISLEADING = 0.1
+"""How often the clues are taken to say nothing about the cause."""
 
 
 def joined(own: Table, symptom: Table | None, place: Table | None) -> tuple[str, list[Features]]:
@@ -19,15 +21,11 @@ def joined(own: Table, symptom: Table | None, place: Table | None) -> tuple[str,
     return name, [{k: v for part in row for k, v in part.items()} for row in zip(*parts, strict=True)]
 
 
-def chances(
-    own: Table,
-    symptom: Table | None,
-    place: Table | None,
-    weights: Mapping[str, Mapping[str, float]] = WEIGHTS,
-) -> list[float]:
+def chances(own: Table, symptom: Table | None, place: Table | None) -> list[float]:
     """What they leave of 1 is the chance that the cause is older than the range."""
     name, features = joined(own, symptom, place)
-    return probabilities(weights[name], features)
+    pairs = zip(probabilities(WEIGHTS[name], features), probabilities(WEIGHTS["none"], own), strict=True)
+    return [(1 - _MISLEADING) * informed + _MISLEADING * blind for informed, blind in pairs]
 
 
 def mixed(readings: Sequence[tuple[Sequence[float], float]]) -> list[float]:
