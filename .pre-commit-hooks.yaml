@@ -1,8 +1,8 @@
 - id: jitpredict
   name: jitpredict
   description: Score the staged change as buggy or clean.
-  entry: jitpredict hook pre-commit
-  language: python
+  entry: hooks/run hook pre-commit
+  language: script
   minimum_pre_commit_version: "3.2.0"
   stages: [pre-commit]
   always_run: true
@@ -11,8 +11,8 @@
 - id: jitpredict-commit-msg
   name: jitpredict
   description: Score the staged change together with its message.
-  entry: jitpredict hook commit-msg
-  language: python
+  entry: hooks/run hook commit-msg
+  language: script
   minimum_pre_commit_version: "3.2.0"
   stages: [commit-msg]
   always_run: true
@@ -20,8 +20,8 @@
 - id: jitpredict-post-commit
   name: jitpredict
   description: Score the commit that was made, unless it has had this verdict already.
-  entry: jitpredict hook post-commit
-  language: python
+  entry: hooks/run hook post-commit
+  language: script
   minimum_pre_commit_version: "3.2.0"
   stages: [post-commit]
   always_run: true
@@ -30,8 +30,8 @@
 - id: jitpredict-pre-push
   name: jitpredict
   description: Score the commits that are being pushed.
-  entry: jitpredict hook pre-push
-  language: python
+  entry: hooks/run hook pre-push
+  language: script
   minimum_pre_commit_version: "3.2.0"
   stages: [pre-push]
   always_run: true

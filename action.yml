@@ -32,28 +32,30 @@ runs:
         python-version: "3.12"
         update-environment: false
 
-    # -I: the working directory holds the pull request's files, and Python must import none of them.
+    # The gate needs only the standard library, so it runs from the action's own files.
     # A Python that setup-python has moved, as in a container, finds its library only through LD_LIBRARY_PATH.
-    # A launcher sets that for jitpredict alone, so the job's other steps keep their environment.
+    # The launchers set that for themselves, so the job's other steps keep their environment.
     - id: install
-      name: Install jitpredict
+      name: Set up jitpredict
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        venv="$RUNNER_TEMP/jitpredict-venv"
-        if [ "$RUNNER_OS" = Windows ]; then bin="$venv/Scripts"; else bin="$venv/bin"; fi
-        launcher="$RUNNER_TEMP/jitpredict-launcher"
-        echo '#!/usr/bin/env bash' > "$launcher"
-        if [ "$RUNNER_OS" = Linux ]; then
-          export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-          printf 'export LD_LIBRARY_PATH=%q\n' "$LD_LIBRARY_PATH" >> "$launcher"
-        fi
-        printf 'exec %q "$@"\n' "$bin/jitpredict" >> "$launcher"
-        chmod +x "$launcher"
-        "$PYTHON" -I -m venv "$venv"
-        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "jitpredict=$launcher" >> "$GITHUB_OUTPUT"
+        launcher() {
+          local name=$1 file="$RUNNER_TEMP/$1-for-jitpredict"
+          shift
+          {
+            echo '#!/usr/bin/env bash'
+            if [ "$RUNNER_OS" = Linux ]; then
+              printf 'export LD_LIBRARY_PATH=%q\n' "${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+            fi
+            printf 'exec env %s"$@"\n' "${1+$(printf '%q ' "$@")}"
+          } > "$file"
+          chmod +x "$file"
+          echo "$name=$file" >> "$GITHUB_OUTPUT"
+        }
+        launcher jitpredict "JITPREDICT_PYTHON=$PYTHON" sh "$GITHUB_ACTION_PATH/hooks/run"
+        launcher run
 
     # No branch leads to these commits, so a checkout lacks them. If the gate needs one that is absent, it says so.
     - id: fetch
@@ -140,15 +142,21 @@ runs:
         fi
         exit "$status"
 
+    # -I: the working directory holds the repository's files, and Python must import none of them.
     - id: train
-      name: Train
+      name: Install the scientific libraries, and train
       if: ${{ !cancelled() && steps.gate.outputs.sarif-file && steps.plan.outputs.save == 'true' && inputs.train == 'true' }}
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
-        JITPREDICT: ${{ steps.install.outputs.jitpredict }}
+        RUN: ${{ steps.install.outputs.run }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$JITPREDICT" train
+        venv="$RUNNER_TEMP/jitpredict-venv"
+        if [ "$RUNNER_OS" = Windows ]; then bin="$venv/Scripts"; else bin="$venv/bin"; fi
+        "$RUN" "$PYTHON" -I -m venv "$venv"
+        "$RUN" "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$RUN" "$bin/python" -I -m jitpredict train
 
     - id: save
       if: ${{ !cancelled() && steps.gate.outputs.sarif-file && steps.plan.outputs.save == 'true' && steps.restore.outputs.cache-hit != 'true' }}

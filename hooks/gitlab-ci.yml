@@ -18,7 +18,7 @@ jitpredict:
       if [ -z "$CI_MERGE_REQUEST_DIFF_BASE_SHA" ]; then
         echo '[]' > gl-code-quality-report.json
       else
-        pip install --quiet "$JITPREDICT_SOURCE"
+        pip install --quiet --no-deps --no-compile "$JITPREDICT_SOURCE" # The gate needs no library.
         jitpredict gate --format gitlab > gl-code-quality-report.json
       fi
   artifacts:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from jitpredict.errors import JitError
+from jitpredict.errors import JitError, missing_library
 from jitpredict.tables.arff import is_arff, read_arff
 from jitpredict.tables.delimited import read_delimited
 from jitpredict.tables.grid import check_size, of_frame
@@ -51,7 +51,7 @@ def _read_parquet(path: Path) -> pd.DataFrame:
     try:
         from pyarrow import ArrowException, parquet
     except ImportError:
-        raise JitError("reading Parquet needs pyarrow; install it, or save the table as CSV") from None
+        raise JitError(missing_library("pyarrow")) from None
     try:
         with parquet.ParquetFile(path) as source:
             about = source.metadata
