@@ -50,6 +50,7 @@ def step(repo, tools, tmp_path):
         context |= {
             "steps.install.outputs.jitpredict": "jitpredict",
             "github.event.repository.default_branch": "main",
+            "steps.install.outputs.run": inputs.get("run", ""),
             "github.token": "",
             "inputs.comment == 'true' && github.token || ''": "job-token" if "comment" in inputs else "",
             "github.event.pull_request.head.sha || github.event.before": inputs.get("commit", ""),
@@ -59,6 +60,7 @@ def step(repo, tools, tmp_path):
         output = tmp_path / "output"
         output.write_text("")
         runner = {"RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux", "GITHUB_OUTPUT": str(output)}
+        runner["GITHUB_ACTION_PATH"] = str(ROOT)
         done = bash(STEPS[name]["run"], repo.path, env | runner | own | tools("gh", caches))
         return done, dict(line.split("=", 1) for line in output.read_text().splitlines())
 
@@ -156,15 +158,23 @@ def test_the_action_fetches_a_commit_that_the_clone_lacks(repo, step, github, tm
     assert repo.git("cat-file", "-t", old) == "commit"
 
 
-def test_python_finds_its_library(step, tools, tmp_path):
+def test_the_action_installs_nothing_for_the_gate(repo, step, event, tmp_path):
+    done, outputs = step("install", {}, python=sys.executable)
+    assert done.returncode == 0 and not (tmp_path / "jitpredict-venv").exists()
+    done = bash(f'"{outputs["jitpredict"]}" gate', repo.path, event)
+    assert done.returncode == 1 and "FAILED" in done.stdout
+
+
+def test_training_installs_with_a_python_that_finds_its_library(step, tools, tmp_path):
     """The stand-in starts only with its library in sight, and installs copies of itself."""
     tools(
         "python",
         f'[ "${{LD_LIBRARY_PATH%%:*}}" = "{tmp_path}/lib" ] || exit 127\n'
-        'if [ "$3" = venv ]; then mkdir -p "$4/bin"; cp "$0" "$4/bin"; cp "$0" "$4/bin/jitpredict"; fi',
+        'if [ "$3" = venv ]; then mkdir -p "$4/bin"; cp "$0" "$4/bin"; fi; echo "$3 $4"',
     )
-    done, outputs = step("install", {}, python=str(tmp_path / "bin/python"))
-    assert done.returncode == subprocess.run([outputs["jitpredict"]]).returncode == 0
+    python = str(tmp_path / "bin/python")
+    done, _ = step("train", {}, python=python, run=step("install", {}, python=python)[1]["run"])
+    assert (done.returncode, done.stdout.splitlines()[1:]) == (0, ["pip install", "jitpredict train"])
 
 
 def test_the_manual_prints_the_templates():

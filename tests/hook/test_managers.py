@@ -59,10 +59,10 @@ FRAMEWORKS = [pytest.param(name, marks=needs(name)) for name in ("pre-commit", "
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_the_pre_commit_framework(started, tmp_path, framework):
-    # The hooks as published, but run from PATH: building their virtualenv needs the network.
     source = Repo(tmp_path / "source")
-    manifest = (ROOT / ".pre-commit-hooks.yaml").read_text().replace("language: python", "language: system")
-    source.commit("Publish", {".pre-commit-hooks.yaml": manifest})
+    for name in ("jitpredict", "hooks", "models"):
+        shutil.copytree(ROOT / name, source.path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    source.commit("Publish", {".pre-commit-hooks.yaml": (ROOT / ".pre-commit-hooks.yaml").read_text()})
     config = recipe("The pre-commit framework").replace("JITPREDICT_URL", source.path.as_uri())
     config += "      - id: jitpredict-commit-msg\n      - id: jitpredict-pre-push\n"
     started.commit("Adopt", {".pre-commit-config.yaml": config})
