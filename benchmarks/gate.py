@@ -1,9 +1,9 @@
-"""The gate's speed on a pull request of 20 commits: warm against repowise, and cold against `mine`.
+"""A pull request of 20 commits: `gate` and `review` warm against repowise, and `gate` cold against `mine`.
 
 python -m benchmarks.gate REPO... [--repowise PATH/bin/repowise]
 
 The pull request is the last 20 commits of the first-parent line, made again as a straight branch. Warm means
-a store that ends at the base, as a cache from the target branch does: the gate mines the 20 on every run.
+a store that ends at the base, as a cache from the target branch does: each run mines the 20.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from benchmarks.timing import (
 )
 
 COMMITS = 20
-WARM, PEER = "gate, warm", "repowise risk"
+WARM, REVIEW, PEER = "gate, warm", "review, warm", "repowise risk"
 
 
 def make_pull_request(clone: Path) -> tuple[str, str]:
@@ -60,17 +60,19 @@ def time_warm(clone: Path, base: str, head: str, repowise: str | None, repeats: 
     timed(gate(f"{base}~1", base), clone)
     cache = shutil.copytree(state(clone), clone / ".git" / "cache")
     peer = {PEER: [repowise, "risk", f"{base}..{head}"]} if repowise else {}
-    return race(clone, peer | {WARM: gate(base, head)}, cache, repeats)
+    review = [*JITPREDICT, "review", f"{base}..{head}"]
+    return race(clone, peer | {WARM: gate(base, head), REVIEW: review}, cache, repeats)
 
 
 def compare(timings: dict[str, Timing], target: str) -> None:
     for name, timing in timings.items():
         print(f"  {name:<14} {timing.seconds:7.3f} s wall {timing.cpu_seconds:7.3f} s CPU")
-    first, second = timings.values()
-    print(
-        f"  first / second: {first.seconds / second.seconds:.2f}x wall,"
-        f" {first.cpu_seconds / second.cpu_seconds:.2f}x CPU (target: {target})"
-    )
+    (first_name, first), *others = timings.items()
+    for name, other in others:
+        print(
+            f"  {first_name} / {name}: {first.seconds / other.seconds:.2f}x wall,"
+            f" {first.cpu_seconds / other.cpu_seconds:.2f}x CPU (target: {target})"
+        )
 
 
 def report(clone: Path, repowise: str | None, repeats: int, cold_repeats: int) -> None:

@@ -13,7 +13,7 @@ from jitpredict import __version__
 from jitpredict.errors import JitError, describe_failure
 
 FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
-_SHORT = ("score", "gate", "doctor", "mine", "-h", "--help")
+_SHORT = ("score", "gate", "review", "doctor", "mine", "-h", "--help")
 """These run without the garbage collector, which mining pauses anyway."""
 
 

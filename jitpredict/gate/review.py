@@ -20,6 +20,7 @@ from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.release import Release, release_notes
+from jitpredict.scoring.release.known_bugs import find_known_bugs
 from jitpredict.scoring.request import SHALLOW
 from jitpredict.scoring.review.guide import Stop, make_guide
 from jitpredict.scoring.scorer import Scorer
@@ -92,9 +93,9 @@ def run_review(
         found = as_review(judge(history, model, span, "never", as_scored=True))
         if found.change is None:
             return found
-        notes = release_notes(history, span.target, span.head, found.commits)
-        is_wanted = found.is_release or notes.known_bugs or notes.likely_bugs
-        return found._replace(release=notes if is_wanted else None)
+        if found.is_release or find_known_bugs(history, span.target, span.head)[0]:
+            return found._replace(release=release_notes(history, span.target, span.head, found.commits))
+        return found
 
     review = with_history(project, job, progress)
     if review.change and repository.is_cut_short([c for c in (review.head or review.base,) if c]):

@@ -1,7 +1,7 @@
 """Patches between two blobs or two texts, whatever commits they come from."""
 
+import os
 from collections.abc import Iterator
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jitpredict.git import process
@@ -50,8 +50,9 @@ def diff_texts(view: View, patch: Patch, old: bytes, new: bytes) -> Patch:
     if old == new:
         return patch._replace(form=TEXT)
     with TemporaryDirectory(prefix="jitpredict-") as directory:
-        Path(directory, "old").write_bytes(old)
-        Path(directory, "new").write_bytes(new)
+        for name, content in (("old", old), ("new", new)):
+            with open(os.path.join(directory, name), "wb") as file:
+                file.write(content)
         args = ["diff", "--no-index", "--text", "--raw", "-z", "-p", "-U3", "old", "new"]
         _, output, errors = process.complete(args, view.environment(), directory)
     if not output:  # The exit status says only that they differ.

@@ -1,10 +1,8 @@
 """Uncommitted work, read without writing to the repository."""
 
 import os
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from tempfile import TemporaryDirectory
 
 from jitpredict.errors import JitError
 from jitpredict.git.process import GitError
@@ -39,6 +37,8 @@ class _Scratch(_Configured):
     """The same repository, with its index and any new objects in another directory."""
 
     def __init__(self, repository: Repository, directory: str) -> None:
+        import shutil  # Slow to import, like `tempfile` below.
+
         super().__init__(repository, _STAGING | {"lfs.storage": os.path.join(directory, "lfs")})
         self.view = repository.view._replace(directory=directory).create()
         self.index = os.path.join(directory, "index")
@@ -71,6 +71,8 @@ def all_staged(repository: Repository) -> Iterator[Repository]:
     """The repository as `git add --all` would leave it. It can be read until the block ends."""
     if repository.work_tree is None:
         raise JitError("there is no work tree here, and so no uncommitted work; run this in a checkout")
+    from tempfile import TemporaryDirectory  # A slow import, which most runs never need.
+
     with TemporaryDirectory(prefix="jitpredict-") as directory:
         scratch = _Scratch(repository, directory)
         try:

@@ -218,7 +218,7 @@ def test_a_return_before_local_functions_silences_nothing(repo):
 def test_a_long_string_hides_no_test():
     path = "src/shop.rs"
     text = 'const A: &str = "a \\\n  https://*.example.com \\\n  /*";\n' + suite(path)
-    assert [each.name for each in Suite(path, text.encode()).cases] == [b"is_order", b"is_basket"]
+    assert [each.name for each in Suite(path, text.encode()).read_cases()] == [b"is_order", b"is_basket"]
 
 
 @each_language
@@ -238,7 +238,11 @@ def test_a_file_that_leaves_with_its_build_script(repo):
 
 def test_windows_line_ends_and_a_byte_order_mark():
     text = suite(PY, case(PY, "refund")).encode()
-    assert Suite(PY, b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n")).cases == Suite(PY, text).cases
+    saved, clean = (
+        [(case.name, case.lines, case.body, case.checks, case.skip) for case in Suite(PY, each).read_cases()]
+        for each in (b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"), text)
+    )
+    assert saved == clean
 
 
 @each_language
@@ -246,7 +250,7 @@ def test_any_shuffle_of_lines_is_read(path):
     rng, lines = random.Random(1), suite(path, case(path, "refund")).encode().split(b"\n")
     for _ in range(100):
         picked = rng.choices([*lines, b'"""', b"/*", b"\xff", b"#if 0"], k=rng.randrange(20))
-        for each in Suite(path, b"\n".join(picked)).cases:
+        for each in Suite(path, b"\n".join(picked)).read_cases():
             assert 0 <= each.lines.start < each.lines.stop <= len(picked)
             assert each.name and set(each.checks) <= set(each.lines)
 

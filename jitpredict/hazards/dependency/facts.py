@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from jitpredict.diff.edits import parse_edits
 from jitpredict.git.blobs import Blobs
@@ -41,6 +42,7 @@ def facts(blobs: Blobs, manifests: Sequence[tuple[Patch, str]]) -> Iterator[Fact
             yield Fact(patch.path, _line(patch, texts[1], names[0], now), _describe(names, was, now))
 
 
+@lru_cache(16)  # What one commit leaves, the next starts from.
 def _constraints(form: str, text: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for name, constraint in dict.fromkeys(FORMATS[form](text)):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from jitpredict.diff.change import FileChange
@@ -45,7 +45,7 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
             old, new = (change.blobs.read_text(blob) if blob else b"" for blob in blobs)
             if (room := room - len(old) - len(new)) > 0:
                 each = _Comparison(file, old, new)
-                if max(len(each.old.cases), len(each.new.cases)) <= MAX_TESTS:
+                if max(len(each.old_cases), len(each.new_cases)) <= MAX_TESTS:
                     comparisons[each.path] = each
     for patch, _, edits in readable + others if comparisons else ():
         if known := comparisons.get(patch.path):
@@ -66,12 +66,12 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
         if gone := each.gone(context):
             if each.file.patch.blob:
                 yield each.deletion(gone, context.subject)
-            elif 2 * len(gone) >= len(each.old.cases):  # If most of a file lives on, it was rewritten.
+            elif 2 * len(gone) >= len(each.old_cases):  # If most of a file lives on, it was rewritten.
                 deleted_files.append((each, gone))
     if deleted_files:
         each, gone = max(deleted_files, key=lambda pair: len(pair[1]))
-        message = f"is deleted with {_named(gone + [case for case in each.old.cases if case not in gone])}"
-        if rest := [len(other.old.cases) for other, _ in deleted_files if other is not each]:
+        message = f"is deleted with {_named(gone + [case for case in each.old_cases if case not in gone])}"
+        if rest := [len(other.old_cases) for other, _ in deleted_files if other is not each]:
             message += f", along with {_count(sum(rest), 'test')} in {_count(len(rest), 'other file')}"
         count = sum(len(cases) for _, cases in deleted_files)
         yield _loss(each.file.patch.path, 1, message, context.subject, count)
@@ -81,7 +81,7 @@ def _opened(file: FileChange) -> tuple[list[Case], list[Case]]:
     """The tests that begin in its deleted lines, and in its added ones."""
     sides = ([edit.deleted for edit in file.edits], [edit.added for edit in file.edits])
     old, new = (Suite(file.patch.path, re.sub(rb"(?m)^[-+]", b"", b"".join(side))) for side in sides)
-    return old.cases, new.cases
+    return old.read_cases(), new.read_cases()
 
 
 def _title_words(name: bytes) -> set[bytes]:
@@ -97,15 +97,17 @@ class _Comparison:
     def __init__(self, file: FileChange, old: bytes, new: bytes) -> None:
         self.file, self.path = file, file.patch.path
         self.old, self.new = Suite(self.path, old), Suite(self.path, new)
+        self.old_cases, self.new_cases = self.old.read_cases(), self.new.read_cases()
         self.pairs: list[tuple[Case, Case]] = []
-        self.lost, self.gained = self.old.cases, self.new.cases
-        for fields in (("name", "body"), ("name",), ("body",)):
-            self._pair(fields)
+        self.lost, self.gained = self.old_cases, self.new_cases
+        before, after = self.old.sources(self.old_cases), self.new.sources(self.new_cases)
+        same = {name for name, source in before.items() if source == after.get(name)}
+        self._pair(lambda case: (case.name, case.name in same or case.body))
+        self._pair(lambda case: (case.name,))
+        self._pair(lambda case: (case.body,))
+        self._edited = [(old, new) for old, new in self.pairs if old.name not in same]
 
-    def _pair(self, fields: tuple[str, ...]) -> None:
-        def key(case: Case) -> tuple[object, ...]:
-            return tuple(getattr(case, field) for field in fields)
-
+    def _pair(self, key: Callable[[Case], tuple[object, ...]]) -> None:
         free, lost = defaultdict(list), []
         for case in reversed(self.gained):
             free[key(case)].append(case)
@@ -117,7 +119,8 @@ class _Comparison:
         self.lost, self.gained = lost, [case for cases in free.values() for case in cases]
 
     def skips(self) -> Iterator[Fact]:
-        for always in (True, False):
+        may_skip = any(self.new.may_skip(edit.new_lines()) for edit in self.file.edits)
+        for always in (True, False) if may_skip else ():
             skipped = [
                 (new, new.skip)
                 for old, new in self.pairs
@@ -145,14 +148,14 @@ class _Comparison:
         deleted = {at for edit in self.file.edits for at in range(edit.old, edit.old + edit.old_count)}
         deleted.update(self._hidden(deleted))
         # Innermost first, so that a nested test is the one named.
-        for old, new in sorted(self.pairs, key=lambda pair: len(pair[0].lines)):
+        for old, new in sorted(self._edited, key=lambda pair: len(pair[0].lines)):
             if len(new.checks) >= len(old.checks) or _strength(old.skip) == 2:
                 continue
             before, after = Counter(map(self.old.key, old.checks)), Counter(map(self.new.key, new.checks))
             if after - before or _calls(self.new.text(new.lines)) - _calls(self.old.text(old.lines)):
                 continue
             dropped = before - after
-            removed = b"\n".join(self.old.lines[at] for at in old.lines if at in deleted)
+            removed = b"\n".join(self.old.line(at) for at in old.lines if at in deleted)
             if context.subject.lost_any(removed) or _share(words(removed), context.added_words) >= _CARRIED:
                 continue
             inside_lost = {at for case in self.lost if case.lines.start in old.lines for at in case.checks}
@@ -170,7 +173,7 @@ class _Comparison:
 
     def _hidden(self, deleted: set[int]) -> list[int]:
         """The assertions that stand untouched, but now within a comment."""
-        checks = {at for old, new in self.pairs if len(new.checks) < len(old.checks) for at in old.checks}
+        checks = {at for old, new in self._edited if len(new.checks) < len(old.checks) for at in old.checks}
         return [at for at in checks - deleted if not self.new.has_code(self._line_now(at) - 1)]
 
     def gone(self, context: _Context) -> list[Case]:
@@ -179,7 +182,7 @@ class _Comparison:
             return []
         changed = {at for edit in self.file.edits for at in edit.new_lines()}
         kept = words(b"\n".join(line for at, line in enumerate(self.new.lines) if at not in changed))
-        bodies = {case.body for case in self.new.cases}
+        bodies = {case.body for case in self.new_cases}
         enough = _REPLACED if context.keeps_count or len(self.gained) >= len(self.lost) else _CARRIED
         added = context.added_words.union(*(words(self.new.text(case.lines)) for case in self.gained))
         gone, left_with_code = [], 0

@@ -1,6 +1,7 @@
 """The small past fixes that a change comes near, as the store knows them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from jitpredict.diff.edits import Edit
@@ -66,8 +67,8 @@ def fixes_at_stake(change: Change) -> list[PastFix]:
     for number in sorted(near, reverse=True)[: 2 * _MOST_COMMITS]:
         if stored := database.small_change(number):
             row = database.row(number)
-            merges = (merge for _, merge in database.marked([merge_mark(number)]))
-            is_certain = row.fix or number in listed or any(contains(ancestry, merge) for merge in merges)
+            merges = () if row.fix else database.marked([merge_mark(number)])
+            is_certain = row.fix or number in listed or any(contains(ancestry, merge) for _, merge in merges)
             _, _, tested, logged = row.signs[:4]
             if is_certain or logged or (tested and row.issues):
                 places = list({place.edit: place for place in near[number]}.values())[:_MOST_PLACES]
@@ -112,12 +113,14 @@ def _only_imports(part: Part) -> bool:
     return all(line.startswith(_IMPORTS) for line in (*part.old.split(b"\n"), *part.new.split(b"\n")) if line)
 
 
-def _words(code: bytes) -> set[bytes]:
-    return set(code.translate(_WORDS_ONLY).split())
+@lru_cache(2 * _MOST_PLACES + 8)
+def _words(code: bytes) -> frozenset[bytes]:
+    return frozenset(code.translate(_WORDS_ONLY).split())
 
 
-def _context(lines: bytes) -> set[bytes]:
-    return {line for line in lines.translate(None, b" \t\r").split(b"\n") if len(line) > 6}
+@lru_cache(2 * _MOST_PLACES)
+def _context(lines: bytes) -> frozenset[bytes]:
+    return frozenset(line for line in lines.translate(None, b" \t\r").split(b"\n") if len(line) > 6)
 
 
 def is_quiet_fix(change: Change, fix: PastFix) -> bool:
