@@ -8,6 +8,7 @@ against git printing the patches of the whole history. Memory is sampled, so a s
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,7 @@ from benchmarks.gate import WARM, make_pull_request, time_warm
 from benchmarks.hook import BARE, time_quick_paths
 from benchmarks.mining import PATCHES, time_mining
 from benchmarks.timing import JITPREDICT, Timing, git, throwaway_clone, timed
+from jitpredict.diff.kinds import is_source
 
 MANY = 10_000
 FLOOR, SOME_PATCHES = "git: all patches", "git: patches of many"
@@ -25,8 +27,13 @@ _COMMANDS = {
     "train again": "train",
     "szz of 20 commits": "szz HEAD~20..HEAD",
     "files": "files",
+    "files PATH": "files {path}",
+    "review of 20 commits": "review HEAD~20..HEAD",
+    "suspects": "suspects HEAD~100..HEAD --symptom crash --at {path}:1",
+    "score --worktree": "score --worktree",
     "evaluate": "evaluate",
     "report": "report --out .git/report.html",
+    "report again": "report --out .git/report.html",
     "install": "install",
     "uninstall": "uninstall",
 }
@@ -35,6 +42,10 @@ _API = {
     "API: mine, warm": "import jitpredict; jitpredict.mine()",
     "API: score one": "import jitpredict; jitpredict.score('.', 'HEAD')",
     "API: score many": "import jitpredict, sys; jitpredict.score('.', sys.stdin.read().split())",
+    "API: score worktree": "import jitpredict; jitpredict.score(worktree=True)",
+    "API: review": "import jitpredict; jitpredict.review('.', 'HEAD~20..HEAD')",
+    "API: suspects": "import jitpredict; jitpredict.suspects('.', 'HEAD~100..HEAD', at={path!r} + ':1')",
+    "API: past_fixes": "import jitpredict; jitpredict.past_fixes('.', {path!r})",
 }
 _TARGETS: list[tuple[str, str, float]] = [
     *((name, BARE, 8) for name in ("--help", "--version", "doctor", "score HEAD")),
@@ -48,12 +59,23 @@ def long_runs(clone: Path) -> Iterator[tuple[str, Timing]]:
     yield from zip((FLOOR, COLD, UPDATE, "mine after 10 commits", TRAIN), time_mining(clone), strict=True)
     many = git(clone, "rev-list", "--no-merges", f"-{MANY}", "HEAD") + "\n"
     yield SOME_PATCHES, timed(PATCHES.split(), clone, many)
-    for name, format in ((TEXT, "text"), (JSON, "json")):
+    for name, format in ((TEXT, "text"), (f"{TEXT}, again", "text"), (JSON, "json")):
         yield name, timed([*JITPREDICT, "score", "--stdin", "--format", format], clone, many)
+    path = busiest_source(clone)
+    with (clone / path).open("a") as file:  # Uncommitted work.
+        file.write("changed = 1\n")
     for name, command in _COMMANDS.items():
-        yield name, timed([*JITPREDICT, *command.split()], clone)
+        yield name, timed([*JITPREDICT, *(word.format(path=path) for word in command.split())], clone)
     for name, code in _API.items():
-        yield name, timed([sys.executable, "-P", "-c", code], clone, many)
+        yield name, timed([sys.executable, "-P", "-c", code.format(path=path)], clone, many)
+    git(clone, "checkout", "-q", "HEAD", "--", path)
+
+
+def busiest_source(clone: Path) -> str:
+    """The source file that the last 500 commits changed most often."""
+    changed = git(clone, "log", "-500", "--format=", "--name-only", "-z").split("\0")
+    counts = Counter(path for path in changed if is_source(path) and (clone / path).is_file())
+    return counts.most_common(1)[0][0]
 
 
 def report(title: str, rows: dict[str, Timing], targets: list[tuple[str, str, float]]) -> None:

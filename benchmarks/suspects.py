@@ -12,8 +12,6 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-import numpy as np
-
 from benchmarks.szz_weights import named_causes
 from jitpredict.diff.edits import parse_edits
 from jitpredict.diff.kinds import PRODUCTION, FileKinds
@@ -21,7 +19,7 @@ from jitpredict.git.diffs import commit_patches
 from jitpredict.history import graph
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
-from jitpredict.labels.logit import Features
+from jitpredict.labels.logit import Choice, Features, fit
 from jitpredict.labels.past_commits import PastCommits
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import open_project
@@ -37,7 +35,7 @@ _MOST_INSIDE, _MOST_OLDER = 45, 12
 """The newest cases of each repository are taken."""
 _OLDER_SHARE = 0.2
 """How often a user is taken to be wrong that the cause lies in the range."""
-_PENALTY, _MOST_STEPS = 60.0, 100
+_PENALTY = 60.0
 _CLUES = ("none", "symptom", "file", "line", "symptom and file", "symptom and line")
 
 
@@ -124,28 +122,11 @@ def case_weights(cases: Sequence[Case]) -> list[float]:
 
 
 def fitted(cases: Sequence[Case], clues: str, penalty: float = _PENALTY) -> dict[str, float]:
-    """By Newton's method, since the first step of `logit.fit` overflows on features this sparse."""
-    rows = [row for case in cases for row in joined(*tables(case, clues))[1]]
-    table = np.array([list(row.values()) for row in rows], float)
-    scale = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 0.1)
-    table /= scale
-    sizes = [len(case.commits) for case in cases]
-    starts, weight = np.cumsum([0, *sizes[:-1]]), np.array(case_weights(cases))
-    right = np.array([name == case.cause for case in cases for name in case.commits])
-    best, row_weight = np.zeros(len(scale)), np.repeat(weight, sizes)
-    for _ in range(_MOST_STEPS):
-        odds = np.exp(table @ best)
-        chance = odds / np.repeat(1 + np.add.reduceat(odds, starts), sizes)
-        expected = table * chance[:, None]
-        means = np.add.reduceat(expected, starts)
-        curvature = (
-            (table.T * row_weight) @ expected - (means.T * weight) @ means + penalty * np.eye(len(best))
-        )
-        step = np.linalg.solve(curvature, table.T @ (row_weight * (chance - right)) + penalty * best)
-        best -= step / max(1, (longest := np.abs(table @ step).max()) / 2)
-        if longest < 1e-3:
-            return {name: round(float(value), 2) for name, value in zip(rows[0], best / scale, strict=True)}
-    raise RuntimeError("the fit did not converge")
+    choices = [
+        Choice(joined(*tables(case, clues))[1], [name == case.cause for name in case.commits], weight)
+        for case, weight in zip(cases, case_weights(cases), strict=True)
+    ]
+    return fit(choices, penalty)
 
 
 def rank(case: Case, scores: Iterable[float]) -> int:

@@ -1,52 +1,13 @@
-"""Plain values by key, in a SQLite file of their own. Whatever goes wrong with it, the answer is a miss."""
+"""Where the measures of files, and surveys, are kept."""
 
 import os
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
-from typing import Any
 
-from jitpredict.history.history import is_damage
-from jitpredict.history.store.database import pack, remove_store, unpack
+from jitpredict.history.cache import Cache
 
 _FORMAT = 4
 """Raise it with any change to what is measured or to how a survey is made."""
 
 
-class Cache:
-    def __init__(self, state_dir: str) -> None:
-        self._path = os.path.join(state_dir, "files.sqlite")
-        self._makers = (_FORMAT, version("lizard"))
-
-    def read(self, keys: Iterable[str]) -> dict[str, Any]:
-        found = {}
-        with suppress(sqlite3.Error), self._opened() as sql:
-            for key in keys:
-                for (blob,) in sql.execute("SELECT CAST(value AS BLOB) FROM cache WHERE key = ?", (key,)):
-                    # With its key inside the checksum, a damaged index cannot pass off another's value.
-                    makers, own_key, value = unpack(blob)
-                    if (makers, own_key) == (self._makers, key):
-                        found[key] = value
-        return found
-
-    def write(self, values: Mapping[str, Any]) -> None:
-        rows = [(key, pack((self._makers, key, value))) for key, value in values.items()]
-        for _ in range(2):  # If the first try finds damage, the second has a new file.
-            with suppress(sqlite3.Error), self._opened() as sql:
-                sql.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", rows)
-                sql.commit()
-                return
-
-    @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self._path, timeout=2)) as sql:
-                sql.execute("PRAGMA synchronous = OFF")
-                sql.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value) WITHOUT ROWID")
-                yield sql
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # A message may quote a damaged schema.
-            if isinstance(error, UnicodeDecodeError) or is_damage(error):
-                with suppress(OSError):
-                    remove_store(self._path)
-            raise sqlite3.DatabaseError from error
+def files_cache(state_dir: str) -> Cache:
+    return Cache(os.path.join(state_dir, "files.sqlite"), (_FORMAT, version("lizard")))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from jitpredict.files.cache import Cache
+from jitpredict.files.cache import files_cache
 from jitpredict.files.product import Product, Source, measure_batch
 from jitpredict.history.history import History
 from jitpredict.parallel.workers import Workers, cores
@@ -20,7 +20,7 @@ def measuring(
     history: History, sources: Iterable[Source], jobs: int | None
 ) -> Iterator[Callable[[], dict[Source, Product]]]:
     """Yields a function that waits for the metrics of the files that can be read."""
-    cache = Cache(history.project.repository.state_dir)
+    cache = files_cache(history.project.repository.state_dir)
     wanted = sorted(set(sources))
     known = cache.read(map(_key, wanted))
     products = {source: Product(*known[_key(source)]) for source in wanted if _key(source) in known}

@@ -4,7 +4,7 @@ from datetime import datetime
 from hashlib import sha256
 
 from jitpredict import __version__
-from jitpredict.files.cache import Cache
+from jitpredict.files.cache import files_cache
 from jitpredict.files.results import Survey, as_data, from_data
 from jitpredict.history.history import History, store_path
 from jitpredict.mining.open_history import with_history
@@ -28,7 +28,7 @@ def saved_survey(
     inputs = (__version__, store_path(project), settings, named, head, seed, snapshot)
     stamp = sha256(ascii(inputs).encode()).hexdigest()
     # One for each classifier, so that the file does not grow with every commit.
-    cache, key = Cache(project.repository.state_dir), f"survey {classifier}"
+    cache, key = files_cache(project.repository.state_dir), f"survey {classifier}"
     kept_stamp, data = cache.read([key]).get(key, (None, None))
     if kept_stamp == stamp:
         for note in data["notes"]:

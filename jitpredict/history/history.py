@@ -20,7 +20,7 @@ from jitpredict.history.graph import landing_order
 from jitpredict.history.miner import Miner
 from jitpredict.history.store.database import Database, remove_store
 from jitpredict.history.store.lock import writer_lock
-from jitpredict.history.store.purging import holds_purged
+from jitpredict.history.store.purging import forget_purged_results, holds_purged
 from jitpredict.history.store.records import Node
 from jitpredict.progress import Progress
 from jitpredict.project import Project
@@ -188,6 +188,7 @@ class History:
 
     def forget_purged(self) -> None:
         """Delete the other stores that hold commits which git has deleted, and raise if this one does."""
+        forget_purged_results(self.project.repository.state_dir, self.view)
         purged = [p for p in stores(self.project.repository.state_dir) if holds_purged(p, self.view)]
         for path in purged:
             if path != self.path:

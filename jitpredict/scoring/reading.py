@@ -1,29 +1,45 @@
 """Reading stored commits again, for their outlines and hazards. With many commits, workers do it."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from jitpredict.git.log import read_log
 from jitpredict.git.view import View
+from jitpredict.hazards.destructive_migration import is_migration
 from jitpredict.hazards.finder import find_hazards
 from jitpredict.hazards.hazard import Change, Hazard
 from jitpredict.history.digest import CommitReader
 from jitpredict.history.history import History
 from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
+from jitpredict.scoring.kept_results import kept_results, plain_rows
 from jitpredict.scoring.outline import Outline, outline
 
 
 class Reading(NamedTuple):
     outline: Outline | None
     hazards: list[Hazard]
+    lasting: bool = True
+    """False for a change to a migration, whose hazards depend on where the main branches now stand."""
 
 
 def read_commits(
     history: History, wanted: Sequence[tuple[str, bool]], line_weights: Sequence[float] = ()
 ) -> Generator[Reading, None, None]:
     """`wanted`: saved commits that are not merges, each with whether to outline it."""
-    return history.in_batches(_read, wanted, _Shared(history), line_weights)
+    with kept_results(history, "hazards", [name for name, _ in wanted]) as (known, new):
+        unread = [
+            (name, outlined, name not in known) for name, outlined in wanted if outlined or name not in known
+        ]
+        with closing(history.in_batches(_read, unread, _Shared(history), line_weights)) as readings:
+            for name, outlined in wanted:
+                reading = next(readings) if outlined or name not in known else Reading(None, [])
+                if name in known:
+                    reading = reading._replace(hazards=list(map(Hazard._make, known[name])))
+                elif reading.lasting:
+                    new[name] = plain_rows(reading.hazards)
+                yield reading
 
 
 class _Shared:
@@ -49,14 +65,19 @@ def _reopen(project: Project, path: str) -> _Shared:
 def _read(
     digester: CommitReader,
     view: View,
-    wanted: Sequence[tuple[str, bool]],
+    wanted: Sequence[tuple[str, bool, bool]],
     shared: _Shared,
     line_weights: Sequence[float],
 ) -> Iterator[Reading]:
-    history, hashes = shared.history, [name for name, _ in wanted]
+    """`wanted`: each commit, with whether to outline it and whether to find its hazards."""
+    history, hashes = shared.history, [name for name, _, _ in wanted]
     commits = {commit.hash: commit for commit in read_log(view, hashes, walk=False)}
-    for (name, outlined), files in zip(wanted, digester.files(view, hashes), strict=True):
+    for (name, outlined, searched), files in zip(wanted, digester.files(view, hashes), strict=True):
         commit = commits[name]
         parent = history.node(commit.parents[0]) if commit.parents else None
         change = Change(files, commit.message or "", history.blobs, history.project.settings, history, parent)
-        yield Reading(outline(files, line_weights) if outlined else None, find_hazards(change))
+        yield Reading(
+            outline(files, line_weights) if outlined else None,
+            find_hazards(change) if searched else [],
+            not any(is_migration(file.patch.path) for file in files),
+        )

@@ -1,7 +1,7 @@
 """Scoring commits and staged changes, each from the history before it."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class Scorer:
 
     def commits(self, hashes: Sequence[str], scale: Scale | None = None) -> Iterator[Verdict]:
         """Catches up first. A merge has a verdict only if it has a hazard. `scale`: as for `change`."""
-        from jitpredict.scoring.reading import read_commits  # The hook never needs it.
+        from jitpredict.scoring import kept_results as kept  # The hook never needs it.
 
         history = self._history
         history.update(hashes)
@@ -64,6 +64,26 @@ class Scorer:
                 f"this shallow clone lacks the parent of {cut[:10]}, so its change is unknown;"
                 " run `git fetch --unshallow`"
             )
+        kind = "verdict with lines" if self._clean_lines else "verdict"
+        inputs = self._model.data, self._fitted_here, self._settings
+        with (
+            kept.kept_results(history, kind, [] if scale else list(hashes), *inputs) as (known, new),
+            closing(self._judge([name for name in hashes if name not in known], scale)) as judged,
+        ):
+            for name in hashes:
+                verdict, lasting = (
+                    (kept.restored_verdict(known[name]), False) if name in known else next(judged)
+                )
+                if lasting:
+                    new[name] = kept.plain_verdict(verdict)
+                if verdict.scored or verdict.hazards:
+                    yield verdict
+
+    def _judge(self, hashes: list[str], scale: Scale | None) -> Generator[tuple[Verdict, bool], None, None]:
+        """Each verdict, and whether it may be kept."""
+        from jitpredict.scoring.reading import read_commits  # The hook never needs it.
+
+        history = self._history
         nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
         rows = [history.database.row(node.number) for node in nodes]
         parents = [history.database.node(node.parents[0]) if node.parents else None for node in nodes]
@@ -75,10 +95,15 @@ class Scorer:
             plain = zip(nodes, rows, parents, ratings, readings, strict=True)
             for name in hashes:
                 if name not in merges:
-                    node, row, parent, rating, (found, hazards) = next(plain)
-                    yield self._verdict(name, row, rating, found, parent, node.time).with_hazards(hazards)
-                elif (verdict := self.resolution(merges[name])).hazards:
-                    yield verdict
+                    node, row, parent, rating, (found, hazards, lasting) = next(plain)
+                    verdict = self._verdict(name, row, rating, found, parent, node.time)
+                    yield verdict.with_hazards(hazards), lasting
+                else:
+                    yield self.resolution(merges[name]), True
+
+    @property
+    def _fitted_here(self) -> bool:
+        return self._model.origin == "local" and self._history.database.number(self._model.head) is not None
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
@@ -201,7 +226,7 @@ class Scorer:
             reasons=reasons[:MOST_REASONS],
             lines=found.lines if found else [],
             origin=model.origin,
-            fitted_here=model.origin == "local" and self._history.database.number(model.head) is not None,
+            fitted_here=self._fitted_here,
             function=function,
             unread=bool(row.unread_code),
             unscored=[Unscored(*file) for file in row.unscored],

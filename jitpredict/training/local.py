@@ -34,6 +34,17 @@ _SHIPPED_STRENGTH, _ALONE_STRENGTH, _BLEND_STRENGTH = (150.0, 60.0), (1.0, 10.0)
 """How firmly the intercept and each share are held to their start, against the evidence of the folds."""
 _DECISIVE_SHARE, _DECISIVE_LOSS = 0.1, 8.0
 """The trees get a say only if they save this share of the loss, and this much of it."""
+_PROMISING = 0.5
+"""Trees are tuned only if, with the first harmony, they save this share of what would be decisive."""
+_FIRST_HARMONY: Harmony = {
+    "criterion": "entropy",
+    "splitter": "best",
+    "min_samples_leaf": 10,
+    "max_features": 5,
+    "max_leaf_nodes": 40,
+    "max_samples": 0.6,
+    "bootstrap": True,
+}
 
 
 class Options(NamedTuple):
@@ -43,6 +54,7 @@ class Options(NamedTuple):
     jobs: int | None = None
     harmonies: int = HARMONIES
     progress: Progress = SILENT
+    always_search: bool = False
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -52,6 +64,7 @@ class Options(NamedTuple):
 class Fitted(NamedTuple):
     model: Model
     harmony: Harmony
+    """Empty if the trees were not tuned."""
     fitness: list[float]
     """Of each harmony tried, in order; empty if there was no search."""
 
@@ -81,8 +94,7 @@ def _search(
         "max_samples": Interval(0.2, 1.0),
         "bootstrap": Choice((False, True)),
     }
-    start = {"criterion": "entropy", "splitter": "best", "min_samples_leaf": 10, "max_features": 5}
-    start |= {"max_leaf_nodes": 40, "max_samples": 0.6, "bootstrap": True}
+    second = _FIRST_HARMONY | {"splitter": "random", "min_samples_leaf": 4, "max_features": 7}
     memory = min(4, options.harmonies)
     return HarmonySearchCV(
         trees,
@@ -91,7 +103,7 @@ def _search(
         scoring="tuned-balance",
         hms=memory,
         max_improvisations=options.harmonies - memory,
-        initial=[start, start | {"splitter": "random", "min_samples_leaf": 4, "max_features": 7}][:memory],
+        initial=[_FIRST_HARMONY, second][:memory],
         progress=lambda done, total, _: options.progress.step("Tuning the trees", done, total),
         refit=False,
         # Starting processes takes longer than a search over a few thousand rows.
@@ -111,22 +123,30 @@ def fit_local(
         return None
     weights = 0.5 ** np.linspace(1, 0, len(rows))  # The oldest commit counts half as much as the newest.
     rising = None if options.kamei else constraints(options.features)
-    trees, fitness = BaggedTrees(n_estimators=40, monotonic_cst=rising, random_state=options.seed), []
+    trees = BaggedTrees(n_estimators=40, monotonic_cst=rising, random_state=options.seed)
+    unseen = np.concatenate([test for _, test in folds])
+    blend = blend and not options.kamei
+    others = [np.array([shipped.log_odds(row) for row in X[unseen].tolist()])] if blend else []
+
+    def opinions(harmony: Harmony) -> np.ndarray:
+        tried = clone(trees).set_params(**harmony)
+        votes = [tried.fit(X[old], y[old], weights[old]).predict_proba(X[new])[:, 1] for old, new in folds]
+        return with_intercept(vote_log_odds(np.concatenate(votes)), *others)
+
+    fitness, stacked = [], None
+    if harmony is None and blend and options.harmonies <= HARMONIES and not options.always_search:
+        first = opinions(_FIRST_HARMONY)
+        if _blend(first, y[unseen], weights[unseen])[1] < _PROMISING:
+            harmony, stacked = {}, first
     if harmony is None:
         search = _search(trees, X, y, weights, options)
         harmony, fitness = search.best_params_, [trial["fitness"] for trial in search.history_]
-    trees.set_params(**harmony)
-
-    unseen = np.concatenate([test for _, test in folds])
-    votes = [clone(trees).fit(X[old], y[old], weights[old]).predict_proba(X[new])[:, 1] for old, new in folds]
-    opinions = [vote_log_odds(np.concatenate(votes))]
-    if blend and not options.kamei:
-        opinions.append(np.array([shipped.log_odds(row) for row in X[unseen].tolist()]))
-    stacked = with_intercept(*opinions)
+    stacked = opinions(harmony) if stacked is None else stacked
     periods = [np.flatnonzero(np.isin(unseen, test)) for _, test in folds]
     mix = _mix(stacked, y[unseen], weights[unseen], periods)
 
-    data = _formula(trees.fit(X, y, weights), mix.tolist(), shipped, options)
+    grown = trees.set_params(**harmony).fit(X, y, weights) if mix[1] or not blend else None
+    data = _formula(grown, mix.tolist(), shipped, options)
     # Rows that the final trees grew on would look surer than new commits do, so they use the folds' votes.
     risks = np.full(len(samples), np.nan)
     risks[rows[unseen]] = expit(stacked @ mix)
@@ -145,22 +165,30 @@ def _mix(opinions: np.ndarray, y: np.ndarray, weights: np.ndarray, periods: list
     """
     if opinions.shape[1] == 2:
         return fit_logistic(opinions, y, weights, [0, 1], np.array(_ALONE_STRENGTH), [0, 1])
-    shipped = opinions[:, [0, 2]]
-    blend = fit_logistic(opinions, y, weights, [0, 0, 1], np.array(_BLEND_STRENGTH), [0, 1, 1])
+    blend, saving = _blend(opinions, y, weights)
     blended = opinions @ blend
-    alone = shipped @ fit_logistic(shipped, y, weights, [0, 1], np.array(_BLEND_STRENGTH[:2]), [0, 1])
-    loss = log_loss(alone, y, weights)
-    decisive = loss - log_loss(blended, y, weights) > max(_DECISIVE_LOSS, _DECISIVE_SHARE * loss)
-    if decisive and all(auc(y[rows], blended[rows]) > auc(y[rows], opinions[rows, 2]) for rows in periods):
+    if saving > 1 and all(auc(y[rows], blended[rows]) > auc(y[rows], opinions[rows, 2]) for rows in periods):
         return blend
+    shipped = opinions[:, [0, 2]]
     intercept, slope = fit_logistic(shipped, y, weights, [0, 1], np.array(_SHIPPED_STRENGTH), [0, 1])
     return np.array([intercept, 0, slope])
 
 
-def _formula(trees: BaggedTrees, mix: list[float], shipped: Model, options: Options) -> dict[str, Any]:
+def _blend(opinions: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
+    """The best mix with the trees, and the loss that it saves, as a share of what is decisive."""
+    shipped = opinions[:, [0, 2]]
+    blend = fit_logistic(opinions, y, weights, [0, 0, 1], np.array(_BLEND_STRENGTH), [0, 1, 1])
+    alone = shipped @ fit_logistic(shipped, y, weights, [0, 1], np.array(_BLEND_STRENGTH[:2]), [0, 1])
+    loss = log_loss(alone, y, weights)
+    return blend, (loss - log_loss(opinions @ blend, y, weights)) / max(
+        _DECISIVE_LOSS, _DECISIVE_SHARE * loss
+    )
+
+
+def _formula(trees: BaggedTrees | None, mix: list[float], shipped: Model, options: Options) -> dict[str, Any]:
     """The shipped model's parts are copied in, so that the result does not change with a later release."""
     intercept, local, *rest = mix
-    parts = [bagged_data(trees, local)] if local or not rest else []
+    parts = [bagged_data(trees, local)] if trees is not None else []
     for share in rest:
         assert tuple(shipped.features) == options.features
         parts += [part | {"weight": part["weight"] * share} for part in shipped.data["parts"]]

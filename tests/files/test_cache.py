@@ -1,20 +1,20 @@
 import random
 
 from jitpredict.files import cache
-from jitpredict.files.cache import Cache
+from jitpredict.files.cache import files_cache
 
 VALUES = {f"blob{i}.c": (i, i * i, "") for i in range(200)}
 
 
 def test_another_lizard_measures_again(tmp_path, monkeypatch):
-    Cache(str(tmp_path)).write(VALUES)
-    assert Cache(str(tmp_path)).read([*VALUES, "other"]) == VALUES
+    files_cache(str(tmp_path)).write(VALUES)
+    assert files_cache(str(tmp_path)).read([*VALUES, "other"]) == VALUES
     monkeypatch.setattr(cache, "version", lambda name: "0")
-    assert Cache(str(tmp_path)).read(VALUES) == {}
+    assert files_cache(str(tmp_path)).read(VALUES) == {}
 
 
 def test_damage_gives_no_wrong_value_and_heals(tmp_path):
-    store, file, chance = Cache(str(tmp_path)), tmp_path / "files.sqlite", random.Random(0)
+    store, file, chance = files_cache(str(tmp_path)), tmp_path / "files.sqlite", random.Random(0)
     store.write(VALUES)
     sound = file.read_bytes()
     for trial in range(80):
