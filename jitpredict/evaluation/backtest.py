@@ -167,8 +167,7 @@ def run_backtest(
             return model_prediction(shipped, features)
         if name != "default":
             return _by_classifier(known, name, recipe, options.jobs or -1, features)
-        searches = options.always_search and len(known) == bounds[-2]  # Only the last search is shown.
-        fitted = fit_default(known, shipped, options._replace(progress=SILENT, always_search=searches))
+        fitted = fit_default(known, shipped, options._replace(progress=SILENT))
         if fitted is None:  # Too early for trees, and the shipped model may not stand in.
             counted = _by_column(known, "code_la", features)
             return counted._replace(scores=counted.risks)

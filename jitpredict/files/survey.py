@@ -37,8 +37,12 @@ def survey_files(
     jobs: int | None = None,
     classifier: str = "default",
     snapshot: str | datetime | None = None,
+    trial: bool = True,
 ) -> Survey:
-    """Uses nothing after `dataset.head`. `snapshot` is the full hash or the date to start learning at."""
+    """Uses nothing after `dataset.head`. `snapshot` is the full hash or the date to start learning at.
+
+    `trial`: also test a model on the last period.
+    """
     timeline = Timeline(history, dataset)
     today = snapshots.production_files(history, dataset.head)
     if len(today) < _FEWEST_FILES:
@@ -65,7 +69,7 @@ def survey_files(
         if min(sum(earlier), len(earlier) - sum(earlier)) >= _FEWEST_OF_A_KIND and samples[-1].paths:
             for note in notes:
                 history.progress.notice(note)
-            return _judge(samples, classifier, seed)._replace(periods=periods, notes=notes)
+            return _judge(samples, classifier, seed, trial)._replace(periods=periods, notes=notes)
     raise JitError(
         f"learning needs {_FEWEST_OF_A_KIND} files that were fixed and {_FEWEST_OF_A_KIND} that were not,"
         f" but {sum(earlier)} of {len(earlier)} were; try another --snapshot, or wait for more history"
@@ -125,7 +129,7 @@ def _notes(trees: list[dict[str, Source]], products: dict[Source, Product]) -> l
     return [f"{what}: {len(paths):,}, such as {min(paths)}" for what, paths in sorted(troubled.items())]
 
 
-def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
+def _judge(samples: list[Sample], classifier: str, seed: int, trial: bool) -> Survey:
     """The trial's model learns nothing from the last period. Today's learns from that too."""
     import numpy as np
 
@@ -137,7 +141,7 @@ def _judge(samples: list[Sample], classifier: str, seed: int) -> Survey:
     faulty = np.array([label for sample in labelled for label in sample.faulty])
     cut = len(faulty) - len(labelled[-1].faulty)
     later = None
-    if len(set(faulty[cut:])) == 2:
+    if trial and len(set(faulty[cut:])) == 2:
         model = fitting.fitted(classifier, seed, metrics[:cut], faulty[:cut], snapshots=True)
         columns = dict(zip(snapshots.METRICS, metrics[cut:].T, strict=True))
         baselines = {"size alone": columns[snapshots.SIZE], "past fixes alone": columns[snapshots.PAST_FIXES]}

@@ -34,8 +34,8 @@ _SHIPPED_STRENGTH, _ALONE_STRENGTH, _BLEND_STRENGTH = (150.0, 60.0), (1.0, 10.0)
 """How firmly the intercept and each share are held to their start, against the evidence of the folds."""
 _DECISIVE_SHARE, _DECISIVE_LOSS = 0.1, 8.0
 """The trees get a say only if they save this share of the loss, and this much of it."""
-_PROMISING = 0.5
-"""Trees are tuned only if, with the first harmony, they save this share of what would be decisive."""
+_COSTLY_ROWS, _PROMISING = 2000, 0.5
+"""From this many rows, trees are tuned only if the first harmony saves this share of what is decisive."""
 _FIRST_HARMONY: Harmony = {
     "criterion": "entropy",
     "splitter": "best",
@@ -54,7 +54,6 @@ class Options(NamedTuple):
     jobs: int | None = None
     harmonies: int = HARMONIES
     progress: Progress = SILENT
-    always_search: bool = False
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -134,7 +133,7 @@ def fit_local(
         return with_intercept(vote_log_odds(np.concatenate(votes)), *others)
 
     fitness, stacked = [], None
-    if harmony is None and blend and options.harmonies <= HARMONIES and not options.always_search:
+    if harmony is None and blend and options.harmonies <= HARMONIES and len(y) >= _COSTLY_ROWS:
         first = opinions(_FIRST_HARMONY)
         if _blend(first, y[unseen], weights[unseen])[1] < _PROMISING:
             harmony, stacked = {}, first

@@ -73,7 +73,7 @@ def train_history(history: History, dataset: Dataset, shipped: Model, options: O
         time = min(max(head.committed, 0), LARGEST_INT)
         data = data | {"trained": {"head": head.hash, "time": time, "commits": len(dataset.clock)}}
     try:
-        files = survey_files(history, dataset, options.seed, options.jobs).files
+        files = survey_files(history, dataset, options.seed, options.jobs, trial=False).files
     except JitError:  # Too few files or fixes to rank files; commits are scored all the same.
         files = []
     reasons = {file.path: file.reason() for file in files}

@@ -94,7 +94,6 @@ def _or_why_not(section: Callable[[], Section]) -> Section | str:
 
 
 def _record(dataset: Dataset, options: Options) -> TrackRecord:
-    options = options._replace(always_search=True)  # The page draws the search.
     backtest = run_backtest(Samples.of(dataset), list(TITLES), shipped_model(), options, Recipe(options.seed))
     return TrackRecord.of(backtest, options.seed)
 
