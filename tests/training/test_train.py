@@ -272,7 +272,7 @@ def test_a_costly_search_runs_only_for_trees_that_show_promise(learnable, monkey
     monkeypatch.setattr(local, "_COSTLY_ROWS", 100)
     rng, landed = np.random.default_rng(0), np.arange(600)
     features = rng.integers(1, 50, (600, len(NAMES))).astype(float)
-    buggy = features[:, NAMES.index("code_la")] > 35 if learnable else rng.random(600) < 0.3
+    buggy = features[:, NAMES.index("logic_la")] > 35 if learnable else rng.random(600) < 0.3
     samples = Samples(features, landed, np.where(buggy, landed, NEVER), landed)
     fitted = local.fit_local(samples, shipped_model(), local.Options(harmonies=2))
     assert len(fitted.fitness) == 2 * learnable
