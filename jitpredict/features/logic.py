@@ -116,7 +116,7 @@ def logic_features(files: Sequence[FileChange]) -> tuple[dict[str, float], list[
             by_file[file] += len(new)
         if language in MANAGES_MEMORY:
             memory += _memory_lines(new + old)
-    conditions = _conditions(gained) - _conditions(lost)
+    conditions = count_conditions(gained) - count_conditions(lost)
     return {
         "logic_la": len(gained),
         "logic_ld": len(lost),
@@ -129,7 +129,7 @@ def logic_features(files: Sequence[FileChange]) -> tuple[dict[str, float], list[
     }, by_file
 
 
-def _conditions(lines: list[bytes]) -> int:
+def count_conditions(lines: list[bytes]) -> int:
     if not lines:
         return 0
     code = _STRING.sub(b"", b"\n".join(lines))

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jitpredict.features.content import BRANCHING
-from jitpredict.features.words import code_words
+from jitpredict.features.logic import count_conditions
 from jitpredict.git.patches import Patch
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
@@ -101,20 +100,22 @@ def _before(piece: Piece, past: FilePast) -> Function | None:
 
 def _reasons(piece: Piece, is_new: bool, replaced: list[PastFix]) -> Iterator[str]:
     added, deleted = len(piece.added), len(piece.deleted)
-    code = (
+    edits = piece.file.edits
+    new = [text for e in edits for line, text in enumerate(e.new_code, e.new) if line in piece.added]
+    old = [
         text
-        for edit in piece.file.edits
-        for line, text in enumerate(edit.new_code, edit.new)
-        if line in piece.added
-    )
-    branches = sum(not BRANCHING.isdisjoint(code_words(text[:400])) for text in code)
+        for e in edits
+        for line, text in enumerate(e.old_code.split(b"\n"), e.old)
+        if line in piece.deleted
+    ]
+    conditions = count_conditions(new) - count_conditions(old)
     if not added:
         size = f"{counted(deleted, 'line')} deleted"
     elif piece.function and is_new:
         size = f"a new function with {counted(added, 'line')} of new code"
     else:
         size = counted(added, "new line") + (f" in place of {deleted:,}" if deleted else "")
-    yield size + (f", with {counted(branches, 'branch')}" if branches else "")
+    yield size + (f", with {counted(conditions, 'new condition')}" if conditions > 0 else "")
     if replaced:
         more = f" and {counted(len(replaced) - 1, 'other fix')}" if replaced[1:] else ""
         yield f"it changes lines that the fix {replaced[0].commit[:7]}{more} wrote"
