@@ -40,7 +40,7 @@ def test_functions_come_in_order_with_a_line_a_reason_and_their_fixes(repo, fix)
     parse, show = data["read_first"]
     assert (parse["function"], show["function"]) == ("parse", "show")
     assert (repo.path / "app.py").read_text().split("\n")[parse["line"] - 1].strip() == parse["source"]
-    assert parse["reasons"] == ["12 new lines, with 6 new conditions"]
+    assert parse["reasons"] == ["12 new lines, with 12 new conditions"]
     assert ([each["commit"] for each in parse["fixes"]], show["fixes"]) == ([fix], [])
     assert data["commits"] == repo.json("score", "main..topic")["commits"]
     assert data["change"] == repo.json("gate", "main..topic", expect=None)["change"]

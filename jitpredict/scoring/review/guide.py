@@ -102,12 +102,7 @@ def _reasons(piece: Piece, is_new: bool, replaced: list[PastFix]) -> Iterator[st
     added, deleted = len(piece.added), len(piece.deleted)
     edits = piece.file.edits
     new = [text for e in edits for line, text in enumerate(e.new_code, e.new) if line in piece.added]
-    old = [
-        text
-        for e in edits
-        for line, text in enumerate(e.old_code.split(b"\n"), e.old)
-        if line in piece.deleted
-    ]
+    old = [edit.old_code.split(b"\n", at + 1)[at] for edit, at in piece.deleted]
     conditions = count_conditions(new) - count_conditions(old)
     if not added:
         size = f"{counted(deleted, 'line')} deleted"
