@@ -11,6 +11,7 @@ from jitpredict.features.names import NAMES
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.history.store.purging import RESULTS
+from jitpredict.project import MAX_EXPORT_BYTES
 from jitpredict.scoring.verdict import Line, Verdict
 
 FEWEST = 100
@@ -38,7 +39,7 @@ def kept_results(
 
     from jitpredict.history.cache import Cache
 
-    listed = project.settings.fix_commits and project.read(project.settings.fix_commits)
+    listed = project.settings.fix_commits and project.read(project.settings.fix_commits, MAX_EXPORT_BYTES)
     basis = (_FORMAT, __version__, os.path.basename(history.path), project.settings, listed, inputs)
     cache = Cache(os.path.join(project.repository.state_dir, RESULTS), sha256(ascii(basis).encode()).digest())
     known = cache.read(f"{name} {kind}" for name in hashes)

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-from jitpredict.evaluation.backtest import Backtest
+import numpy as np
+
+from jitpredict.evaluation.backtest import Backtest, Figures
 from jitpredict.evaluation.lead import Estimate, caught_and_lead, standing
+from jitpredict.learning import rankings
 
 MODEL = "default"
 TITLES = {MODEL: "jitpredict", "code-la": "Code lines added", "la": "All lines added"}
@@ -42,8 +45,12 @@ def catches(backtest: Backtest, seed: int) -> list[Catch]:
 
 def named_catches(backtest: Backtest, seed: int) -> dict[str, Estimate]:
     """The share of the named causes in the riskiest tenth, by each ranking. Empty if there are none."""
-    key = "named_caught_10"
-    return {
-        name: Estimate(backtest.figures(name)[key], *backtest.intervals(name, seed)[key])
-        for name in (TITLES if backtest.named else ())
-    }
+    named = backtest.samples.named[backtest.rows]
+
+    def estimate(scores: np.ndarray) -> Estimate:
+        def measure(part: np.ndarray | slice) -> Figures:
+            return {"caught": rankings.caught(named[part], scores[part], 0.1)}
+
+        return Estimate(measure(slice(None))["caught"], *backtest.resampled(measure, seed)["caught"])
+
+    return {name: estimate(backtest.predictions[name].scores) for name in (TITLES if backtest.named else ())}
