@@ -41,8 +41,10 @@ class Reader:
         self.kinds = FileKinds(mining_rules.attributes, mining_rules.include, mining_rules.exclude)
         self._mining_rules, self._banners = mining_rules, Banners()
 
-    def read(self, commit: str, patches: list[Patch], blobs: Blobs) -> list[FileChange]:
-        folder = subtree_folder(commit, blobs) if commit else ""
+    def read(
+        self, commit: str, patches: list[Patch], blobs: Blobs, message: str | None = None
+    ) -> list[FileChange]:
+        folder = subtree_folder(commit, blobs, message) if commit else ""
         kinds = [self.kind(folder + patch.path, patch, blobs) for patch in patches]
         patches = [_readable(p, blobs) if k == PRODUCTION else p for p, k in zip(patches, kinds, strict=True)]
         for at, patch in enumerate(patches):

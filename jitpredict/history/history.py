@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from time import monotonic
 from typing import TypeVar
 
 from jitpredict.diff.reader import MiningRules
@@ -27,7 +28,8 @@ from jitpredict.project import Project
 
 ROW_VERSION = 16
 """Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
-_SAVE_EVERY = 4000
+_SAVE_EVERY, _SAVE_SECONDS = 4000, 10
+"""What an interrupted run can lose: this many commits, or this much time."""
 _PARALLEL_FROM = 600
 _SMALLEST_BATCH, _LARGEST_BATCH = 200, 1000
 _MOST_WORKERS = 6
@@ -153,7 +155,7 @@ class History:
     def _mine(self, commits: list[Commit], jobs: int | None, writing: bool) -> None:
         boundary = self.project.repository.boundary
         readable = [commit for commit in commits if commit.hash not in boundary]
-        incomplete = 0
+        incomplete, saved = 0, monotonic()
         with closing(self.in_batches(_digests, readable, jobs=jobs)) as digests:
             for done, commit in enumerate(commits, 1):
                 digest = None if commit.hash in boundary else next(digests)
@@ -163,8 +165,13 @@ class History:
                 if done % 200 == 0 or done == len(commits):
                     self._refuse_if_blobless(incomplete)
                     self.progress.step("Mining commits", done, len(commits))
-                if writing and (done % _SAVE_EVERY == 0 or done == len(commits)):
+                is_due = (
+                    done % _SAVE_EVERY == 0 or done == len(commits) or monotonic() > saved + _SAVE_SECONDS
+                )
+                if writing and is_due:
+                    self._refuse_if_blobless(incomplete)
                     self.database.save()
+                    saved = monotonic()
 
     def _refuse_if_blobless(self, incomplete: int) -> None:
         """A few missing files are skipped and counted, but rows of zeros would pass for harmless commits."""

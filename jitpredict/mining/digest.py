@@ -1,6 +1,6 @@
 """All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -43,12 +43,18 @@ class Digester:
 
     def files(self, view: View, hashes: Sequence[str]) -> Iterator[list[FileChange]]:
         """What each of these non-merge commits changed. Those that were just mined are not read again."""
+        return self._files(view, hashes, {})
+
+    def _files(
+        self, view: View, hashes: Sequence[str], messages: Mapping[str, str | None]
+    ) -> Iterator[list[FileChange]]:
         known, self._recent = self._recent, {}
         patches = commit_patches(view, [name for name in hashes if name not in known])
         room = _REMEMBERED_BYTES if len(hashes) <= _REMEMBERED_COMMITS else -1
         with closing(Blobs(view)) as blobs:
             for name in hashes:
-                files = known[name] if name in known else self.reader.read(name, next(patches), blobs)
+                if (files := known.get(name)) is None:
+                    files = self.reader.read(name, next(patches), blobs, messages.get(name))
                 if room >= 0 and (room := room - sum(len(file.patch.hunks) for file in files)) >= 0:
                     self._recent[name] = files
                 yield files
@@ -58,7 +64,8 @@ class Digester:
         from jitpredict.labels.messages import issue_keys, references
         from jitpredict.labels.subjects import CHORE, is_revert
 
-        plain = self.files(view, [commit.hash for commit in commits if len(commit.parents) < 2])
+        messages = {commit.hash: commit.message for commit in commits if len(commit.parents) < 2}
+        plain = self._files(view, list(messages), messages)
         if merge_hashes := [commit.hash for commit in commits if len(commit.parents) > 1]:
             from jitpredict.git.merges import merge_patches  # Too slow an import for the hook's usual path.
 
