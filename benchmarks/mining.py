@@ -1,6 +1,7 @@
 """`mine` and `train` beside plain PyDriller with its SZZ, and beside git printing the patches.
 
 python -m benchmarks.mining REPOSITORY... [--sample 300]
+python -m benchmarks.mining REPOSITORY... --cold [--beside path/to/jitpredict] [--commits 10000] [--rounds 3]
 """
 
 import argparse
@@ -8,12 +9,13 @@ import random
 import shutil
 import sys
 import time
+from bisect import bisect_right
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.timing import JITPREDICT, Timing, mine, set_state, state, throwaway_clone, timed
+from benchmarks.timing import JITPREDICT, Timing, git, mine, set_state, state, throwaway_clone, timed
 from jitpredict.labels.messages import FixRules
 
 PATCHES = "git diff-tree --stdin -r -M -p -U0 --root"
@@ -82,14 +84,50 @@ def compare(clone: Path, sample: int | None) -> None:
     print(f" and {train.seconds / baseline:.3f} of PyDriller's mining")
 
 
+def compare_cold(clone: Path, beside: str | None, rounds: int) -> None:
+    """Only the cold `mine` and the size of its store, in turn with the floor and with another version."""
+    programs = {"this version": JITPREDICT} | ({beside: (beside,)} if beside else {})
+    floors: list[Timing] = []
+    runs: dict[str, list[Timing]] = {name: [] for name in programs}
+    sizes = {}
+    for _ in range(rounds):
+        floors.append(timed(["sh", "-c", FLOOR], clone))
+        for name, program in programs.items():
+            set_state(clone, None)
+            runs[name].append(timed([*program, "mine", "--out", clone / ".git" / "rows.csv"], clone))
+            sizes[name] = sum(path.stat().st_size for path in state(clone).glob("store-*"))
+    floor = min(floors)
+    print(f"{clone.name}, {git(clone, 'rev-list', '--count', 'HEAD')} commits\n  git's floor: {floor}")
+    for name in programs:
+        cold = min(runs[name])
+        print(f"  {name}: {cold}, {cold.seconds / floor.seconds:.1f}x; store {sizes[name] / 1e6:.1f} MB")
+
+
+def go_back(clone: Path, commits: int) -> None:
+    """To the last commit of the main line that has at most this many in its history."""
+    line = git(clone, "rev-list", "--first-parent", "--reverse", "HEAD").split()
+    fitting = bisect_right(line, commits, key=lambda name: int(git(clone, "rev-list", "--count", name)))
+    git(clone, "checkout", "--quiet", "--detach", line[fitting - 1])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="+")
     parser.add_argument("--sample", type=int, help="estimate PyDriller's time from this many commits")
+    parser.add_argument("--commits", type=int, help="use only about this many, from the start")
+    parser.add_argument("--cold", action="store_true", help="time only the cold mine, and weigh its store")
+    parser.add_argument("--beside", help="with --cold: another version's jitpredict program")
+    parser.add_argument("--rounds", type=int, default=1, help="with --cold: report the best of this many")
     args = parser.parse_args()
     for repository in args.repositories:
         with TemporaryDirectory() as directory:
-            compare(throwaway_clone(repository, directory), args.sample)
+            clone = throwaway_clone(repository, directory)
+            if args.commits:
+                go_back(clone, args.commits)
+            if args.cold:
+                compare_cold(clone, args.beside, args.rounds)
+            else:
+                compare(clone, args.sample)
 
 
 if __name__ == "__main__":

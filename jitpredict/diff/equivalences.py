@@ -1,7 +1,7 @@
 """What formatters change without changing meaning. Each rule names its languages; others get none of them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from jitpredict.diff.languages import DECLARED_BY_TYPE, JAVASCRIPT, PREPROCESSED, PYTHON, SHELL, word_set
 from jitpredict.diff.tokens import Token, hole, tokenize
@@ -235,6 +235,7 @@ def _depth(columns: list[int], gap: bytes) -> bytes:
     return b"\t%d at %d" % (len(columns), column)
 
 
+@lru_cache(maxsize=4096)  # Both sides of a change have nearly the same strings.
 def _string(language: str, text: bytes) -> bytes:
     rules = _rules(language)
     if text[0] == ord("`"):

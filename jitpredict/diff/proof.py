@@ -22,6 +22,8 @@ _PYTHON_STATEMENT = (
 )
 _AFTER_A_STATEMENT = rb"(?!\s*+(?:import|us|[/*]))(?:.*;|\})\s*?\n\s*+(?![(\[`+/-]|import|else)"
 _TRIES, _LONGEST_SEARCH = 4, 2000
+_SURE_GAP = 10
+"""In a formatter's run, git pairs lines that only look alike, so it takes this many to part two regions."""
 _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
@@ -32,8 +34,7 @@ def prove_edits(index: int, file: SourceFile, edits: list[Edit], whole: bool = F
         return
     proof = _Proof(index, file)
     starts = [edit.old for edit in edits]
-    # In a formatter's run, git pairs lines that only look alike, so they cannot bound regions.
-    for old, new in _whole(file) if whole else _regions(file):
+    for old, new in _regions(file, _SURE_GAP if whole else 0):
         if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
             proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
 
@@ -60,15 +61,14 @@ def _read(file: SourceFile, lines: list[bytes], span: range) -> _Statements:
     return statements(file.language, tokenize(file.path, text + b"\n", span.start))
 
 
-def _whole(file: SourceFile) -> list[tuple[range, range]]:
-    return [(range(len(file.old.lines)), range(len(file.new.lines)))]
+def _regions(file: SourceFile, gap: int) -> list[tuple[range, range]]:
+    """The old and new lines to compare. What lies between is the same text, read from the same state.
 
-
-def _regions(file: SourceFile) -> list[tuple[range, range]]:
-    """The old and new lines to compare. What lies between is the same text, read from the same state."""
+    Edits with fewer than `gap` lines between them stay in one region.
+    """
     old, new, lexer = file.old.lines, file.new.lines, lexer_of(file.path)
     if not lexer or not (file.language in RULES["indentation"] or file.language in PYTHON):
-        return _whole(file)
+        return [(range(len(old)), range(len(new)))]
     fresh = re.compile(_PYTHON_STATEMENT if file.language in PYTHON else _AFTER_A_STATEMENT).match
 
     def starts(lines: Iterable[int]) -> Iterator[int]:
@@ -83,6 +83,8 @@ def _regions(file: SourceFile) -> list[tuple[range, range]]:
         first = above.old + above.old_count if above else 0
         end = min(below.old, len(old)) if below else len(old)
         stop = shift = 0
+        if above and below and end - first < gap:
+            continue
         if above:
             shift = above.new + above.new_count - first
             for stop in islice(starts(range(first + 1, end)), _TRIES):
@@ -186,7 +188,7 @@ def _lines(words: list[Word]) -> set[int]:
     """A string may have several lines, or be joined from pieces that reach to the next word."""
     lines = {line for _, line in words}
     for (text, line), (_, following) in zip(words, words[1:] + words[-1:], strict=True):
-        if len(text) > 1:
+        if len(text) > 1 and (following > line + 1 or 10 in text):
             lines.update(range(line, max(line + text.count(10) + 1, following * text.endswith(b'"'))))
     return lines
 

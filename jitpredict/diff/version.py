@@ -33,7 +33,8 @@ class Version:
     def lines(self) -> list[bytes]:
         """What `proof` reads: Rust's inline tests and documentation strings are blank."""
         syntax = syntax_of(self._path)
-        lines = (syntax.without_docs(self._content) if syntax else self._content).split(b"\n")
+        content = syntax.without_docs(self._content) if syntax else self._content
+        lines = [*self._lines] if content is self._content else content.split(b"\n")
         for span in self.rust_tests() if self._path.endswith(".rs") else ():
             lines[span.start : span.stop] = [b""] * len(span)
         return lines
