@@ -13,6 +13,7 @@ from jitpredict.diff.equivalences import RULES, Word, statements
 from jitpredict.diff.functions import Definition, definitions
 from jitpredict.diff.languages import DECLARED_BY_TYPE, PYTHON
 from jitpredict.diff.moves import REORDERED_LINES
+from jitpredict.diff.string_tables import with_rows_folded
 from jitpredict.diff.tokens import lexer_of, tokenize
 
 _Statements = list[list[Word]]
@@ -36,7 +37,8 @@ def prove_edits(index: int, file: SourceFile, edits: list[Edit], whole: bool = F
     starts = [edit.old for edit in edits]
     for old, new in _regions(file, _SURE_GAP if whole else 0):
         if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
-            proof.compare(_read(file, file.old.lines, old), _read(file, file.new.lines, new), old, new)
+            before, after = with_rows_folded(file, old, new)
+            proof.compare(_read(file, before, old), _read(file, after, new), old, new)
 
 
 def _only_edits_comments(file: SourceFile) -> bool:

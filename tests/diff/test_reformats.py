@@ -342,6 +342,24 @@ def test_a_formatter_run_may_drop_brackets_but_hides_no_other_change(repo, chang
     assert repo.rows()[run]["code_la"] == code_added
 
 
+@pytest.mark.parametrize(
+    ("change", "is_code"),
+    [
+        (lambda text: text.replace("'k 90' => 'v 90'", '"k 90"=>"v 90"'), False),
+        (lambda text: text.replace("'v 199',", "'v 199'"), False),
+        (lambda text: text.replace("'v 90'", "'v  90'"), True),
+        (lambda text: text.replace("// A", "/* A").replace("// B", "B */"), True),
+    ],
+)
+def test_a_long_table_of_strings_hides_no_change(repo, change, is_code):
+    rows = [f"    'k {n}' => 'v {n}',\n" for n in range(200)]
+    table = "".join(["<?php\nreturn [\n", *rows[:40], "// A\n", *rows[40:150], "// B\n", *rows[150:], "];\n"])
+    repo.commit("Start", {"words.php": table})
+    commit = repo.commit("Edit", {"words.php": change(table)})
+    row = repo.rows()[commit]
+    assert bool(row["code_la"] or row["code_ld"]) == is_code
+
+
 def test_a_name_that_begins_like_an_import_is_logic(repo):
     code = "import os\nfrom a import b\nuser.save()\nfrom_date = 1\npackages.clear()\n"
     commit = repo.commit("Start", {"a.py": code})
