@@ -26,7 +26,7 @@ from jitpredict.history.store.records import Node
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 
-ROW_VERSION = 16
+ROW_VERSION = 17
 """Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
 _SAVE_EVERY, _SAVE_SECONDS = 4000, 10
 """What an interrupted run can lose: this many commits, or this much time."""

@@ -145,6 +145,6 @@ class Miner:
                 versions.append(ownership.edited(old, side.spans, node.number << ownership.SHIFT, inherited))
             owners = ownership.merged(versions, sides[0].spans, node.number)
         lineage = joined([revision.lineage for revision in before if revision.lineage.changes], owners)
-        self._revisions.add_whole(node, sides[0].path, sides[0].blob, lineage)
+        self._revisions.add_merge(node, sides[0].path, sides[0].blob, before[0], sides[0].spans, lineage)
         for revision in before:
             self._revisions.supersede(revision)

@@ -4,7 +4,9 @@ An owner is a commit's number in the high 32 bits, and the line's place in that 
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from operator import add, sub
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,7 +26,16 @@ def unknown_owners(lines: int) -> Owners:
     return array("q", [UNKNOWN]) * lines
 
 
-def edited(old: Owners, spans: Spans, first: int, inherited: Sequence[tuple[int, int]]) -> Owners:
+def flattened(owners: Iterable[int]) -> bytes:
+    """Less its place, each line of a run that one commit wrote has the same value, which deflates well."""
+    return array("q", map(sub, owners, count())).tobytes()
+
+
+def unflattened(data: bytes) -> Owners:
+    return array("q", map(add, array("q", data), count()))
+
+
+def edited(old: Owners, spans: Spans, first: int, inherited: Iterable[tuple[int, int]]) -> Owners:
     """Line n, if added, is owned by `first + n`, unless `inherited` pairs it with an earlier owner."""
     new = array("q")
     kept = 0

@@ -24,14 +24,14 @@ from jitpredict.history.store import database
 
 def on_call(owner, name, count, sent):
     function, calls = getattr(owner, name), iter(range(1, 10**9))
-    def counted(*args):
+    def counted(*args, **options):
         if next(calls) == count:
             os.killpg(0, sent)
-        return function(*args)
+        return function(*args, **options)
     setattr(owner, name, counted)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-history._SAVE_EVERY, history._SMALLEST_BATCH = 10, 10
+history._SAVE_EVERY, history._SMALLEST_BATCH, history._SAVE_SECONDS = 10, 10, 10**6
 {}
 main()
 """
@@ -73,6 +73,13 @@ def test_interrupted(repo, expected):
     assert b"Traceback" not in err
     assert not list(repo.path.parent.glob("jitpredict-*"))
     assert on_history(repo, lambda history: history.database.count) == 10
+    assert mined(repo) == expected
+
+
+def test_a_slow_run_saves_by_time(repo, expected):
+    slow = "history._SAVE_SECONDS = -1; on_call(database.Database, 'add_commit', 6, signal.SIGKILL)"
+    start(repo, slow).communicate()
+    assert on_history(repo, lambda history: history.database.count) == 5
     assert mined(repo) == expected
 
 

@@ -36,6 +36,21 @@ def test_the_order_of_mining_the_caches_and_the_workers_change_nothing(repo, mon
     assert fresh(repo) == expected
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_the_stored_owners_are_those_that_were_mined(repo, seed):
+    generate(repo, seed, 60)
+
+    def both(history):
+        history.update([repo.git("rev-parse", "HEAD")])
+        kept = history.miner._revisions
+        made = kept._newest.revisions | kept._superseded.revisions
+        return made, {identity: revisions.Revisions(history.database)._load(identity) for identity in made}
+
+    in_memory, stored = on_history(repo, both)
+    assert in_memory
+    assert stored == in_memory
+
+
 def test_the_textbook_example(repo):
     repo.commit(files={"a/one.py": code("a", 10)}, author="x")
     repo.commit(files={"b/c/two.py": code("b", 20), "three.py": code("c", 60)}, author="x")

@@ -27,6 +27,9 @@ PRAGMA user_version = 1;
 """
 _SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
 """The checksum of a row of `versions`."""
+_DEFLATED = b"\0"
+"""Nothing that marshal writes begins with this."""
+_WORTH_DEFLATING, _WINDOW = 200, -12
 
 Version = tuple[int, int, int]
 """The generation and number of a commit that gave a path some content, and the revision that it made."""
@@ -36,15 +39,19 @@ class DamagedError(sqlite3.DatabaseError):
     """The file is valid SQLite, but a value is not what was written."""
 
 
-def pack(value: Any) -> bytes:
+def pack(value: Any, deflate: bool = False) -> bytes:
     data = marshal.dumps(value)
+    if deflate and len(data) > _WORTH_DEFLATING:
+        # Most values are short, and setting up zlib's usual tables would take longer than they do.
+        deflater = zlib.compressobj(level=4, wbits=_WINDOW, memLevel=5)
+        data = _DEFLATED + deflater.compress(data) + deflater.flush()
     return zlib.crc32(data).to_bytes(4) + data
 
 
 def unpack(blob: object) -> Any:
     if not isinstance(blob, bytes) or zlib.crc32(data := memoryview(blob)[4:]) != int.from_bytes(blob[:4]):
         raise DamagedError("a checksum does not match")
-    return marshal.loads(data)
+    return marshal.loads(zlib.decompress(data[1:], _WINDOW) if data[:1] == _DEFLATED else data)
 
 
 def remove_store(path: str) -> None:
@@ -96,7 +103,9 @@ class Database:
     def save(self) -> None:
         """Write the additions in one transaction. The caller holds the store's lock."""
         write, nodes, authors = self._sql.executemany, self._nodes, self._authors
-        commits = ((n, nodes[n].hash, pack(tuple(nodes[n])), row) for n, row in self._new_rows.items())
+        commits = (
+            (n, nodes[n].hash, pack(tuple(nodes[n]), deflate=True), row) for n, row in self._new_rows.items()
+        )
         write("INSERT INTO commits VALUES (?, ?, ?, ?)", commits)
         write("INSERT INTO revisions VALUES (?, ?)", self._new_revisions.items())
         seal = _SEAL.format("?1", "?2", "?3", "?4")
@@ -168,7 +177,7 @@ class Database:
 
     def add_commit(self, node: Node, row: Row) -> None:
         self._nodes[node.number], self._numbers[node.hash] = node, node.number
-        self._new_rows[node.number] = pack(tuple(row))
+        self._new_rows[node.number] = pack(tuple(row), deflate=True)
         self.count += 1
 
     def small_change(self, number: int) -> Any:
@@ -178,7 +187,7 @@ class Database:
         return () if blob is None else unpack(blob)
 
     def add_small_change(self, node: Node, parts: object) -> None:
-        self._new_small_changes[node.number] = pack(parts)
+        self._new_small_changes[node.number] = pack(parts, deflate=True)
 
     def marked(self, marks: Collection[int]) -> list[tuple[int, int]]:
         """Each of these marks that a commit has, with that commit's number."""
@@ -197,7 +206,7 @@ class Database:
     def add_revision(self, key: int, node: Node, data: object) -> int:
         identity = self._revision_count
         self._revision_count += 1
-        self._new_revisions[identity] = pack(data)
+        self._new_revisions[identity] = pack(data, deflate=True)
         version = (node.generation, node.number, identity)
         insort(self.versions(key), version)
         self._new_versions.append((key, *version))

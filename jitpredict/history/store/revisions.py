@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.lineage import Lineage, Step, joined
+from jitpredict.history.ownership import Spans, added_lines, edited, flattened, unflattened
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node
 
@@ -80,13 +81,18 @@ class Revisions:
         return revision or self._rebuild(identity)
 
     def _rebuild(self, identity: int) -> Revision:
-        parent_identity, data = self._database.revision(identity)
-        if parent_identity is None:
-            owners = None if data[0] is None else array("q", zlib.decompress(data[0]))
-            revision = Revision(identity, 0, Lineage(owners, *data[1:]))
-        else:
-            parent = self._load(parent_identity)
-            revision = Revision(identity, parent.steps + 1, parent.lineage.after(Step(*data)))
+        match self._database.revision(identity):
+            case None, (owners, *counts):
+                owners = None if owners is None else unflattened(owners)
+                revision = Revision(identity, 0, Lineage(owners, *counts))
+            case before, spans, (added, *counts):
+                parent = self._load(before)
+                inherited = zip(added_lines(spans), unflattened(added), strict=True)
+                owners = edited(parent.lineage.owners or array("q"), spans, 0, inherited)
+                revision = Revision(identity, parent.steps + 1, Lineage(owners, *counts))
+            case before, step:
+                parent = self._load(before)
+                revision = Revision(identity, parent.steps + 1, parent.lineage.after(Step(*step)))
         self._superseded.put(identity, revision)
         return revision
 
@@ -94,13 +100,25 @@ class Revisions:
         lineage = parent.lineage.after(step)
         self.supersede(parent)
         if parent.identity is None or parent.steps >= _MAX_STEPS:
-            self.add_whole(node, path, blob, lineage)
+            self._add_whole(node, path, blob, lineage)
         else:
             identity = self._database.add_revision(_key(path, blob), node, (parent.identity, tuple(step)))
             self._newest.put(identity, Revision(identity, parent.steps + 1, lineage))
 
-    def add_whole(self, node: Node, path: str, blob: str, lineage: Lineage) -> None:
-        owners = None if lineage.owners is None else zlib.compress(lineage.owners, 1)
+    def add_merge(
+        self, node: Node, path: str, blob: str, parent: Revision, spans: Spans, lineage: Lineage
+    ) -> None:
+        """`spans` lead from the first parent's revision, so only the added lines' owners are kept."""
+        if parent.identity is None or parent.steps >= _MAX_STEPS or lineage.owners is None:
+            self._add_whole(node, path, blob, lineage)
+        else:
+            added = flattened(map(lineage.owners.__getitem__, added_lines(spans)))
+            data = parent.identity, spans, (added, *lineage[1:])
+            identity = self._database.add_revision(_key(path, blob), node, data)
+            self._newest.put(identity, Revision(identity, parent.steps + 1, lineage))
+
+    def _add_whole(self, node: Node, path: str, blob: str, lineage: Lineage) -> None:
+        owners = None if lineage.owners is None else flattened(lineage.owners)
         identity = self._database.add_revision(_key(path, blob), node, (None, (owners, *lineage[1:])))
         self._newest.put(identity, Revision(identity, 0, lineage))
 
