@@ -18,7 +18,8 @@ from jitpredict.scoring.outline import Outline
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
-_MOST_FILES, _MANY_FILES, _MANY_LINES = 20, 10, 10
+_MOST_FILES, _MANY_FILES, _SEVERAL_LINES = 5
+_MANY_LINES = 20, 10, 10
 _RESTED = 30 * DAY
 """A file's record is told with its first change after this long."""
 _UNREAD = {
@@ -81,7 +82,11 @@ def _deletion(facts: Facts) -> str | None:
 
 def _old_code(facts: Facts) -> str | None:
     lines = facts.metrics["old_logic_ld"]
-    return f"it replaces {counted(lines, 'line')} that had stood for over six months" if lines else None
+    return (
+        f"it replaces {counted(lines, 'line')} that had stood for over six months"
+        if lines >= _SEVERAL_LINES
+        else None
+    )
 
 
 def _reworked_fixes(facts: Facts) -> str | None:
@@ -146,7 +151,7 @@ def unread_reason(files: list[Patch]) -> str:
 def give_reasons(attributions: dict[str, float], facts: Facts, hotspots: dict[str, str]) -> list[str]:
     """The strongest first. A fault-prone file, if the change adds code to one, takes the last place."""
     hot = [
-        f"{patch.path} is fault-prone: {hotspots[patch.old_path]}"
+        f"{patch.path} is fault-prone ({hotspots[patch.old_path].partition(', threshold')[0]})"
         for _, patch in facts.coded
         if patch.old_path in hotspots and patch.path in facts.rested
     ][:1]
