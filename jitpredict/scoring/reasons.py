@@ -18,8 +18,8 @@ from jitpredict.scoring.outline import Outline
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
-_MOST_FILES, _MANY_FILES, _SEVERAL_LINES = 5
-_MANY_LINES = 20, 10, 10
+_MOST_FILES, _MANY_FILES, _MANY_LINES = 20, 10, 10
+_SEVERAL_LINES = 5
 _RESTED = 30 * DAY
 """A file's record is told with its first change after this long."""
 _UNREAD = {
