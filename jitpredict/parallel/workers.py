@@ -115,6 +115,8 @@ def _end_with_parent() -> None:
 
     A signal's handler also runs within a long search by a regular expression, which a thread does not.
     """
+    if sys.platform == "win32":
+        return
     pipe = select.poll()
     pipe.register(0, select.POLLHUP)
     signal.signal(signal.SIGALRM, lambda *_: os._exit(1) if pipe.poll(0) else None)
@@ -122,8 +124,7 @@ def _end_with_parent() -> None:
 
 
 def serve() -> None:
-    if sys.platform != "win32":
-        _end_with_parent()
+    _end_with_parent()
     gc.disable()  # The work makes millions of objects and no cycles: collecting would only cost time.
     sys.argv = [""]  # Lizard, which PyDriller imports, searches the folder of argv[0] for modules.
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
