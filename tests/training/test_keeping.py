@@ -32,14 +32,12 @@ def test_a_replaced_file_keeps_its_mode(tmp_path, mode):
 
 def test_a_purged_commit_leaves_every_store(repo):
     def traces():
-        return [
-            p
-            for p in (repo.path / ".git/jitpredict").iterdir()
-            if p.is_file() and b"hunter2" in p.read_bytes()
-        ]
+        """Rows are compressed, so the commit's hash stands for its row."""
+        files = [p for p in (repo.path / ".git/jitpredict").iterdir() if p.is_file()]
+        return [p for p in files if b"hunter2" in p.read_bytes() or purged.encode() in p.read_bytes()]
 
     repo.commit("Start", {"a.py": code("a", 3)})
-    repo.commit("Use hunter2", {"b.py": code("b", 3)})
+    purged = repo.commit("Use hunter2", {"b.py": code("b", 3)})
     repo.run("score", "HEAD")
     repo.write({".jitpredict.toml": 'exclude = ["b.py"]'})
     repo.run("score", "HEAD")
