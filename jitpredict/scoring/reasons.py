@@ -77,7 +77,10 @@ def _deletion(facts: Facts) -> str | None:
     if not metrics["code_la"]:
         return f"it deletes {counted(metrics['code_ld'], 'line')} of code"
     lines = metrics["logic_ld"]
-    return f"it deletes or rewrites {counted(lines, 'line')} of logic" if lines >= _MANY_LINES else None
+    if lines < _MANY_LINES:
+        return None
+    is_mostly_old = 2 * metrics["old_logic_ld"] > lines  # Then both reasons are one, which is told once.
+    return _old_code(facts) if is_mostly_old else f"it deletes or rewrites {counted(lines, 'line')} of logic"
 
 
 def _old_code(facts: Facts) -> str | None:
