@@ -119,6 +119,7 @@ runs:
         path: |
           ${{ steps.plan.outputs.state }}/store-*.sqlite
           ${{ steps.plan.outputs.state }}/model.json
+          ${{ steps.plan.outputs.state }}/recent-risks
 
     - id: gate
       name: Judge the change
@@ -166,3 +167,4 @@ runs:
         path: |
           ${{ steps.plan.outputs.state }}/store-*.sqlite
           ${{ steps.plan.outputs.state }}/model.json
+          ${{ steps.plan.outputs.state }}/recent-risks
