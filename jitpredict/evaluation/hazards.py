@@ -8,14 +8,12 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
-from jitpredict.features.names import NAMES
+from jitpredict.features.names import CODE_LA, CODE_LD
 from jitpredict.hazards.finder import declares_revert
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.labels.dataset import Dataset, Example
 from jitpredict.scoring.reading import read_commits
-
-_CODE_LINES = NAMES.index("code_la"), NAMES.index("code_ld")
 
 
 class Replayed(NamedTuple):
@@ -71,4 +69,4 @@ def tally(commits: Sequence[Replayed], kind: str | None = None) -> Tally:
 
 def _code_lines(example: Example) -> int:
     features = array("d", example.row.features)
-    return int(sum(features[at] for at in _CODE_LINES))
+    return int(features[CODE_LA] + features[CODE_LD])

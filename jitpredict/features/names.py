@@ -19,6 +19,7 @@ REWORK = (
     *("logic_file_fixes", "logic_fix_density", "logic_fix_share", "logic_calls", "logic_nesting"),
 )
 NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT, *LOGIC, *REWORK)
+CODE_LA, CODE_LD = NAMES.index("code_la"), NAMES.index("code_ld")
 
 FIX_UNKNOWN = 0.25
 """FIX while there is no message, as at pre-commit. Models are trained with it hidden in some rows."""

@@ -12,6 +12,9 @@ from jitpredict.git.process import GitError
 from jitpredict.git.version import run_checked
 from jitpredict.git.view import View, as_lines
 
+TRUNKS = ("main", "master", "trunk", "develop")
+"""The usual names of the branch on which work lands."""
+
 # What git exports to a hook describes the hook's own repository, and no other.
 _LOCAL_VARIABLES = frozenset(
     {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}

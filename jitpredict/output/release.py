@@ -12,6 +12,7 @@ from jitpredict.scoring.release import Release
 from jitpredict.scoring.release.areas import Area
 from jitpredict.scoring.release.known_bugs import KnownBug
 from jitpredict.scoring.release.net_change import Migration
+from jitpredict.shorten import shortened
 
 _MOST, _MOST_GUESSES, _MOST_DANGERS = 15, 5, 3
 Item = list[str]
@@ -19,7 +20,7 @@ Item = list[str]
 
 
 def _cite(commit: str, subject: str) -> str:
-    return f'{commit[:10]} "{subject if len(subject) <= 72 else subject[:69] + "..."}"'
+    return f'{commit[:10]} "{shortened(subject, 72)}"'
 
 
 def _bugs(bugs: Sequence[KnownBug]) -> list[Item]:

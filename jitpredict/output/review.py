@@ -14,6 +14,7 @@ from jitpredict.output.text import hazard_lines, headline, label, not_scored, sc
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.review.guide import Stop
 from jitpredict.scoring.review.past_fixes import PastFix
+from jitpredict.shorten import shortened
 
 _HAZARDS, _FIXES, _COMMITS = 40, 3, 3
 _UNCOMMITTED = {"staged": "the staged change", "worktree": "the uncommitted change"}
@@ -21,7 +22,7 @@ _NOTHING = {"staged": "nothing is staged", "worktree": "the work tree does not d
 
 
 def cite(fix: PastFix) -> str:
-    subject = fix.subject if len(fix.subject) <= 72 else fix.subject[:69] + "..."
+    subject = shortened(fix.subject, 72)
     return f'{fix.commit[:7]} {day(fix.time)} "{subject}"'
 
 

@@ -7,6 +7,7 @@ from jitpredict.output.hazards import deeds, describe, distinct
 from jitpredict.output.safe import plain
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Verdict
+from jitpredict.shorten import shortened
 
 _FRACTIONS = ((1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 _HAZARDS = 20
@@ -105,5 +106,5 @@ def label(verdict: Verdict, worktree: bool = False) -> str:
     """What to call a change in a list."""
     if verdict.commit is None:
         return "worktree:" if worktree else "staged:"
-    subject = verdict.subject if len(verdict.subject) <= 50 else verdict.subject[:47] + "..."
+    subject = shortened(verdict.subject, 50)
     return f'{verdict.commit[:10]} "{subject}":'

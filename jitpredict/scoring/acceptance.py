@@ -2,6 +2,8 @@
 
 import re
 
+from jitpredict.shorten import shortened
+
 TRAILER = "Risk-Accepted"
 _MAX_REASON = 500
 # Any line counts, not only the last paragraph: a squash merge buries trailers, git's indents them,
@@ -25,7 +27,7 @@ def accepted_reason(message: str) -> str | None:
     for match in _LINE.finditer(_COMMENT.sub("", message)):
         reason = " ".join(match[2].split())
         if _accepts(reason[:_MAX_REASON]):
-            return reason if len(reason) <= _MAX_REASON else reason[: _MAX_REASON - 3] + "..."
+            return shortened(reason, _MAX_REASON)
     return None
 
 

@@ -15,6 +15,7 @@ from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.store.records import Node
 from jitpredict.scoring.outline import Outline
+from jitpredict.shorten import shortened
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
@@ -54,7 +55,7 @@ class Facts:
 
     def cite(self, number: int) -> str:
         subject = self.history.database.row(number).subject
-        shown = subject if len(subject) <= 50 else subject[:47] + "..."
+        shown = shortened(subject, 50)
         return f'{self.history.database.node(number).hash[:7]} "{shown}"'
 
 

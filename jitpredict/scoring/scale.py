@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import inf, nextafter
 from typing import NamedTuple
 
-from jitpredict.features.names import FIX_UNKNOWN, NAMES
+from jitpredict.features.names import CODE_LA, CODE_LD, FIX_UNKNOWN, NAMES
 from jitpredict.scoring.model.model import Formula, Model
 
 HIGH_SHARE = 0.25
@@ -15,7 +15,7 @@ LEAST_BUGGY, LEAST_HIGH = 0.05, 0.2
 TINY_LINES, LEAST_FOR_TINY = 5, 0.5
 LATEST = 60
 """The budget also holds among this many of the newest changes, so that a busy spell does not overrun it."""
-_FIX, _CODE_LA, _CODE_LD = map(NAMES.index, ("fix", "code_la", "code_ld"))
+_FIX = NAMES.index("fix")
 _TYPICAL_PROJECT = {
     NAMES.index(name): value
     for name, value in (("project_fix_rate", 20), ("project_heat", 50), ("depth", 2000))
@@ -23,7 +23,7 @@ _TYPICAL_PROJECT = {
 
 
 def code_lines(features: Sequence[float]) -> float:
-    return max(features[_CODE_LA], features[_CODE_LD])
+    return max(features[CODE_LA], features[CODE_LD])
 
 
 def without_message(features: Sequence[float]) -> list[float]:

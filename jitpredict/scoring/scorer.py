@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jitpredict.diff.unscored import Unscored
 from jitpredict.errors import JitError
-from jitpredict.features.names import FIX_UNKNOWN, NAMES
+from jitpredict.features.names import CODE_LA, FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
@@ -25,8 +25,6 @@ from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread
 from jitpredict.scoring.scale import Scale, without_message
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.settings import Settings
-
-_CODE_LA = NAMES.index("code_la")
 
 
 class _Rating(NamedTuple):
@@ -189,7 +187,7 @@ class Scorer:
     def _needs_outline(self, row: Row, rating: _Rating) -> bool:
         if rating.band != "low":
             return True
-        return self._clean_lines and array("d", row.features)[_CODE_LA] > 0
+        return self._clean_lines and array("d", row.features)[CODE_LA] > 0
 
     def _verdict(
         self,

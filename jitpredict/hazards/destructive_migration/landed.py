@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from jitpredict.git import process
+from jitpredict.git.repository import TRUNKS
 from jitpredict.hazards.hazard import Change
 
-_TRUNKS = ("main", "master", "trunk", "develop")
 _SCHEMAS = [f":(icase)*{word}*" for word in ("migrat", "alembic", "versions/", "schema", ".sql")]
 
 
@@ -29,7 +29,7 @@ class Trunks:
 
     @cached_property
     def _commits(self) -> list[str]:
-        patterns = [f"refs/{place}/{name}" for place in ("heads", "remotes/*") for name in _TRUNKS]
+        patterns = [f"refs/{place}/{name}" for place in ("heads", "remotes/*") for name in TRUNKS]
         repository = self._change.history.project.repository
         tips = repository.run("for-each-ref", "--format=%(objectname)", "refs/remotes/*/HEAD", *patterns)
         return [self._at_the_time(tip) for tip in sorted(set(tips.split()))]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jitpredict.diff.tokens import Token
 from jitpredict.hazards.guard_removed import dialects as d
+from jitpredict.shorten import shortened
 
 CHECK, BRANCH, ASSERTION, FILTER, LOCK, WHERE = "check", "branch", "assertion", "filter", "lock", "condition"
 """A branch is an `if` that does not leave, or that has an `else`."""
@@ -293,4 +294,4 @@ def _balanced(quote: str) -> str:
 def _shown(text: bytes) -> str:
     line = " ".join(text.decode(errors="replace").split())
     line = "".join(each for each in line if each.isprintable()).replace("`", "'")
-    return line if len(line) <= 80 else line[:77] + "..."
+    return shortened(line, 80)

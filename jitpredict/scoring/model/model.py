@@ -6,7 +6,7 @@ from math import exp
 from typing import Any, NamedTuple
 
 from jitpredict.features.lines import LINE_NAMES
-from jitpredict.features.names import NAMES
+from jitpredict.features.names import CODE_LA, CODE_LD, NAMES
 from jitpredict.scoring.model.checked_data import checked, field, items
 from jitpredict.scoring.model.parts import PART_TYPES
 
@@ -14,7 +14,6 @@ BANDS = ("low", "elevated", "high")
 ORIGINS = ("local", "shipped", "table")
 """Fitted to this repository; to other repositories only; to a table whose metrics are not the miner's."""
 _MAX_PARTS, _MAX_FEATURES = 16, 5000
-_CODE_LA, _CODE_LD = NAMES.index("code_la"), NAMES.index("code_ld")
 
 
 class Record(NamedTuple):
@@ -51,7 +50,7 @@ class Formula:
 
     def probability(self, row: Sequence[float]) -> float:
         """`row` holds all of a commit's features, in the order of `NAMES`."""
-        if self._idle is not None and not row[_CODE_LA] and not row[_CODE_LD]:
+        if self._idle is not None and not row[CODE_LA] and not row[CODE_LD]:
             return self._idle
         probability = 1 / (1 + exp(-max(-30.0, min(30.0, self.log_odds(self._select(row))))))
         return max(probability, self._idle or 0.0)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.git.log import Commit, read_log
-from jitpredict.git.repository import Repository
+from jitpredict.git.repository import TRUNKS, Repository
 from jitpredict.git.view import as_lines
 from jitpredict.scoring.release.copies import cancelled, marks
 
 MOST_BRANCHES = 200
 MOST_COMMITS = 5000
-_MAIN = ("main", "master", "trunk", "develop")
 
 
 class Later(NamedTuple):
@@ -55,7 +54,7 @@ def _tips(repository: Repository, head: str) -> tuple[dict[str, str], list[str]]
     form = "--format=%(objectname) %(refname:lstrip=2) %(symref)"
     listed = repository.run("for-each-ref", "--sort=-committerdate", form, "refs/heads", "refs/remotes")
     refs = [ref for line in listed.split("\n") if len(ref := line.rstrip(" ").split(" ")) == 2]
-    refs.sort(key=lambda ref: ref[1].rpartition("/")[2] not in _MAIN)
+    refs.sort(key=lambda ref: ref[1].rpartition("/")[2] not in TRUNKS)
     tips: dict[str, str] = {}
     for tip, name in [*refs, [repository.head or head, "HEAD"]]:
         if tip != head:

@@ -4,6 +4,7 @@ from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from jitpredict.diff.functions import definitions
+from jitpredict.shorten import shortened
 
 _LONGEST_NAME, _LONGEST_LINE = 100, 120
 
@@ -36,7 +37,7 @@ class Source:
 
     def quote(self, line: int) -> str:
         text = b"".join(self.lines[line : line + 1]).decode(errors="replace").strip()
-        return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 3] + "..."
+        return shortened(text, _LONGEST_LINE)
 
     def counterpart(self, function: Function, other: "Source") -> Function | None:
         """What a function of another version is here. Overloads are told apart by their headers."""
