@@ -3,7 +3,6 @@
 from datetime import datetime
 from hashlib import sha256
 
-from jitpredict import __version__
 from jitpredict.files.cache import files_cache
 from jitpredict.files.results import Survey, as_data, from_data
 from jitpredict.history.history import History, store_path
@@ -25,7 +24,7 @@ def saved_survey(
     (head,) = project.repository.resolve([rev])
     settings = project.settings
     named = [project.read(path) for path in (settings.issues, settings.fix_commits) if path]
-    inputs = (__version__, store_path(project), settings, named, head, seed, snapshot)
+    inputs = (store_path(project), settings, named, head, seed, snapshot)
     stamp = sha256(ascii(inputs).encode()).hexdigest()
     # One for each classifier, so that the file does not grow with every commit.
     cache, key = files_cache(project.repository.state_dir), f"survey {classifier}"

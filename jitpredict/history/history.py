@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from jitpredict.diff.reader import MiningRules
 from jitpredict.errors import JitError
+from jitpredict.fingerprint import code_fingerprint
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING
@@ -26,8 +27,6 @@ from jitpredict.history.store.records import Node
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 
-ROW_VERSION = 17
-"""Raise it with any change to what is stored for a commit, file kinds and fix rules included."""
 _SAVE_EVERY, _SAVE_SECONDS = 4000, 10
 """What an interrupted run can lose: this many commits, or this much time."""
 _PARALLEL_FROM = 600
@@ -41,8 +40,9 @@ MakeReader = Callable[[MiningRules], CommitReader]
 
 
 def store_path(project: Project) -> str:
-    name = f"store-{ROW_VERSION}.{marshal.version}-{project.mining_rules.key()}.sqlite"
-    return os.path.join(project.repository.state_dir, name)
+    state_dir = project.repository.state_dir
+    name = f"store-{code_fingerprint(state_dir)}.{marshal.version}-{project.mining_rules.key()}.sqlite"
+    return os.path.join(state_dir, name)
 
 
 def stores(state_dir: str) -> list[str]:

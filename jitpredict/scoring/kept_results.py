@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from jitpredict import __version__
 from jitpredict.diff.unscored import Unscored
 from jitpredict.features.names import NAMES
+from jitpredict.fingerprint import code_fingerprint
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.history.store.purging import RESULTS
@@ -16,8 +16,6 @@ from jitpredict.scoring.verdict import Line, Verdict
 
 FEWEST = 100
 """Fewer commits than this are simply read."""
-_FORMAT = 1
-"""Raise it with any change to hazards or verdicts."""
 
 Plain = tuple[Any, ...]
 
@@ -40,7 +38,8 @@ def kept_results(
     from jitpredict.history.cache import Cache
 
     listed = project.settings.fix_commits and project.read(project.settings.fix_commits, MAX_EXPORT_BYTES)
-    basis = (_FORMAT, __version__, os.path.basename(history.path), project.settings, listed, inputs)
+    code = code_fingerprint(project.repository.state_dir)
+    basis = (code, os.path.basename(history.path), project.settings, listed, inputs)
     cache = Cache(os.path.join(project.repository.state_dir, RESULTS), sha256(ascii(basis).encode()).digest())
     known = cache.read(f"{name} {kind}" for name in hashes)
     new: dict[str, Plain] = {}

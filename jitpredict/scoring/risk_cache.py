@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
-from jitpredict import __version__
 from jitpredict.filesystem import read_bytes, write_atomically
+from jitpredict.fingerprint import code_fingerprint
 from jitpredict.history.history import History
 from jitpredict.history.store.database import DamagedError, pack, unpack
 from jitpredict.scoring.model.model import Model
@@ -19,11 +19,12 @@ _KEPT, _WRITES = 8, 4
 
 class RiskCache:
     def __init__(self, history: History, model: Model) -> None:
-        self._path = os.path.join(history.project.repository.state_dir, "recent-risks")
+        state_dir = history.project.repository.state_dir
+        self._path = os.path.join(state_dir, "recent-risks")
         formula = repr([model.data.get(key) for key in ("features", "intercept", "parts", "idle")]).encode()
         self._basis = (
-            f"{__version__} {os.path.basename(history.path)} {len(history.database.missing_blobs())}"
-            f" {zlib.crc32(formula)} {zlib.adler32(formula)}"
+            f"{code_fingerprint(state_dir)} {os.path.basename(history.path)}"
+            f" {len(history.database.missing_blobs())} {zlib.crc32(formula)} {zlib.adler32(formula)}"
         )
         self._entries: dict[tuple[str, str, str], Risks] = {}
         self._writes = 0
