@@ -24,9 +24,9 @@ def render(ranking: Ranking) -> str:
     suspects = ranking.suspects
     shown = suspects[:1] + [each for each in suspects[1:_MOST_SHOWN] if each.probability >= _WORTH_A_LOOK]
     lines = [f"Suspects among {counted(len(suspects), 'commit')} of {ranking.range}"]
-    if ranking.matched is None:
+    if suspects and ranking.matched is None:
         lines.append("Without a clue these are weak guesses; add --symptom, --at or --trace.")
-    elif not ranking.matched:
+    elif suspects and not ranking.matched:
         lines.append("The clues match nothing in these commits, so these are weak guesses.")
     if ranking.older >= 0.5:
         lines.append("The cause is probably older than the range; try one that starts earlier.")

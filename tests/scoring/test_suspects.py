@@ -108,6 +108,62 @@ def test_next_avoids_a_skipped_commit(repo, cause):
     assert second != first and second in repo.git("rev-list", "v1..refs/bisect/bad^").split()
 
 
+@pytest.fixture
+def fork(repo):
+    """The merge base of main and of the tag `release`, which is on a branch of its own."""
+    repo.commit("Start", {"app.py": "a = 1\n"})
+    base = repo.commit("Go on", {"app.py": "a = 2\n"})
+    repo.git("tag", "release", repo.git("commit-tree", "HEAD^{tree}", "-mRepair", "-pHEAD"))
+    for number in range(4):
+        repo.commit(f"Add part {number}", {f"part{number}.py": code(f"part{number}", 3)})
+    return base
+
+
+def advice(repo):
+    return jitpredict.suspects(repo.path, next=True)
+
+
+@pytest.mark.parametrize("options", [(), ("--first-parent",), ("--no-checkout",)])
+def test_a_bad_merge_base_clears_the_whole_range(repo, fork, options):
+    repo.git("bisect", "start", *options, "main", "release")
+    first = advice(repo)
+    assert first.next == fork and first.older > 0
+    repo.try_git("bisect", "bad", fork)
+    assert "older than the range" in repo.run("suspects", "--next", expect=2).stderr
+    found = repo.json("suspects")
+    assert (found["suspects"], found["older"]) == ([], 1)
+
+
+@pytest.mark.parametrize(("mark", "words"), [("good", "has found"), ("skip", "or older than the range")])
+def test_only_a_good_merge_base_lets_the_bisect_be_sure(repo, fork, mark, words):
+    repo.git("bisect", "start", "main", "release")
+    repo.git("bisect", mark, fork)
+    assert advice(repo).next in repo.git("rev-list", "release..main^").split()
+    repo.git("bisect", "bad", "main~3")
+    assert words in repo.run("suspects", "--next", expect=2).stderr
+    ranking = jitpredict.suspects(repo.path)
+    assert (ranking.older > 0) == (mark == "skip")
+    assert ranking.older + ranking.suspects[0].probability == pytest.approx(1)
+
+
+def test_a_good_commit_of_another_branch_that_is_marked_later(repo, fork):
+    repo.git("bisect", "start", "main", f"{fork}^")
+    repo.git("bisect", "good", "release")
+    assert advice(repo).next == fork
+
+
+def test_a_merge_base_inside_the_range_is_tested_last(repo, fork):
+    merge = repo.git("commit-tree", "main^{tree}", "-mMerge", "-pmain", "-prelease")
+    repo.git("bisect", "start", merge, f"{fork}^")
+    repo.git("bisect", "good", "release")
+    repo.git("bisect", "bad", "main")
+    ranking = advice(repo)
+    assert ranking.next != fork and ranking.older == 0
+    assert "merge base must be tested" in repo.git("bisect", "bad", "main~3")
+    assert advice(repo).next == fork
+    assert "is the first bad commit" in repo.git("bisect", "good", fork)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_misleading_clues_cost_at_most_three_builds(repo, seed):
     chance, commits = random.Random(seed), [repo.commit("Start", {"a.py": "a = 1\n"})]

@@ -1,6 +1,6 @@
 """The state of a `git bisect`, and the commit to test next.
 
-Guessing costs at most `SPARE_BUILDS` more builds than plain bisect, whatever the history's shape. Beside the
+Guessing costs at most `SPARE_BUILDS` more builds than plain bisect, apart from merge bases. Beside the
 real search runs a plain one from the same start, which takes a step for free whenever the marks so far imply
 its answer. A guess is made only while the builds are fewer than the plain steps plus `SPARE_BUILDS`.
 Otherwise the plain search's own commit is tested, which adds one to both counts. So the builds never exceed
@@ -11,11 +11,12 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes
+from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
 from jitpredict.history import graph
 from jitpredict.history.history import History
@@ -45,6 +46,8 @@ class Bisect(NamedTuple):
     """At the start, and after each mark since."""
     skipped: frozenset[str] = frozenset()
     first_parent: bool = False
+    unproven: tuple[str, ...] = ()
+    """Merge bases that only a good commit on another branch rules out. That branch may hold a fix."""
 
     def commits(self) -> list[str]:
         return list(dict.fromkeys(commit for bad, good in self.steps for commit in (bad, *good)))
@@ -66,7 +69,28 @@ def read_bisect(repository: Repository) -> Bisect | None:
         started = started or not term  # The marks that `start` was given are logged before it.
         if started and bounds.bad and bounds.good and bounds not in steps:
             steps.append(bounds)
-    return Bisect(steps, frozenset(skipped), read("BISECT_FIRST_PARENT") is not None) if steps else None
+    if not steps:
+        return None
+    first_parent = read("BISECT_FIRST_PARENT") is not None
+    has_good_outside = bool(_unmarked_merge_bases(repository, Bounds(steps[0].bad, bounds.good)))
+    # After a mark on a commit that it did not choose, git also wants the merge bases inside the range
+    # before it names a commit. Later marks settle most of them, so they wait until the end.
+    git_waits = read("BISECT_ANCESTORS_OK") is None and _is_narrowed_to_one(repository, bounds, first_parent)
+    unproven = _unmarked_merge_bases(repository, bounds) if has_good_outside or git_waits else ()
+    return Bisect(steps, frozenset(skipped), first_parent, unproven)
+
+
+def _is_narrowed_to_one(repository: Repository, bounds: Bounds, first_parent: bool) -> bool:
+    options = ["--first-parent"] if first_parent else []
+    return int(repository.view.run("rev-list", "--count", *options, bounds.bad, "--not", *bounds.good)) == 1
+
+
+def _unmarked_merge_bases(repository: Repository, bounds: Bounds) -> tuple[str, ...]:
+    try:
+        bases = repository.view.run("merge-base", "--all", bounds.bad, *bounds.good)
+    except GitError:  # The histories are unrelated.
+        return ()
+    return tuple(base for base in bases.decode().split() if base not in bounds.good)
 
 
 def plain_choice(history: History, bounds: Bounds, first_parent: bool = False) -> str:
@@ -86,6 +110,13 @@ def next_commit(
     """`probabilities`: by commit number."""
     now = bisect.steps[-1]
     left = now.numbers(history)
+    if not left:
+        raise JitError(
+            f"{now.bad[:10]} is bad but a later commit is good, so the cause is older than the range;"
+            f" start a new bisect from {now.bad[:10]} and an older good commit"
+        )
+    if untested := [base for base in bisect.unproven if base not in bisect.skipped]:
+        return untested[0]
     testable = _testable(history, bisect, left)
     spare, fallback = _spare_builds(
         history, bisect, lambda bounds: plain(history, bounds, bisect.first_parent)
@@ -106,6 +137,11 @@ def _testable(history: History, bisect: Bisect, left: Sequence[int]) -> list[Nod
         while chain[-1].parents and chain[-1].parents[0] in remaining:
             chain.append(node(chain[-1].parents[0]))
         remaining = {each.number for each in chain[1:]}
+    if not remaining and bisect.unproven:
+        raise JitError(
+            f"the bisect is over, but the merge base {bisect.unproven[0][:10]} was skipped,"
+            f" so the cause is either {bad.hash[:10]} or older than the range"
+        )
     if not remaining:
         raise JitError(f"the bisect is over, and has found {bad.hash[:10]}; end it with `git bisect reset`")
     if testable := [each for each in map(node, remaining) if each.hash not in bisect.skipped]:
@@ -117,8 +153,8 @@ def _spare_builds(history: History, bisect: Bisect, choose: Callable[[Bounds], s
     """How many guesses are left, and the first commit of the plain search whose answer is not known."""
     plain, spare = bisect.steps[0], SPARE_BUILDS + 1
     asked = choose(plain)
-    for step in bisect.steps:
-        left = step.numbers(history)
+    # A good merge base rules nothing out and costs plain bisect a build too, so it is not counted.
+    for left, _ in groupby(step.numbers(history) for step in bisect.steps):
         spare -= 1
         while asked and asked != plain.bad:
             ancestry = history.node(asked).ancestry

@@ -64,7 +64,8 @@ def find_suspects(
     left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
     kept = [index for index, node in enumerate(nodes) if node.number in left]
     reaches_start = not history.project.repository.boundary and len(nodes) == _ancestors(end)
-    older = 0.0 if bisect or reaches_start else max(0.0, 1 - sum(found))
+    surely_inside = reaches_start or (bisect is not None and not bisect.unproven)
+    older = 1.0 if not left else 0.0 if surely_inside else max(0.0, 1 - sum(found))
     total = older + sum(found[index] for index in kept)
     suspects = [
         Suspect(
@@ -79,7 +80,7 @@ def find_suspects(
     matched = any(reasons[index] for index in kept) if has_clues else None
     by_number = {node.number: chance for node, chance in zip(nodes, found, strict=True)}
     step = next_commit(history, bisect, by_number) if bisect and advise else None
-    return Ranking(span.name, suspects, older, matched, step)
+    return Ranking(span.name, suspects, older and older / total, matched, step)
 
 
 def _weigh(
