@@ -23,6 +23,8 @@ outputs:
     description: The findings as SARIF. Empty if the change could not be scored.
     value: ${{ steps.gate.outputs.sarif-file }}
 
+# In a container job the checkout belongs to another user, and git uses such a repository only if it is named.
+# So each step that runs git sets GIT_DIR, which changes no configuration and ends with the step.
 runs:
   using: composite
   steps:
@@ -65,6 +67,7 @@ runs:
       env:
         COMMIT: ${{ github.event.pull_request.head.sha || github.event.before }}
       run: |
+        if [ -e .git ]; then export GIT_DIR=.git; fi
         wanted=
         if [[ "$GITHUB_EVENT_NAME" = merge_group && "$GITHUB_REF" =~ /pr-([0-9]+)-[0-9a-f]+$ ]]; then
           wanted="+refs/pull/${BASH_REMATCH[1]}/head:refs/pull/${BASH_REMATCH[1]}/head"
@@ -86,15 +89,25 @@ runs:
         JITPREDICT: ${{ steps.install.outputs.jitpredict }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         TRAIN: ${{ inputs.train }}
-        GH_TOKEN: ${{ github.token }}
+        RUN: ${{ steps.install.outputs.run }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ github.token }}
       run: |
+        if [ -e .git ]; then export GIT_DIR=.git; fi
+        count='import os, socket, sys, urllib.parse
+        sys.path.append(os.environ["GITHUB_ACTION_PATH"])
+        from jitpredict.gate.github_api import Api
+        socket.setdefaulttimeout(30)
+        api = Api(os.environ["GITHUB_API_URL"], os.environ["GITHUB_TOKEN"])
+        query = urllib.parse.urlencode({"ref": os.environ["GITHUB_REF"], "key": "jitpredict-"})
+        path = "repos/" + os.environ["GITHUB_REPOSITORY"] + "/actions/caches?" + query
+        print(api.call("GET", path)["total_count"], end="")'
         restore=false save=false model=untrained
         if [ "$GITHUB_REF" = "refs/heads/$DEFAULT_BRANCH" ]; then
           restore=true
           if [ "$GITHUB_EVENT_NAME" = push ]; then save=true; fi
-        elif ! own=$(gh api --method GET "repos/$GITHUB_REPOSITORY/actions/caches" \
-            --raw-field "ref=$GITHUB_REF" --raw-field key=jitpredict- --jq .total_count); then
-          echo "Using no cache: cannot list the caches. Add 'actions: read' under 'permissions:'."
+        elif ! own=$("$RUN" "$PYTHON" -I -S -c "$count" 2> /dev/null); then
+          echo "Using no cache: cannot list the caches. Check that 'actions: read' is under 'permissions:'."
         elif [ "$own" = 0 ]; then
           restore=true
         else
@@ -102,12 +115,15 @@ runs:
         fi
         if [ "$TRAIN" = true ]; then model=trained; fi
         version=$("$JITPREDICT" --version)
-        directory=$(git rev-parse --path-format=absolute --git-common-dir)
+        # A cache is found only by the very paths that saved it, so these must not hold the runner's own folder.
+        common=$(git rev-parse --git-common-dir)
+        directory=$(cd "$common" && pwd -P)
+        workspace=$(cd "${GITHUB_WORKSPACE:-.}" && pwd -P)
         {
           echo "restore=$restore"
           echo "save=$save"
           echo "key=jitpredict-${version##* }-$RUNNER_OS-$model-"
-          echo "state=$directory/jitpredict"
+          echo "state=${directory#"$workspace"/}/jitpredict"
         } >> "$GITHUB_OUTPUT"
 
     - id: restore
@@ -117,9 +133,8 @@ runs:
         key: ${{ steps.plan.outputs.key }}${{ github.event.pull_request.base.sha || github.sha }}
         restore-keys: ${{ steps.plan.outputs.key }}
         path: |
-          ${{ steps.plan.outputs.state }}/store-*.sqlite
-          ${{ steps.plan.outputs.state }}/model.json
-          ${{ steps.plan.outputs.state }}/recent-risks
+          ${{ steps.plan.outputs.state }}/*
+          !${{ steps.plan.outputs.state }}/view
 
     - id: gate
       name: Judge the change
@@ -132,6 +147,7 @@ runs:
         COMMENT: ${{ inputs.comment }}
         GITHUB_TOKEN: ${{ inputs.comment == 'true' && github.token || '' }}
       run: |
+        if [ -e .git ]; then export GIT_DIR=.git; fi
         args=(${FAIL_ON:+"--fail-on=$FAIL_ON"} ${RANGE:+-- "$RANGE"})
         status=0 comment=
         if [[ "$COMMENT" = [Tt][Rr][Uu][Ee] ]]; then comment=--comment; fi
@@ -157,6 +173,7 @@ runs:
         if [ "$RUNNER_OS" = Windows ]; then bin="$venv/Scripts"; else bin="$venv/bin"; fi
         "$RUN" "$PYTHON" -I -m venv "$venv"
         "$RUN" "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        if [ -e .git ]; then export GIT_DIR=.git; fi
         "$RUN" "$bin/python" -I -m jitpredict train
 
     - id: save
@@ -165,6 +182,5 @@ runs:
       with:
         key: ${{ steps.plan.outputs.key }}${{ github.sha }}
         path: |
-          ${{ steps.plan.outputs.state }}/store-*.sqlite
-          ${{ steps.plan.outputs.state }}/model.json
-          ${{ steps.plan.outputs.state }}/recent-risks
+          ${{ steps.plan.outputs.state }}/*
+          !${{ steps.plan.outputs.state }}/view

@@ -1,10 +1,11 @@
 jitpredict:
+  # Every project has this stage, and GitLab makes no pipeline for it alone, so the job only joins yours.
+  stage: .post
+  needs: [] # It starts at once.
   image: python:3.12
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    # GitLab shows a merge request's findings only if its target branch has a report too.
-    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_REF_PROTECTED == "true"
+    - if: $CI_COMMIT_BRANCH
   inherit:
     default: false
   variables:
@@ -15,11 +16,18 @@ jitpredict:
   script:
     - rm -f gl-code-quality-report.json # The change could have made it a link.
     - |
+      role=source
       if [ -z "$CI_MERGE_REQUEST_DIFF_BASE_SHA" ]; then
+        if [ "$CI_COMMIT_BRANCH" = "$CI_DEFAULT_BRANCH" ]; then role=target; fi
+        if [ "$CI_COMMIT_REF_PROTECTED" = true ] && [ -z "$CI_OPEN_MERGE_REQUESTS" ]; then role=target; fi
+      fi
+      if [ "$role" = target ]; then
+        echo "Not judged: changes are judged before they are merged into this branch."
         echo '[]' > gl-code-quality-report.json
       else
         pip install --quiet --no-deps --no-compile "$JITPREDICT_SOURCE" # The gate needs no library.
-        jitpredict gate --format gitlab > gl-code-quality-report.json
+        # The last pipeline decides the merge, so it judges the whole branch and not only the last push.
+        CI_COMMIT_BEFORE_SHA="" jitpredict gate --format gitlab > gl-code-quality-report.json
       fi
   artifacts:
     when: always

@@ -6,7 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import yaml
@@ -41,27 +44,27 @@ def tools(tmp_path):
 
 @pytest.fixture
 def step(repo, tools, tmp_path):
-    """Runs a step of the action. `caches` is what the stand-in for `gh` does."""
+    """Runs a step of the action."""
 
-    def run(name, env, caches="echo 0", **inputs):
+    def run(name, env, **inputs):
         context = {
             f"inputs.{key}": inputs.get(key, spec["default"]) for key, spec in ACTION["inputs"].items()
         }
         context |= {
             "steps.install.outputs.jitpredict": "jitpredict",
             "github.event.repository.default_branch": "main",
-            "steps.install.outputs.run": inputs.get("run", ""),
-            "github.token": "",
+            "steps.install.outputs.run": inputs.get("run", "env"),
+            "github.token": "job-token",
             "inputs.comment == 'true' && github.token || ''": "job-token" if "comment" in inputs else "",
             "github.event.pull_request.head.sha || github.event.before": inputs.get("commit", ""),
-            "steps.python.outputs.python-path": inputs.get("python", ""),
+            "steps.python.outputs.python-path": inputs.get("python", sys.executable),
         }
         own = {key: context[value.strip("${ }")] for key, value in STEPS[name]["env"].items()}
         output = tmp_path / "output"
         output.write_text("")
         runner = {"RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux", "GITHUB_OUTPUT": str(output)}
-        runner["GITHUB_ACTION_PATH"] = str(ROOT)
-        done = bash(STEPS[name]["run"], repo.path, env | runner | own | tools("gh", caches))
+        runner |= {"GITHUB_ACTION_PATH": str(ROOT), "GITHUB_WORKSPACE": str(repo.path)}
+        done = bash(STEPS[name]["run"], repo.path, runner | env | own | tools("gh", "exit 127"))
         return done, dict(line.split("=", 1) for line in output.read_text().splitlines())
 
     return run
@@ -99,21 +102,75 @@ def test_inputs_stay_text(repo, step, event):
     assert not (repo.path / "made").exists()
 
 
+class Caches(BaseHTTPRequestHandler):
+    """Answers with the server's `count` of caches, and refuses if that is None."""
+
+    def do_GET(self):
+        self.server.asked.append((urlsplit(self.path), self.headers["Authorization"]))
+        self.send_response(403 if self.server.count is None else 200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"total_count": self.server.count}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def enterprise():
+    with HTTPServer(("127.0.0.1", 0), Caches) as server:
+        server.count, server.asked = 0, []
+        url = f"http://127.0.0.1:{server.server_port}/api/v3"
+        server.env = {"GITHUB_API_URL": url, "GITHUB_REPOSITORY": "team/app", "no_proxy": "127.0.0.1"}
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
 @pytest.mark.parametrize(
     ("name", "ref", "caches", "restore", "save"),
     [
-        ("pull_request", "refs/pull/1/merge", "echo 0", "true", "false"),
-        ("pull_request", "refs/pull/1/merge", "echo 1", "false", "false"),
-        ("pull_request", "refs/pull/1/merge", "exit 1", "false", "false"),
-        ("pull_request_target", "refs/heads/main", "echo 1", "true", "false"),
-        ("push", "refs/heads/topic", "echo 1", "false", "false"),
-        ("push", "refs/heads/main", "echo 1", "true", "true"),
+        ("pull_request", "refs/pull/1/merge", 0, "true", "false"),
+        ("pull_request", "refs/pull/1/merge", 1, "false", "false"),
+        ("pull_request", "refs/pull/1/merge", None, "false", "false"),
+        ("pull_request_target", "refs/heads/main", 1, "true", "false"),
+        ("push", "refs/heads/topic", 1, "false", "false"),
+        ("push", "refs/heads/main", 1, "true", "true"),
     ],
 )
-def test_only_the_default_branch_fills_the_cache(repo, step, github, name, ref, caches, restore, save):
-    _, outputs = step("plan", github(name, ref, ""), caches)
+def test_only_the_default_branch_fills_the_cache(step, github, enterprise, name, ref, caches, restore, save):
+    enterprise.count = caches
+    _, outputs = step("plan", github(name, ref, "") | enterprise.env)
     assert (outputs["restore"], outputs["save"]) == (restore, save)
-    assert Path(outputs["state"]) == (repo.path / ".git/jitpredict").resolve()
+
+
+def test_the_token_goes_to_the_jobs_own_server(step, github, enterprise):
+    step("plan", github("push", "refs/heads/a&b#c", "") | enterprise.env)
+    ((url, token),) = enterprise.asked
+    assert (url.path, token) == ("/api/v3/repos/team/app/actions/caches", "Bearer job-token")
+    assert parse_qs(url.query) == {"ref": ["refs/heads/a&b#c"], "key": ["jitpredict-"]}
+
+
+def test_cache_paths_are_the_same_on_every_runner(repo, step, github, tmp_path):
+    env = github("push", "refs/heads/main", "")
+    (tmp_path / "link").symlink_to(repo.path)
+    for workspace, inside in ((repo.path, ""), (tmp_path / "link", ""), (repo.path.parent, repo.path.name)):
+        _, outputs = step("plan", env | {"GITHUB_WORKSPACE": str(workspace)})
+        assert Path(outputs["state"]) == Path(inside, ".git/jitpredict")
+    assert STEPS["restore"]["with"]["path"] == STEPS["save"]["with"]["path"]
+
+
+def test_the_action_works_in_a_checkout_of_another_user(repo, step, event, enterprise, tmp_path):
+    origin = repo.clone(tmp_path / "origin")
+    repo.git("remote", "add", "origin", str(origin.path))
+    absent = harmless(origin)
+    # The local origin stands for a server, which has no such doubts.
+    repo.git("config", "remote.origin.uploadpack", "env -u GIT_TEST_ASSUME_DIFFERENT_OWNER git upload-pack")
+    env = event | enterprise.env | {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    step("fetch", env, commit=absent)
+    assert repo.git("cat-file", "-t", absent) == "commit"
+    assert step("plan", env)[1]["state"] == ".git/jitpredict"
+    done, outputs = step("gate", env)
+    assert done.returncode == 1 and outputs["sarif-file"]
 
 
 def test_the_gitlab_job(repo, tools):
@@ -126,11 +183,39 @@ def test_the_gitlab_job(repo, tools):
     assert item["location"]["path"] == "engine.py"
 
 
-def test_the_gitlab_job_gives_the_target_branch_a_report(repo):
+def test_the_gitlab_job_needs_no_stage_and_starts_no_pipeline():
+    """GitLab adds `.post` to every list of stages, and drops a pipeline that has jobs only there."""
+    (job,) = yaml.safe_load(TEMPLATE).values()
+    assert (job["stage"], job["needs"]) == (".post", [])
+
+
+@pytest.mark.parametrize(
+    ("branch", "protected", "requests", "findings"),
+    [
+        ("topic", "false", "", 1),
+        ("topic", "true", "a/b!1", 1),
+        ("topic", "true", "", 0),
+        ("main", "false", "", 0),
+    ],
+)
+def test_a_gitlab_branch_pipeline_judges_all_of_a_source_branch(
+    repo, tools, branch, protected, requests, findings
+):
+    repo.git("update-ref", "refs/remotes/origin/main", "main")
     job = yaml.safe_load(TEMPLATE)["jitpredict"]
-    assert {"if": "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"} in job["rules"]
-    assert bash("\n".join(job["script"]), repo.path, {"GITLAB_CI": "true"}).returncode == 0
-    assert json.loads((repo.path / job["artifacts"]["reports"]["codequality"]).read_text()) == []
+    env = tools("pip", "true") | {
+        "GITLAB_CI": "true",
+        "CI_COMMIT_BEFORE_SHA": risky(repo),
+        "CI_COMMIT_SHA": harmless(repo),
+        "CI_COMMIT_BRANCH": branch,
+        "CI_DEFAULT_BRANCH": "main",
+        "CI_COMMIT_REF_PROTECTED": protected,
+        "CI_OPEN_MERGE_REQUESTS": requests,
+    }
+    assert {"if": "$CI_COMMIT_BRANCH"} in job["rules"]
+    assert bash("\n".join(job["script"]), repo.path, env).returncode == findings
+    report = json.loads((repo.path / job["artifacts"]["reports"]["codequality"]).read_text())
+    assert bool(report) == bool(findings)
 
 
 @pytest.mark.parametrize("messages", ["", "\n\n* Add the engine\n\n* Risk-Accepted: reviewed"])
