@@ -1,15 +1,17 @@
-"""A digest of jitpredict's own code. Every cache is keyed by it, so none outlives the code that filled it."""
+"""A digest of jitpredict's code and shipped models. Every cache is keyed by it, so none outlives them."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
+from jitpredict.bundled import bundled
 from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes, write_atomically
 
 _PACKAGE = os.path.dirname(__file__)
-_NOT_CODE = (".", "__pycache__", "_bundled")
+_MODELS = bundled("models")
+_NOT_CODE = (".", "__pycache__", "_bundled", "README")
 
 
 @cache
@@ -18,7 +20,7 @@ def code_fingerprint(state_dir: str) -> str:
 
     Reading it all is too slow for a hook, so `state_dir` remembers the answer until any file is touched.
     """
-    files = list(_files(_PACKAGE))
+    files = [*_files(_PACKAGE), *_files(_MODELS)]
     stamp = str(hash(tuple(map(_status, files))))
     memo = os.path.join(state_dir, "fingerprint")
     with suppress(OSError, ValueError):
@@ -51,7 +53,8 @@ def _digest(files: list[os.DirEntry[str]]) -> str:
     from hashlib import sha256  # Too slow an import for the hook's usual path.
 
     digest = sha256()
-    for path in sorted(file.path for file in files):
+    by_name = {file.path.removeprefix(_MODELS).removeprefix(_PACKAGE): file.path for file in files}
+    for name, path in sorted(by_name.items()):
         content = read_bytes(path) or b""
-        digest.update(os.fsencode(f"{path.removeprefix(_PACKAGE)}\0{len(content)}\0") + content)
+        digest.update(os.fsencode(f"{name}\0{len(content)}\0") + content)
     return digest.hexdigest()[:12]

@@ -52,3 +52,12 @@ def test_a_damaged_memo_is_ignored(of, tmp_path):
     for damaged in (memo.read_bytes()[:-4], b"\xff"):
         memo.write_bytes(damaged)
         assert of("one") == first
+
+
+def test_the_shipped_weights_count_as_code(of, tmp_path, monkeypatch):
+    models = shutil.copytree(fingerprint._MODELS, tmp_path / "models")
+    before = of("one")
+    monkeypatch.setattr(fingerprint, "_MODELS", str(models))
+    assert of("one") == before
+    (models / "fix_weights.tsv").write_text("other")
+    assert of("one") != before
