@@ -11,6 +11,7 @@ if __name__ == "__main__" and not sys.flags.safe_path and sys.path[0] != dirname
 
 from jitpredict import __version__
 from jitpredict.errors import JitError, describe_failure
+from jitpredict.termination import unwinding_on_signals
 
 FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
 _SHORT = ("score", "gate", "review", "doctor", "mine", "-h", "--help")
@@ -25,11 +26,12 @@ def main() -> None:
     args = sys.argv[1:]
     repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
     try:
-        if rest[:1] == ["hook"] and rest[1:2] not in (["-h"], ["--help"]):
-            from jitpredict.hook.entry import run_and_exit
+        with unwinding_on_signals():
+            if rest[:1] == ["hook"] and rest[1:2] not in (["-h"], ["--help"]):
+                from jitpredict.hook.entry import run_and_exit
 
-            run_and_exit(repository, rest[1:])
-        status = _run_command(args, repository, rest)
+                run_and_exit(repository, rest[1:])
+            status = _run_command(args, repository, rest)
     except KeyboardInterrupt:
         status = INTERRUPTED
     gc.freeze()  # Or the interpreter would collect everything as it exits.

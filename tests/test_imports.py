@@ -8,7 +8,7 @@ import jitpredict
 
 ROOT = Path(jitpredict.__file__).parent
 ORDER = """
-    __version__ errors progress filesystem fingerprint in_thread bundled shorten
+    __version__ errors progress filesystem bundled fingerprint termination in_thread shorten
     day_and_month regex_syntax safe_regex settings
     git diff project parallel history features labels hazards mining tables learning
     scoring files training evaluation gate output hook api cli __init__ __main__

@@ -52,9 +52,15 @@ if sys.platform == "linux":
             return self._status
 
         def kill(self) -> None:
+            self.send_signal(signal.SIGKILL)
+
+        def terminate(self) -> None:
+            self.send_signal(signal.SIGTERM)
+
+        def send_signal(self, number: int) -> None:
             if self._status is None:
                 with suppress(ProcessLookupError):
-                    os.kill(self._pid, signal.SIGKILL)
+                    os.kill(self._pid, number)
 
 else:
     from subprocess import PIPE, Popen

@@ -44,9 +44,13 @@ def complete(
 ) -> tuple[int, bytes, bytes]:
     """Git's exit status, output and errors."""
     git = start(args, env, cwd)
-    errors = _talk(git, feed)
-    out, err = _drain(git.stdout), errors()
-    return git.wait(), out, err
+    try:
+        errors = _talk(git, feed)
+        out, err = _drain(git.stdout), errors()
+        return git.wait(), out, err
+    finally:
+        git.terminate()  # If we were interrupted. Unlike a kill, this lets git remove its lock files.
+        git.wait()
 
 
 def run(args: Sequence[str], env: Mapping[str, str], cwd: str, feed: bytes = b"") -> bytes:

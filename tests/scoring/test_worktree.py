@@ -1,10 +1,16 @@
 import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from repos import code
 
 import jitpredict
+from jitpredict.git.repository import Repository
 from jitpredict.git.view import MAX_FILE_BYTES
+from jitpredict.git.worktree import all_staged
 
 GUARDED = "def f(a):\n    if a is None:\n        return 0\n    return a.size\n"
 
@@ -105,3 +111,44 @@ def test_requests_that_cannot_be_met_get_one_line(base, tmp_path):
     assert "one of the two" in base.run("score", "--worktree", "--staged", expect=2).stderr
     bare = base.clone(tmp_path / "bare", "--bare")
     assert "no work tree" in bare.run("score", "--worktree", expect=2).stderr
+
+
+def test_a_huge_file_is_not_copied(base):
+    base.write({"lib/dump, 1.bin": os.urandom(MAX_FILE_BYTES + 1), "a.py": os.urandom(MAX_FILE_BYTES + 2)})
+    with all_staged(Repository(str(base.path / "lib"))) as scratch:
+        copied = sum(path.stat().st_size for path in Path(scratch.view.directory).rglob("*"))
+    assert copied < 1 << 20
+    assert "a.py" in [file["path"] for file in as_if_staged(base)["unscored"]]
+
+
+def test_a_huge_file_that_is_only_touched_or_moved_has_not_changed(base):
+    base.commit(files={"big.py": b"x = 1\n" * (MAX_FILE_BYTES // 6 + 1)})
+    os.utime(base.path / "big.py", (1, 1))
+    assert "no uncommitted work" in base.run("score", "--worktree").stderr
+    (base.path / "big.py").rename(base.path / "moved.py")
+    assert as_if_staged(base)["metrics"]["la"] == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("SIGTERM", ["-m", "jitpredict", "score", "--worktree"]),
+        ("SIGHUP", ["-m", "jitpredict", "review", "--worktree"]),
+        ("SIGTERM", ["-c", "import jitpredict; jitpredict.score('.', worktree=True)"]),
+    ],
+)
+def test_a_signal_leaves_no_copy_and_no_git(base, tmp_path_factory, name, start):
+    temporary, fifo = tmp_path_factory.mktemp("temporary"), tmp_path_factory.mktemp("pipe") / "reached"
+    os.mkfifo(fifo)
+    waits_for_git = f"echo $PPID > '{fifo}'; while kill -0 $PPID; do sleep 0.05; done"
+    base.git("config", "filter.slow.clean", waits_for_git)
+    base.write({".env": "TOKEN=1\n", ".gitattributes": "z.bin filter=slow\n", "z.bin": "data"})
+    env = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen([sys.executable, *start], cwd=base.path, env=env) as running:
+        git = int(fifo.read_text())
+        running.send_signal(getattr(signal, name))
+    assert running.returncode == -getattr(signal, name)
+    assert not list(temporary.iterdir())
+    with pytest.raises(ProcessLookupError):
+        os.kill(git, 0)
