@@ -1,6 +1,7 @@
 """The entry point, and the one place where a command's failures become exit codes."""
 
 import gc
+import signal
 import sys
 from os.path import dirname
 
@@ -23,6 +24,8 @@ def main() -> None:
         if stream is not None:  # A console that lacks a character shows a mark in its place.
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     sys.argv[0] = ""  # Lizard, which PyDriller imports too, puts the folder of argv[0] first on the path.
+    if sys.platform != "win32":  # If our parent ignored this signal, a failure of git would go unseen.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     args = sys.argv[1:]
     repository, rest = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
     try:

@@ -28,8 +28,15 @@ class Blobs:
         stdin, stdout = self._readers[mode].stdin, self._readers[mode].stdout
         stdin.write(name.replace("\n", "?").encode(errors="surrogateescape") + b"\n")
         stdin.flush()
-        size = stdout.readline().rpartition(b" ")[2].strip()
+        if not (answer := stdout.readline()):  # Git has died, which is not to say that the object is missing.
+            raise self._failure(mode)
+        size = answer.rpartition(b" ")[2].strip()
         return (int(size) if size.isdigit() else None), stdout
+
+    def _failure(self, mode: str) -> process.GitError:
+        errors = self._readers[mode].stderr.read()
+        self.close()
+        return process.GitError("cat-file", errors)
 
     def size(self, name: str) -> int | None:
         return self._ask("--batch-check", name)[0]
@@ -43,7 +50,10 @@ class Blobs:
         """A blob that git has diffed, and so is within the size limit. UTF-16 comes as UTF-8."""
         if (content := self._recent.get(blob)) is None:
             size, stdout = self._ask("--batch", blob)
-            content = b"" if size is None else without_utf16(stdout.read(size + 1)[:-1])
+            line = b"\n" if size is None else stdout.read(size + 1)
+            if size is not None and len(line) <= size:
+                raise self._failure("--batch")
+            content = without_utf16(line[:-1])
             if self._kept > _KEPT_BYTES:
                 self._recent, self._kept = {}, 0
             self._recent[blob] = content

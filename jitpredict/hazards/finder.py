@@ -3,25 +3,24 @@
 A kind is a module with `find(change: Change) -> Iterable[Fact]`, and a row in `settings.HAZARD_LEVELS`.
 """
 
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
-from jitpredict.errors import TimeUp
+from jitpredict.errors import JitError, TimeUp, describe_failure
 from jitpredict.hazards.hazard import PART_OF_UNDOING, UNDOES_FIX, Change, Fact, Hazard
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.settings import LEVELS, Settings
 
 
-def find_hazards(change: Change) -> list[Hazard]:
-    """The gravest first."""
+def find_hazards(change: Change, failures: list[JitError] | None = None) -> list[Hazard]:
+    """The gravest first. A kind that fails is an error, unless the caller gives a list for `failures`."""
     found: list[Hazard] = []
     for kind, level in change.settings.hazards.items():
         if level != "off":
-            with _costing_only_hazards():
+            with _checking(kind, failures):
                 facts = import_module(f"jitpredict.hazards.{kind.replace('-', '_')}").find(change)
                 found.extend(_hazard(kind, level, fact) for fact in facts)
     if any(hazard.kind in PART_OF_UNDOING for hazard in found) and declares_revert(change.message):
@@ -30,12 +29,17 @@ def find_hazards(change: Change) -> list[Hazard]:
 
 
 def find_merge_hazards(
-    history: History, settings: Settings, parents: Sequence[Node], commit: str, message: str
+    history: History,
+    settings: Settings,
+    parents: Sequence[Node],
+    commit: str,
+    message: str,
+    failures: list[JitError] | None = None,
 ) -> list[Hazard]:
     """The fixes that a merge's resolution undoes. `commit` is empty for the staged resolution."""
     found: list[Hazard] = []
     if (level := settings.hazards.get(UNDOES_FIX, "off")) != "off":
-        with _costing_only_hazards():
+        with _checking(UNDOES_FIX, failures):
             from jitpredict.hazards.undoes_fix.merges import find_in_merge
 
             facts = find_in_merge(history, settings, parents, commit, message)
@@ -61,12 +65,13 @@ def _hazard(kind: str, level: str, fact: Fact) -> Hazard:
 
 
 @contextmanager
-def _costing_only_hazards() -> Iterator[None]:
-    """A kind that fails must not take the verdict with it. A damaged store is the caller's to rebuild."""
+def _checking(kind: str, failures: list[JitError] | None) -> Iterator[None]:
     try:
         yield
-    except (TimeUp, sqlite3.DatabaseError):
+    except (TimeUp, sqlite3.DatabaseError):  # The caller set the limit, and can rebuild a damaged store.
         raise
-    except Exception:
-        if os.environ.get("JITPREDICT_DEBUG"):
-            raise
+    except Exception as error:
+        failure = JitError(f"the check `{kind}` could not run: {describe_failure(error)}")
+        if failures is None:
+            raise failure from error
+        failures.append(failure)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from jitpredict.errors import JitError
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import as_lines
@@ -44,24 +45,32 @@ class Assessment(NamedTuple):
     reminder: str | None
     score_blocks: bool = True
     """False without most of the history: a change then looks like one to a newborn project, and riskier."""
+    failure: str = ""
+    """Why a check could not run. The other checks can still block, but nothing may be called clean."""
 
 
 def assess(changes: Sequence[Change], heads: Sequence[str]) -> Assessment:
     """`heads`: the commits that the store should hold; if it cannot now, it gets them in the background."""
+    failures: list[JitError] = []
+    found = _assess(changes, heads, failures)
+    return found._replace(failure="; ".join(dict.fromkeys(map(str, failures))))
+
+
+def _assess(changes: Sequence[Change], heads: Sequence[str], failures: list[JitError]) -> Assessment:
     project, own = changes[0].rules, store_path(changes[0].rules)
     models = {rules: find_model(rules) for rules in {change.rules for change in changes}}
     shallow, damaged = project.repository.is_cut_short(heads), False
     try:
         with open_history(project, path=own) as history:
             if _catch_up(history, heads):
-                verdicts = _score(history, models, changes)
+                verdicts = _score(history, models, changes, failures)
                 if shallow:
                     return _advisory(changes, verdicts, _SHALLOW)
                 return Assessment(verdicts, "", reminder(history, models[project], heads))
     except sqlite3.DatabaseError as error:
         damaged = is_damage(error)
     try:
-        verdicts, known = _score_from_fullest_store(project, models, changes)
+        verdicts, known = _score_from_fullest_store(project, models, changes, failures)
     finally:
         from jitpredict.hook.background import last_failure, start_update
 
@@ -101,14 +110,14 @@ def _catch_up(history: History, heads: Sequence[str]) -> bool:
 
 
 def _score_from_fullest_store(
-    project: Project, models: dict[Project, Model], changes: Sequence[Change]
+    project: Project, models: dict[Project, Model], changes: Sequence[Change], failures: list[JitError]
 ) -> tuple[list[Verdict], int]:
     """With the number of commits in that store."""
     for count, path in sorted(_readable_stores(project), reverse=True):
         with suppress(sqlite3.DatabaseError), open_history(project, path=path) as history:
-            return _score(history, models, changes), count
+            return _score(history, models, changes, failures), count
     with open_history(project, path=_NO_STORE) as history:
-        return _score(history, models, changes), 0
+        return _score(history, models, changes, failures), 0
 
 
 def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
@@ -120,11 +129,20 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
                 yield history.database.count, path
 
 
-def _score(history: History, models: dict[Project, Model], changes: Sequence[Change]) -> list[Verdict]:
+def _score(
+    history: History, models: dict[Project, Model], changes: Sequence[Change], failures: list[JitError]
+) -> list[Verdict]:
     digesters = {rules: Digester(rules.mining_rules) for rules in models}
 
     scorers = {
-        rules: Scorer(history, model, clean_lines=False, digester=digesters[rules], settings=rules.settings)
+        rules: Scorer(
+            history,
+            model,
+            clean_lines=False,
+            digester=digesters[rules],
+            settings=rules.settings,
+            failures=failures,
+        )
         for rules, model in models.items()
     }
 

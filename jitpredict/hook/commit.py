@@ -56,12 +56,17 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     change = Change(commit, patches, project, declared, resolves)
     found = assess([change], [commit.hash] if made else commit.parents)
     verdict = found.verdicts[0].without_score() if rebasing else found.verdicts[0]
+    if found.failure and verdict.band == "low":
+        if earlier.is_news(found.failure):
+            notice(found.failure)
+        return False
     if (merging or rebasing) and not verdict.has_grave_hazard:
         if earlier.is_news("merge") and not rebasing:
             notice("a merge is not scored as one change")
         return False
     blocked = not made and is_stopped(project, verdict, commit, found.score_blocks)
-    _tell(repository, verdict, commit, earlier, blocked, rebasing, found.caveat)
+    caveat = f"{found.caveat} [{found.failure}]" if found.failure else found.caveat
+    _tell(repository, verdict, commit, earlier, blocked, rebasing, caveat)
     if blocked:
         print_blocked(project, "commit")
     if found.reminder and not (merging or rebasing):

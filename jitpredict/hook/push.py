@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -46,8 +45,11 @@ def on_push(repository: Repository) -> bool:
         rules = RulesInForce(repository)
         if not rules.blocks and not _blocked_before(repository, (hashes or merges)[-1]):
             undoing: list[_Judged] = []
-            with suppress(OutOfTime), time_limit(MAX_SECONDS / 3, MAX_CPU_SECONDS / 3):
-                undoing = _undoing(repository, rules, merges[:MAX_COMMITS])
+            try:
+                with time_limit(MAX_SECONDS / 3, MAX_CPU_SECONDS / 3):
+                    undoing = _undoing(repository, rules, merges[:MAX_COMMITS])
+            except OutOfTime:
+                notice("the merges were not checked, as that takes too long; run `jitpredict score`")
             lots = [_changes(repository, rules, hashes[:MAX_COMMITS])] if hashes else []
             return _report(repository, lots, len(hashes), undoing)
     # Neither the length of a push nor the time that it takes may get a commit past `block`.
@@ -65,8 +67,12 @@ def on_push(repository: Repository) -> bool:
 def _undoing(repository: Repository, rules: RulesInForce, merges: list[str]) -> list[_Judged]:
     """Those of the merges that undo a fix."""
     changes = [Change(c, [], rules.before_merge(c)) for c in read_log(repository.view, merges, walk=False)]
-    judged = _judge(changes, assess(changes, merges)) if changes else []
-    return [each for each in judged if each.verdict.has_grave_hazard]
+    if not changes:
+        return []
+    found = assess(changes, merges)
+    if found.failure:
+        notice(found.failure)
+    return [each for each in _judge(changes, found) if each.verdict.has_grave_hazard]
 
 
 def _judge(changes: list[Change], found: Assessment) -> list[_Judged]:
@@ -93,15 +99,20 @@ def _blocked_before(repository: Repository, oldest: str) -> bool:
 
 def _report(repository: Repository, lots: Iterable[list[Change]], total: int, merges: list[_Judged]) -> bool:
     judged, scored, caveat, reminder = list(merges), 0, "", None
+    failure = ""
     for changes in lots:
         found = assess(changes, [change.commit.hash for change in changes])
         judged += _judge(changes, found)
+        failure = failure or found.failure
         scored, caveat, reminder = scored + len(changes), caveat or found.caveat, reminder or found.reminder
     if not total and not merges:
         return False
     judged.sort(key=lambda each: (each.stopped, *each.verdict.urgency), reverse=True)
     risky = sum(each.verdict.band != "low" for each in judged)
-    say(_summary(total + len(merges), scored + len(merges), risky) + plain(caveat))
+    if failure:
+        notice(failure)
+    if risky or not failure:
+        say(_summary(total + len(merges), scored + len(merges), risky) + plain(caveat))
     known, room = set(told(repository) if judged else ()), MAX_HAZARDS
     for stopped, verdict, change in judged[:MAX_SHOWN]:
         hazards = [h for h in distinct(verdict.hazards) if stopped or key(h, change.commit) not in known]

@@ -41,14 +41,17 @@ class Scorer:
         clean_lines: bool = True,
         digester: CommitReader | None = None,
         settings: Settings | None = None,
+        failures: list[JitError] | None = None,
     ) -> None:
         """`clean_lines`: rank the lines of clean changes too.
 
         `digester` and `settings` are for the changes that are not stored, if they differ from the history's.
+        `failures` gathers the checks that could not run on such changes, which otherwise raise.
         """
         self._history, self._model, self._clean_lines = history, model, clean_lines
         self._digester = digester or history.digester
         self._settings = settings or history.project.settings
+        self._failures = failures
         self.peers = Peers(history, model, self._settings.budget)
 
     def commits(self, hashes: Sequence[str], scale: Scale | None = None) -> Iterator[Verdict]:
@@ -150,7 +153,7 @@ class Scorer:
             return verdict
         parents = [history.node(parent) for parent in commit.parents]
         return verdict.with_hazards(
-            find_merge_hazards(history, self._settings, parents, commit.hash, message)
+            find_merge_hazards(history, self._settings, parents, commit.hash, message, self._failures)
         )
 
     def change(
@@ -172,7 +175,9 @@ class Scorer:
         rating = self._rate(row, scale or self.peers.commits(parent))
         found = outline(files, self._model.line_weights) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
-        hazards = find_hazards(Change(files, message, history.blobs, self._settings, history, parent))
+        hazards = find_hazards(
+            Change(files, message, history.blobs, self._settings, history, parent), self._failures
+        )
         return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(
             hazards
         )

@@ -9,7 +9,7 @@ from hooked import START, add_remote, attempt, harmless, risky
 from repos import code
 
 import jitpredict
-from jitpredict.errors import TimeUp
+from jitpredict.errors import JitError, TimeUp
 from jitpredict.evaluation.hazards import Replayed, Tally, tally
 from jitpredict.hazards import sensitive
 from jitpredict.hazards.hazard import Hazard
@@ -63,7 +63,7 @@ def test_workers_find_what_one_process_does(repo, monkeypatch):
     assert [verdict.band for verdict in alone] == ["low", "high", "low", "high"]
 
 
-def test_a_failing_kind_costs_only_its_hazards(repo, monkeypatch):
+def test_a_failing_kind_is_an_error(repo, monkeypatch):
     start(repo).commit("Add a key", KEY)
 
     def fail_with(error):
@@ -74,15 +74,51 @@ def test_a_failing_kind_costs_only_its_hazards(repo, monkeypatch):
 
     monkeypatch.delenv("JITPREDICT_DEBUG", raising=False)
     fail_with(RecursionError())
-    assert jitpredict.score(repo.path)[0].verdict == "clean"
+    with pytest.raises(JitError, match=r"`sensitive` could not run.*RecursionError"):
+        jitpredict.score(repo.path)
     for error in (TimeUp(), sqlite3.DatabaseError()):
         fail_with(error)
         with pytest.raises(type(error)):
             hazards_of(repo)
-    monkeypatch.setenv("JITPREDICT_DEBUG", "1")
-    fail_with(KeyError())
-    with pytest.raises(KeyError):
-        hazards_of(repo)
+
+
+def fix_with_a_missing_list(repo):
+    """Returns the files that undo the fix."""
+    old = "def avg(items):\n    total = sum(items)\n    return total / len(items)\n"
+    start(repo, 'block = "high"\nfix-commits = "fixes.txt"\nhazards.guard-removed = "off"\n')
+    repo.commit("Add the average", {"avg.py": old})
+    guarded = old.replace("    return", "    if not items:\n        return 0\n    return")
+    repo.commit("Fix crash on empty list", {"avg.py": guarded})
+    return {"avg.py": old}
+
+
+@pytest.mark.parametrize("command", ["gate", "score", "review"])
+def test_a_check_that_cannot_run_fails_the_command(repo, command):
+    repo.commit("Tidy", fix_with_a_missing_list(repo))
+    done = repo.run(command, "HEAD^..HEAD", expect=2)
+    assert "`undoes-fix` could not run" in done.stderr and "fixes.txt" in done.stderr
+    assert "clean" not in done.stdout
+
+
+def test_a_hook_tells_of_a_check_that_cannot_run_and_the_others_still_block(repo):
+    undoing = fix_with_a_missing_list(repo)
+    repo.run("install")
+    stopped = attempt(repo, undoing | KEY)
+    assert stopped.returncode and SAID in output(stopped) and "fixes.txt" in output(stopped)
+    repo.git("rm", "-qf", *KEY)
+    done = attempt(repo, undoing)
+    (line,) = output(done).splitlines()
+    assert done.returncode == 0 and "`undoes-fix` could not run" in line
+
+
+def test_a_push_is_not_called_clean_if_a_check_cannot_run(repo, tmp_path):
+    repo.commit("Tidy", fix_with_a_missing_list(repo))
+    repo.git("init", "-q", "--bare", str(tmp_path / "far.git"))
+    repo.git("remote", "add", "far", str(tmp_path / "far.git"))
+    repo.git("push", "-q", "far", "HEAD^:refs/heads/main")
+    repo.run("install", "--hook=pre-push")
+    said = output(repo.try_git("push", "-q", "far", "HEAD:refs/heads/main"))
+    assert "`undoes-fix` could not run" in said and "clean" not in said
 
 
 def test_one_cause_is_said_once():
