@@ -3,8 +3,26 @@
 # A line in the hook hands over to this script, which runs the rest of that hook and then jitpredict.
 # Scoring uses only shell built-ins and git: graphical clients run hooks with a bare PATH.
 @VARIABLES@
+caller=
+case $1 in --from-*) caller=${1#--from-}; shift ;; esac
 hook=$1
 shift
+
+nothing_ran_before() {
+    while read -r line; do
+        case $line in
+            '' | '#'*) ;;
+            'case $0 in '*' --from-shell '*) return 0 ;;
+            *) return 1 ;;
+        esac
+    done <"$hook"
+}
+
+# A caller that names its language runs what this script prints.
+if [ "$caller" = shell ] && nothing_ran_before; then
+    echo 'exec "${0%/*}/.jitpredict-'"$stage"'" "$0" "$@"'
+    exit
+fi
 
 refs=
 if [ "$stage" = pre-push ]; then
@@ -16,7 +34,26 @@ with_input() {
     if [ "$stage" = pre-push ]; then printf %s "$refs" | "$@"; else "$@"; fi
 }
 
+# The hook is under way and goes on by itself, so it needs the input that was read here.
+answer_caller() {
+    if [ "$caller" = shell ]; then
+        [ "$1" = 0 ] || echo "exit $1"
+        [ -z "$refs" ] || printf '%s\n' "exec <<'END'" "${refs}END"
+    else
+        [ "$1" = 0 ] || echo "raise SystemExit($1)"
+        [ -z "$refs" ] || printf '%s\n' "import os, tempfile; file = tempfile.TemporaryFile()" \
+            "file.write(bytes.fromhex('''$(printf %s "$refs" | od -An -v -tx1)'''))" \
+            "file.seek(0); os.dup2(file.fileno(), 0)"
+    fi >&3
+}
+
+if [ -n "$caller" ]; then
+    exec 3>&1 >&2
+    trap 'answer_caller $?' EXIT
+fi
+
 run_hook() {
+    [ -z "$caller" ] || return 0
     case $hook in /* | ?:*) inside=$hook ;; *) inside=$PWD/$hook ;; esac
     JITPREDICT_INSIDE=$inside "$hook" "$@"
 }
@@ -58,7 +95,7 @@ if [ -z "$JITPREDICT_PROBE" ]; then
     status=$?
     [ $status = 0 ] || [ "$stage" = post-commit ] || exit $status
 fi
-(with_input run_jitpredict "$@") >&2
+(with_input run_jitpredict "$@") >&2 3>&-
 ended=$?
 case $ended in
     0) ;;

@@ -1,14 +1,25 @@
-"""What the earlier hooks of one `git commit` have said, so that the later ones need not repeat it."""
+"""What hooks have said, so that a later stage, a rebase or a push need not repeat it."""
 
 import os
+import zlib
+from collections.abc import Iterable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from jitpredict.filesystem import read_bytes
+from jitpredict.git.log import Commit
+from jitpredict.git.repository import Repository
 
+if TYPE_CHECKING:
+    from jitpredict.hazards.hazard import Hazard
+
+_KEPT = 1000
 _GENERATIONS = 12
 
 
 class AlreadySaid:
+    """By the earlier hooks of one `git commit`."""
+
     def __init__(self, git_dir: str, stage: str) -> None:
         self._path = os.path.join(git_dir, "JITPREDICT_NOTE")
         self._stage = stage
@@ -41,3 +52,23 @@ def _git_process() -> str:
                 return f"{process}.{fields[19]}"
             process = fields[1]
     return ""
+
+
+def key(hazard: "Hazard", commit: Commit) -> str:
+    """The same at every stage of a commit, and after it is rebased."""
+    named = (hazard.kind, hazard.path, hazard.commit or hazard.message, commit.authored)
+    return f"{zlib.crc32(ascii(named).encode()):08x}"
+
+
+def told(repository: Repository) -> list[str]:
+    return (read_bytes(_path(repository)) or b"").decode(errors="replace").split()
+
+
+def remember(repository: Repository, keys: Iterable[str]) -> None:
+    kept = list(dict.fromkeys([*told(repository), *keys]))[-_KEPT:]
+    with suppress(OSError), open(_path(repository), "w", encoding="utf-8") as file:
+        file.write("\n".join(kept))
+
+
+def _path(repository: Repository) -> str:
+    return os.path.join(repository.state_dir, "told-hazards")

@@ -75,7 +75,7 @@ def _assess(changes: Sequence[Change], heads: Sequence[str], failures: list[JitE
         from jitpredict.hook.background import last_failure, start_update
 
         with suppress(OSError, sqlite3.DatabaseError):  # On a full disk the verdict still counts.
-            start_update(project.repository, heads, damaged)
+            start_update(project, heads, damaged)
     failure = last_failure(project)
     caveat = f"reading the history failed: {failure}" if failure else "still reading the history"
     if shallow:

@@ -12,11 +12,13 @@ from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.history.history import store_path
 from jitpredict.history.store.database import remove_store
 from jitpredict.history.store.lock import writer_lock
-from jitpredict.hook.launch import PACKAGES, starter
+from jitpredict.hook.shim import PACKAGES, starter
 from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 _REBUILD = "--rebuild"
+_RULES_OF = "JITPREDICT_RULES_OF"
+"""The commit whose rules the store is for. Empty for the work tree's."""
 
 
 def _lock_path(repository: Repository) -> str:
@@ -42,11 +44,12 @@ def is_updating(repository: Repository) -> bool:
         return not idle
 
 
-def start_update(repository: Repository, heads: Sequence[str], rebuild: bool) -> None:
+def start_update(project: Project, heads: Sequence[str], rebuild: bool) -> None:
+    repository = project.repository
     if is_updating(repository):
         return
     # The hook's index may be a temporary one, gone before the update reads it.
-    env = neutral_environment() | {"GIT_DIR": repository.git_dir}
+    env = neutral_environment() | {"GIT_DIR": repository.git_dir, _RULES_OF: project.base or ""}
     if repository.work_tree:
         env["GIT_WORK_TREE"] = repository.work_tree
     flags = 0
@@ -74,7 +77,8 @@ def main() -> None:
         failure = ""
         try:
             _ = repository.view  # Nothing later makes a folder, and the lock has just shown that ours exists.
-            _update(Project(repository), [a for a in sys.argv[1:] if a != _REBUILD], _REBUILD in sys.argv)
+            project = Project(repository, os.environ.get(_RULES_OF))
+            _update(project, [a for a in sys.argv[1:] if a != _REBUILD], _REBUILD in sys.argv)
         except Exception as error:
             failure = describe_failure(error)
         with suppress(JitError):  # The clone may have been deleted meanwhile, and must stay so.

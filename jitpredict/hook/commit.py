@@ -9,7 +9,7 @@ from jitpredict.git.diffs import commit_patches, staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
-from jitpredict.hook.already_said import AlreadySaid
+from jitpredict.hook.already_said import AlreadySaid, key, remember, told
 from jitpredict.hook.rules import RulesInForce
 from jitpredict.in_thread import start_in_thread
 from jitpredict.output.console import notice
@@ -22,9 +22,13 @@ _SCISSORS = b" ------------------------ >8 ------------------------\n"
 _MAX_MESSAGE_BYTES = 1 << 20
 
 
-def on_commit(repository: Repository, stage: str, args: list[str], rebasing: bool) -> bool:
+def is_rebasing(repository: Repository) -> bool:
+    return any(os.path.isdir(os.path.join(repository.git_dir, n)) for n in ("rebase-merge", "rebase-apply"))
+
+
+def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
     """Whether to block. Of a merge, and during a rebase, only an undone fix is told."""
-    earlier = AlreadySaid(repository.git_dir, stage)
+    earlier, rebasing = AlreadySaid(repository.git_dir, stage), is_rebasing(repository)
     try:
         return _judge(repository, stage, args, earlier, rebasing)
     except JitError as error:
@@ -36,7 +40,7 @@ def on_commit(repository: Repository, stage: str, args: list[str], rebasing: boo
 def _judge(repository: Repository, stage: str, args: list[str], earlier: AlreadySaid, rebasing: bool) -> bool:
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
-    read_rules = start_in_thread(lambda: RulesInForce(repository))
+    read_rules = start_in_thread(lambda: RulesInForce(repository).read_ahead())
     from jitpredict.hazards.finder import declares_revert
     from jitpredict.hazards.hazard import UNDOES_FIX
     from jitpredict.hook.assess import Change, assess
@@ -47,7 +51,7 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     if not (patches or made or merging):  # Only the message changes, or nothing does.
         earlier.is_news("")
         return False
-    project = read_rules().before_merge(commit) if merging else read_rules().before(commit, patches)
+    project = read_rules().before(commit, patches)
     if rebasing:
         level = project.settings.hazards.get(UNDOES_FIX, "off")
         project.settings = project.settings._replace(hazards={UNDOES_FIX: level})
@@ -85,7 +89,6 @@ def _tell(
 ) -> None:
     """What is news since the earlier hooks; for a commit that is stopped, everything."""
     from jitpredict.hook.printing import print_verdict
-    from jitpredict.hook.told_hazards import key, remember, told
     from jitpredict.output.hazards import distinct
 
     keys = [key(hazard, commit) for hazard in verdict.hazards]

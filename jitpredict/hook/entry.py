@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 
 from jitpredict import __version__
 from jitpredict.errors import JitError, describe_failure
@@ -33,14 +34,36 @@ def _run(location: str, args: list[str]) -> bool:
     if os.environ.get(PROBE):
         print(PROBE_ANSWER + __version__)
         return False
-    from jitpredict.hook.stages import run_stage
+    return _run_stage(location, args[0], args[1:])
 
-    return run_stage(location, args[0], args[1:])
+
+def _run_stage(location: str, stage: str, args: list[str]) -> bool:
+    """Whether to block. The imports are here so that a failure of theirs is reported like any other."""
+    from jitpredict.git.repository import Repository
+    from jitpredict.hook.limits import time_limit
+    from jitpredict.in_thread import start_in_thread
+
+    with time_limit():
+        opened = start_in_thread(lambda: Repository(location))
+        from jitpredict.hook.commit import on_commit
+
+        repository = opened()
+        with suppress(OSError):
+            os.makedirs(repository.state_dir, exist_ok=True)
+            open(last_run_path(repository.state_dir, stage), "w").close()
+        if stage != "pre-push":
+            return on_commit(repository, stage, args)
+    from jitpredict.hook.push import on_push
+
+    return on_push(repository)
+
+
+def last_run_path(state_dir: str, stage: str) -> str:
+    """An empty file whose date tells `doctor` when the stage last ran."""
+    return os.path.join(state_dir, f"ran-{stage}")
 
 
 def _report(error: Exception) -> None:
-    from contextlib import suppress
-
     with suppress(Exception):  # Stderr may be closed.
         from jitpredict.output.console import notice
 
@@ -49,7 +72,5 @@ def _report(error: Exception) -> None:
 
 def _flush() -> None:
     for stream in (sys.stdout, sys.stderr):
-        try:
+        with suppress(AttributeError, OSError):  # Nobody is listening.
             stream.flush()
-        except (AttributeError, OSError):  # Nobody is listening.
-            continue

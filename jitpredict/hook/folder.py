@@ -8,11 +8,15 @@ from pathlib import Path
 from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes
 from jitpredict.git.repository import Repository
-from jitpredict.hook.handover import hands_over, shim_name
-from jitpredict.hook.shim import is_shim
+from jitpredict.hook.handover import BLANK_HOOK, hands_over, shim_name, with_handover
+from jitpredict.hook.shim import is_shim, manual_line
 from jitpredict.hook.transaction import Transaction
 
 _MAX_SCRIPT_BYTES = 1 << 20
+
+
+class SlotTaken(JitError):
+    """Another hook is there, and it is not safe to change."""
 
 
 def read_script(path: str) -> bytes:
@@ -52,6 +56,26 @@ class HookFolder:
     def kept(self, stage: str) -> str:
         """Where the hook that a whole shim displaced is."""
         return os.path.join(self.path, f"{stage}.before-jitpredict")
+
+    def joined(self, stage: str, path: str) -> bytes:
+        """The hook at `path` with our line in it."""
+        script = read_script(path) if os.path.lexists(path) else BLANK_HOOK
+        why = None if hands_over(script) or not os.path.lexists(path) else self._obstacle(path, script)
+        if not why and (joined := with_handover(script, stage)):
+            return joined
+        why = why or "is not plainly a shell, Python or Perl script"
+        raise SlotTaken(
+            f"{path} {why}, so it was left alone; to score there, have it run: {manual_line(stage)}"
+        )
+
+    def _obstacle(self, path: str, script: bytes) -> str | None:
+        if self.checkout and not script.startswith(BLANK_HOOK):
+            return "belongs to a work tree"
+        if os.path.islink(path) or not os.path.isfile(path) or os.stat(path).st_nlink > 1:
+            return "is a link or a folder"
+        if not os.access(path, os.X_OK):
+            return "is not executable"
+        return "is too large" if os.path.getsize(path) != len(script) else None
 
     def joined_hooks(self, stage: str) -> list[str]:
         """Those with our line in them."""

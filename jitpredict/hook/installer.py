@@ -5,35 +5,33 @@ from contextlib import suppress
 
 from jitpredict.errors import JitError
 from jitpredict.hook import shim
-from jitpredict.hook.folder import HookFolder, read_script
-from jitpredict.hook.handover import BLANK_HOOK, hands_over, with_handover, without_handover
+from jitpredict.hook.folder import HookFolder, SlotTaken, read_script
+from jitpredict.hook.handover import BLANK_HOOK, without_handover
 from jitpredict.hook.managers import configured_in, is_wired
 from jitpredict.hook.transaction import Transaction
-from jitpredict.hook.whole_shim import EditedShim, restore
+from jitpredict.hook.whole_shim import restore
 
 _LFS_STAGES = ("pre-push", "post-commit")
-
-
-class SlotTaken(JitError):
-    """Another hook is there, and it is not safe to change."""
 
 
 def install_stage(changes: Transaction, folder: HookFolder, stage: str) -> str:
     """Returns what was done."""
     if os.path.exists(folder.path) and not os.path.isdir(folder.path):
         raise JitError(f"core.hooksPath is {folder.path}, which turns hooks off; unset it, or name a folder")
-    users, steps = _users(folder, stage), len(changes.undo)
-    try:
-        restore(changes, folder, stage)
-    except EditedShim as error:
-        raise SlotTaken(str(error)) from None
+    users, steps = _users(folder, stage), changes.steps
+    restore(changes, folder, stage, join=True)
     configured = configured_in(folder, stage)
     if configured and is_wired(folder, stage, configured[1]):
         _withdraw(changes, folder, stage, users)
         return f"already called from {configured[0]}"
     changes.make_folder(folder.path)
     path = folder.slot(stage)
-    script = _joined(folder, stage, path)
+    try:
+        script = folder.joined(stage, path)
+    except SlotTaken:
+        if folder.joined_hooks(stage):  # Our line may be what breaks the hook.
+            _withdraw(changes, folder, stage, set())
+        raise
     ours = BLANK_HOOK in without_handover(script)
     if folder.shared:
         changes.write(folder.opt_in(stage), shim.installation().encode(errors="surrogateescape"))
@@ -41,7 +39,7 @@ def install_stage(changes: Transaction, folder: HookFolder, stage: str) -> str:
     changes.write(path, script, None if os.access(path, os.X_OK) else 0o755)
     for hidden in (path, folder.shim(stage)):
         folder.hide(changes, hidden, True)
-    if len(changes.undo) == steps:
+    if changes.steps == steps:
         return f"already installed in {path}"
     kept = "" if ours else "; the hook that was there runs first"
     return f"installed in {path}" + (", for this repository only" if folder.shared else "") + kept
@@ -92,28 +90,6 @@ def _withdraw(changes: Transaction, folder: HookFolder, stage: str, users: set[s
 def _users(folder: HookFolder, stage: str) -> set[str]:
     scripts = map(read_script, [folder.shim(stage), *folder.whole_shims(stage)])
     return {user for s in scripts for user in shim.users(s) if os.path.exists(folder.opt_in(stage, user))}
-
-
-def _joined(folder: HookFolder, stage: str, path: str) -> bytes:
-    """The hook with our line in it."""
-    script = read_script(path) if os.path.lexists(path) else BLANK_HOOK
-    why = None if hands_over(script) or not os.path.lexists(path) else _obstacle(folder, path, script)
-    if not why and (joined := with_handover(script, stage)):
-        return joined
-    raise SlotTaken(
-        f"{path} {why or 'is not a shell, Python or Perl script'}, so it was left alone;"
-        f" to score there, have it run: {shim.manual_line(stage)}"
-    )
-
-
-def _obstacle(folder: HookFolder, path: str, script: bytes) -> str | None:
-    if folder.checkout and not script.startswith(BLANK_HOOK):
-        return "belongs to a work tree"
-    if os.path.islink(path) or not os.path.isfile(path) or os.stat(path).st_nlink > 1:
-        return "is a link or a folder"
-    if not os.access(path, os.X_OK):
-        return "is not executable"
-    return "is too large" if os.path.getsize(path) != len(script) else None
 
 
 def _write_shim(changes: Transaction, folder: HookFolder, stage: str, users: set[str], hook: bytes) -> None:

@@ -6,22 +6,20 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from jitpredict.errors import JitError
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
+from jitpredict.hook.already_said import key, told
 from jitpredict.hook.assess import Assessment, Change, assess
 from jitpredict.hook.limits import MAX_CPU_SECONDS, MAX_SECONDS, OutOfTime, time_limit
 from jitpredict.hook.printing import MAX_HAZARDS, is_stopped, print_blocked, print_verdict, say
-from jitpredict.hook.rules import SETTINGS_FILES, RulesInForce
-from jitpredict.hook.told_hazards import key, told
+from jitpredict.hook.rules import RulesInForce
 from jitpredict.mining.open_history import with_history
 from jitpredict.output.console import notice
 from jitpredict.output.hazards import distinct
 from jitpredict.output.safe import plain
 from jitpredict.output.text import label
-from jitpredict.project import EarlierFiles, Project
 from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.verdict import Verdict
 
@@ -42,8 +40,9 @@ def on_push(repository: Repository) -> bool:
         hashes, merges = _unpublished(repository)
         if not hashes and not merges:
             return False
-        rules = RulesInForce(repository)
-        if not rules.blocks and not _blocked_before(repository, (hashes or merges)[-1]):
+        commits = hashes or merges
+        rules = RulesInForce(repository, tip=commits[0], start=f"{commits[-1]}^")
+        if not rules.blocks:
             undoing: list[_Judged] = []
             try:
                 with time_limit(MAX_SECONDS / 3, MAX_CPU_SECONDS / 3):
@@ -66,7 +65,7 @@ def on_push(repository: Repository) -> bool:
 
 def _undoing(repository: Repository, rules: RulesInForce, merges: list[str]) -> list[_Judged]:
     """Those of the merges that undo a fix."""
-    changes = [Change(c, [], rules.before_merge(c)) for c in read_log(repository.view, merges, walk=False)]
+    changes = [Change(c, [], rules.before(c, [])) for c in read_log(repository.view, merges, walk=False)]
     if not changes:
         return []
     found = assess(changes, merges)
@@ -87,14 +86,6 @@ def _changes(repository: Repository, rules: RulesInForce, hashes: list[str]) -> 
     commits = list(read_log(repository.view, hashes, walk=False))
     pairs = zip(commits, commit_patches(repository.view, hashes), strict=True)
     return [Change(commit, patches, rules.before(commit, patches)) for commit, patches in pairs]
-
-
-def _blocked_before(repository: Repository, oldest: str) -> bool:
-    """Whether the push starts from settings that block, which any of its commits may have changed."""
-    try:
-        return Project(repository, undone=EarlierFiles(SETTINGS_FILES, f"{oldest}^")).blocks
-    except JitError:
-        return False
 
 
 def _report(repository: Repository, lots: Iterable[list[Change]], total: int, merges: list[_Judged]) -> bool:

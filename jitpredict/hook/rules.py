@@ -1,7 +1,8 @@
-"""The rules that judge a change. Where hooks block, a change does not get to choose its own."""
+"""The rules that judge a change. Where hooks block, neither the change nor the work tree chooses them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from jitpredict.errors import JitError
 from jitpredict.git.log import Commit
@@ -11,61 +12,85 @@ from jitpredict.project import EarlierFiles, Project
 from jitpredict.scoring.model.file import find_model
 from jitpredict.settings import OWN_FILE, SHARED_FILE
 
-_LEVELS = ("never", "high", "buggy")
-SETTINGS_FILES = frozenset((OWN_FILE, SHARED_FILE))
-_RULE_FILES = SETTINGS_FILES | {".gitattributes", ".mailmap", ".git-blame-ignore-revs"}
+_RULE_FILES = frozenset((OWN_FILE, SHARED_FILE, ".gitattributes", ".mailmap", ".git-blame-ignore-revs"))
 
 
 class RulesInForce:
-    """Starts from the work tree's rules, and goes back through changes, newest first."""
+    """Ask about the newest change first. `tip` and `start` are the two ends of a push."""
 
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
-        self._touched: set[str] = set()
-        self._current: Project | JitError
-        try:
-            self._current = Project(repository).with_mining_rules()
-        except JitError as error:  # The change may be what broke them.
-            self._current = error
+    def __init__(self, repository: Repository, tip: str | None = None, start: str | None = None) -> None:
+        self._repository, self._tip, self._start = repository, tip, start
+        self._known: dict[str | None, Project | None] = {None: None}
 
     @property
     def blocks(self) -> bool:
-        return isinstance(self._current, Project) and self._current.blocks
+        return bool(self._standing or self._blocking_at(self._start)) or self._work_tree.blocks
+
+    def read_ahead(self) -> "RulesInForce":
+        """For a thread that asks git while another imports."""
+        with suppress(JitError):
+            _ = self.blocks
+        return self
 
     def before(self, commit: Commit, patches: Sequence[Patch]) -> Project:
-        """With the stricter `block` of the two sides. Hooks that only advise follow the newest rules."""
-        return self._before(commit, {path for patch in patches for path in (patch.path, patch.old_path)})
-
-    def before_merge(self, commit: Commit) -> Project:
-        """The settings of its first parent, where those block. The way back through the changes is kept."""
-        touched, current = set(self._touched), self._current
+        """Those of its first parent, if they block. A merge has no patches."""
+        parent = commit.parents[0] if commit.parents else None
+        paths = {path for patch in patches for path in (patch.path, patch.old_path)}
+        if patches and commit.hash in self._known and not _changes_rules(paths, self._known[commit.hash]):
+            self._known.setdefault(parent, self._known[commit.hash])
+        if committed := self._blocking_at(parent) or self._standing:
+            return committed
         try:
-            return self._before(commit, set(SETTINGS_FILES))
-        finally:
-            self._touched, self._current = touched, current
+            return self._uncommitted(paths, parent)
+        except JitError:
+            if at_start := self._blocking_at(self._start):
+                return at_start
+            raise
 
-    def _before(self, commit: Commit, paths: set[str]) -> Project:
-        self._touched |= paths
-        if self._may_differ(paths):
+    @property
+    def _standing(self) -> Project | None:
+        """For the commits of a push that are older than `block`."""
+        return self._blocking_at(self._tip) or self._blocking_at(self._repository.head)
+
+    def _blocking_at(self, commit: str | None) -> Project | None:
+        if commit not in self._known:
+            self._known[commit] = None
             with suppress(JitError):  # The change may be what mends them.
-                self._go_back(commit.parents[0] if commit.parents else None)
-        if isinstance(self._current, JitError):
-            raise self._current
-        return self._current
+                self._known[commit] = _read_if_blocking(self._repository, commit)
+        return self._known[commit]
 
-    def _may_differ(self, paths: set[str]) -> bool:
-        if isinstance(self._current, JitError):
-            return True
-        if not self._current.blocks:
-            return not SETTINGS_FILES.isdisjoint(paths)
-        model = self._current.settings.model
-        return any(path == model or path.rpartition("/")[2] in _RULE_FILES for path in paths)
+    @cached_property
+    def _work_tree(self) -> Project:
+        return Project(self._repository).with_mining_rules()
 
-    def _go_back(self, parent: str | None) -> None:
-        earlier = Project(self._repository, undone=EarlierFiles(frozenset(self._touched), parent))
-        later = "never" if isinstance(self._current, JitError) else self._current.settings.block
-        block = max(earlier.settings.block, later, key=_LEVELS.index)
-        earlier.settings = earlier.settings._replace(block=block)
-        if earlier.blocks:
-            find_model(earlier)  # Rules with a missing or damaged model can judge nothing.
-            self._current = earlier.with_mining_rules()
+    def _uncommitted(self, paths: set[str], parent: str | None) -> Project:
+        """The work tree's. If they block, they are read without what the change does to them."""
+        rules = self._work_tree
+        if rules.blocks and _changes_rules(paths, rules):
+            with suppress(JitError):
+                earlier = Project(self._repository, undone=EarlierFiles(frozenset(paths), parent))
+                earlier.settings = earlier.settings._replace(block=rules.settings.block)
+                return _usable(earlier)
+        return rules
+
+
+def _read_if_blocking(repository: Repository, commit: str | None) -> Project | None:
+    rules = Project(repository, undone=EarlierFiles(_RULE_FILES, commit))
+    if not rules.blocks:
+        return None
+    try:
+        return _usable(Project(repository, base=commit))
+    except JitError:  # A model or a list that git ignores, or that LFS holds, is only in the work tree.
+        return _usable(rules)
+
+
+def _usable(rules: Project) -> Project:
+    find_model(rules)
+    if rules.settings.fix_commits:
+        rules.read_named("fix-commits", rules.settings.fix_commits)
+    return rules.with_mining_rules()
+
+
+def _changes_rules(paths: set[str], rules: Project | None) -> bool:
+    named = (rules.settings.model, rules.settings.fix_commits, rules.settings.issues) if rules else ()
+    return any(path in named or path.rpartition("/")[2] in _RULE_FILES for path in paths)

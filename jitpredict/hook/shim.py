@@ -1,14 +1,16 @@
-"""The text of the script that a hook hands over to."""
+"""The text of the script that a hook hands over to, and how it starts this installation."""
 
 import json
+import os
 import shlex
 import sys
 from collections.abc import Iterable
 
+import jitpredict
 from jitpredict.bundled import bundled
 from jitpredict.filesystem import read_bytes
-from jitpredict.hook.launch import PACKAGES, starter
 
+PACKAGES = os.path.dirname(os.path.dirname(os.path.abspath(jitpredict.__file__)))
 _START = b"\n# Written by `jitpredict install`"
 _USER = "# Wanted by "
 
@@ -49,3 +51,15 @@ def manual_line(stage: str) -> str:
 
 def _variables(**values: str) -> str:
     return "".join(f"{name}={shlex.quote(value)}\n" for name, value in values.items())
+
+
+def starter(module: str) -> str:
+    """Code for `python -I -S -c CODE PACKAGES ARGS`, which calls the module's `main`.
+
+    -S saves the time that `site` takes; the hook needs no other package. A failed import is one line.
+    """
+    return (
+        "import sys; sys.path.append(sys.argv.pop(1));"
+        ' sys.excepthook = lambda _, error, __: sys.exit(print("jitpredict: not scored:", ascii(error)));'
+        f" from {module} import main; main()"
+    )

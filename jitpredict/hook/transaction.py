@@ -1,18 +1,20 @@
-"""Changing several files, all or none. Undoing only renames, so it works on a full disk."""
+"""Changing several files, all or none. At every instant a path holds its old file or its new one."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes
 
 
 class Transaction:
-    def __init__(self) -> None:
-        self.undo: list[Callable[[], None]] = []
-        self.spare: list[str] = []
+    """The way back is noted before each step, as a signal may come at any time. It needs no free space."""
+
+    def __init__(self, undo: ExitStack, spares: ExitStack) -> None:
+        self._undo, self._spares = undo, spares
+        self.steps = 0
 
     def write(self, path: str, content: bytes, mode: int | None = None) -> None:
         """Without `mode`, a file keeps the one it has."""
@@ -23,30 +25,43 @@ class Transaction:
         self.make_folder(os.path.dirname(path))
         draft = self._spare_name(path)
         with open(draft, "wb") as file:
+            os.chmod(draft, mode or old_mode)
             file.write(content)
-        os.chmod(draft, mode or old_mode)
-        self.move(draft, path)
+            file.flush()
+            os.fsync(file.fileno())
+        self._back_up(path)
+        os.replace(draft, path)
 
     def make_folder(self, path: str) -> None:
         if not os.path.isdir(path):
             self.make_folder(os.path.dirname(path))
             os.mkdir(path)
-            self.undo.append(partial(os.rmdir, path))
+            self._undo.callback(os.rmdir, path)
 
     def move(self, source: str, target: str) -> None:
-        self.remove(target)
-        os.rename(source, target)
-        self.undo.append(partial(os.rename, target, source))
+        self._back_up(target)
+        self._back_up(source)
+        os.replace(source, target)
 
     def remove(self, path: str) -> None:
         if os.path.lexists(path):
-            self.move(path, self._spare_name(path))
+            self._back_up(path)
+            os.unlink(path)
+
+    def _back_up(self, path: str) -> None:
+        self.steps += 1
+        if os.path.lexists(path):
+            copy = shutil.copy2(path, self._spare_name(path), follow_symlinks=False)
+            self._undo.callback(os.replace, copy, path)
+        else:
+            self._undo.callback(_discard, path)
 
     def _spare_name(self, path: str) -> str:
         folder, name = os.path.split(path)
-        self.spare.append(os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp"))
-        self.undo.append(partial(_discard, self.spare[-1]))
-        return self.spare[-1]
+        spare = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
+        self._undo.callback(_discard, spare)
+        self._spares.callback(_discard, spare)
+        return spare
 
 
 def _discard(path: str) -> None:
@@ -56,17 +71,12 @@ def _discard(path: str) -> None:
 
 @contextmanager
 def all_or_nothing() -> Iterator[Transaction]:
-    changes = Transaction()
     try:
-        yield changes
-    except BaseException as error:
-        for step in reversed(changes.undo):
-            step()
-        if isinstance(error, OSError):
-            raise JitError(
-                f"cannot write the hooks ({error}), so nothing was changed;"
-                " check the free space and the permissions"
-            ) from None
-        raise
-    for path in changes.spare:
-        _discard(path)
+        with ExitStack() as spares, ExitStack() as undo:
+            yield Transaction(undo, spares)
+            undo.pop_all()
+    except OSError as error:
+        raise JitError(
+            f"cannot write the hooks ({error}), so nothing was changed;"
+            " check the free space and the permissions"
+        ) from None

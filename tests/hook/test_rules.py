@@ -1,10 +1,12 @@
 import shutil
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from hooked import add_remote, attempt, harmless, pull_many, risky, shown
 
+from jitpredict.bundled import bundled
 from jitpredict.hook import background
 from jitpredict.hook.limits import OutOfTime, time_limit
 from jitpredict.hook.push import MAX_COMMITS
@@ -75,3 +77,32 @@ def test_doctor_names_the_patterns_that_match_nothing(hooked):
     hooked.write({".jitpredict.toml": 'exclude = ["old/", "!src/app.py", "scr/"]\ninclude = ["*.zig"]'})
     faults = [line for line in hooked.run("doctor", expect=2).stdout.splitlines() if "FAULT" in line]
     assert [line.split('"')[1] for line in faults] == ["*.zig", "scr/"]
+
+
+@pytest.mark.parametrize(
+    "unstaged",
+    [
+        {".jitpredict.toml": 'blok = "buggy"'},
+        {".jitpredict.toml": None},
+        {".gitattributes": "* linguist-generated\n"},
+        {"model.json": "{"},
+        {"fixes.txt": "not a hash\n"},
+    ],
+)
+def test_the_work_tree_does_not_choose_the_rules(blocking, unstaged):
+    settings = BLOCK + 'model = "model.json"\nfix-commits = "fixes.txt"\n'
+    model = Path(bundled("models", "shipped.json")).read_text()
+    attempt(blocking, {".jitpredict.toml": settings, "model.json": model, "fixes.txt": ""}, "--no-verify")
+    blocking.run("install", "--hook=commit-msg")
+    blocking.stage(risky())
+    blocking.write(unstaged | {".git/message": "Add"})
+    blocking.run("hook", "commit-msg", ".git/message", expect=1)
+    done = blocking.try_git("commit", "-m", "Add")
+    assert (done.returncode, shown(done)) == (1, ["buggy"])
+    blocking.git("commit", "-m", "Add", "--no-verify")
+    assert "push stopped" in blocking.try_git("push", "origin", "main").stderr
+
+
+def test_settings_that_are_not_committed_can_block(hooked):
+    hooked.write({".jitpredict.toml": BLOCK, ".git/info/exclude": ".jitpredict.toml\n"})
+    assert attempt(hooked, risky() | EXCUSES[0]).returncode == 1

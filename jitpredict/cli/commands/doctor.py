@@ -7,16 +7,10 @@ def doctor(location: str) -> None:
     Example: jitpredict doctor
     """
     from jitpredict.git.repository import Repository
-    from jitpredict.hook.hook_checks import check_hooks
-    from jitpredict.in_thread import start_in_thread
+    from jitpredict.hook.doctor import diagnose
     from jitpredict.output.safe import plain
 
-    repository = Repository(location)
-    hooks = start_in_thread(lambda: check_hooks(repository))
-    from jitpredict.hook.data_checks import check_data
-
-    data = list(check_data(repository, hooks))
-    diagnoses = [*hooks(), *data]
+    diagnoses = diagnose(Repository(location))
     for diagnosis in diagnoses:
         print(
             f"{'FAULT' if diagnosis.fault else 'ok':<6}{diagnosis.topic:<13}{plain(diagnosis.text)}",

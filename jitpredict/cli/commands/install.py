@@ -18,8 +18,8 @@ def install(
     Example: jitpredict install --hook commit-msg --hook pre-push
     """
     from jitpredict.git.repository import Repository
-    from jitpredict.hook.folder import HookFolder
-    from jitpredict.hook.installer import SlotTaken, install_stage
+    from jitpredict.hook.folder import HookFolder, SlotTaken
+    from jitpredict.hook.installer import install_stage
     from jitpredict.hook.managers import JJ_WARNING, uses_jj
     from jitpredict.hook.transaction import all_or_nothing
     from jitpredict.output.console import notice
