@@ -171,7 +171,7 @@ def run_backtest(
         if fitted is None:  # Too early for trees, and the shipped model may not stand in.
             counted = _by_column(known, "code_la", features)
             return counted._replace(scores=counted.risks)
-        fitness[:] = fitted.fitness
+        fitness[:] = fitted.search.fitness if fitted.search else []
         return model_prediction(fitted.model, features)
 
     parts: dict[str, list[Prediction]] = {name: [] for name in names}

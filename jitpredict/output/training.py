@@ -4,6 +4,7 @@ from jitpredict.labels.quality import Quality
 from jitpredict.output.safe import plain
 from jitpredict.scoring.reasons import counted
 from jitpredict.training.holdout import TOP_SHARE, HoldoutResult
+from jitpredict.training.local import Search
 from jitpredict.training.repository import Trained
 
 
@@ -22,6 +23,17 @@ def quality_lines(quality: Quality) -> list[str]:
     return [*lines, *filter(None, [quality.advice()])]
 
 
+def _search_lines(search: Search, share: float) -> list[str]:
+    best, tried = search.best, counted(len(search.fitness), "setting")
+    rest = ", and the shipped model the rest" if share < 1 else ""
+    return [
+        f"Harmony search tried {tried} for the bagged trees"
+        f" (balance {min(search.fitness):.2f} to {max(search.fitness):.2f}) and kept the best:"
+        f" up to {best['max_leaf_nodes']} leaves, {counted(best['max_features'], 'feature')} a split.",
+        f"These trees give {share:.0%} of the score{rest}.",
+    ]
+
+
 def _trial_lines(trial: HoldoutResult, unseen: str) -> list[str]:
     width = max(len(standing.name) for standing in trial.standings)
     return [
@@ -34,6 +46,8 @@ def _trial_lines(trial: HoldoutResult, unseen: str) -> list[str]:
 def summary(trained: Trained, unseen: str, path: str, next_step: str) -> str:
     """`unseen` says what the trial's rows were."""
     lines = [*(quality_lines(trained.quality) if trained.quality else []), *trained.notes]
+    if trained.search:
+        lines += _search_lines(trained.search, trained.share)
     if trained.trial:
         lines += _trial_lines(trained.trial, unseen)
     if trained.model.hotspots:

@@ -16,6 +16,7 @@ from jitpredict.training.holdout import HoldoutResult, holdout_result
 from jitpredict.training.local import (
     FEWEST_BUGGY,
     Options,
+    Search,
     fit_default,
     fit_local,
     learnable_rows,
@@ -33,6 +34,10 @@ class Trained(NamedTuple):
     trial: HoldoutResult | None
     quality: Quality | None = None
     notes: tuple[str, ...] = ()
+    search: Search | None = None
+    """What tuned the model's bagged trees, if it has any."""
+    share: float = 0.0
+    """Their share of the log-odds."""
 
 
 def later_result(samples: Samples, rows: np.ndarray, risks: np.ndarray) -> HoldoutResult | None:
@@ -43,26 +48,32 @@ def later_result(samples: Samples, rows: np.ndarray, risks: np.ndarray) -> Holdo
 def train_samples(samples: Samples, shipped: Model, options: Options) -> Trained:
     cut = max(int(samples.mature * _LEARNING_SHARE), samples.mature - _MOST_TRIED)
     earlier = fit_default(samples.before(cut), shipped, options) if cut else None
-    fitted = fit_local(samples, shipped, options, earlier.harmony or None if earlier else None)
-    notes: tuple[str, ...] = ()
-    if fitted is None:
-        labels = samples.labels[learnable_rows(samples, options)]
-        shortage = (
-            f"too few labelled commits: learning needs {FEWEST_BUGGY} buggy and {FEWEST_BUGGY} clean ones,"
-            " old enough to judge and spread over time, and this history has"
-            f" {labels.sum()} and {len(labels) - labels.sum()}"
-        )
-        if options.kamei:
-            raise JitError(f"{shortage}; train without --features kamei, which can use the shipped model")
-        notes = (f"Using the shipped model, because there are {shortage}. Train again as the history grows.",)
-    model = fitted.model if fitted else rank_shipped(samples, shipped) or shipped
+    fitted = fit_local(samples, shipped, options, earlier.search if earlier else None)
+    if fitted:
+        trained = Trained(fitted.model, None, search=fitted.search, share=fitted.share)
+    else:
+        trained = _without_trees(samples, shipped, options)
     if earlier is None:
-        return Trained(model, None, notes=notes)
+        return trained
     rows = np.arange(cut, samples.mature)
     risks = probabilities(earlier.model, samples.features[rows])
     if fitted:
-        model = Model(model.data | {"records": bands.records(earlier.model, risks, samples.labels[rows])})
-    return Trained(model, later_result(samples, rows, risks), notes=notes)
+        records = bands.records(earlier.model, risks, samples.labels[rows])
+        trained = trained._replace(model=Model(fitted.model.data | {"records": records}))
+    return trained._replace(trial=later_result(samples, rows, risks))
+
+
+def _without_trees(samples: Samples, shipped: Model, options: Options) -> Trained:
+    labels = samples.labels[learnable_rows(samples, options)]
+    shortage = (
+        f"too few labelled commits: tuning trees needs {FEWEST_BUGGY} buggy and {FEWEST_BUGGY} clean ones,"
+        " old enough to judge and spread over time, and this history has"
+        f" {labels.sum()} and {len(labels) - labels.sum()}"
+    )
+    if options.kamei:
+        raise JitError(f"{shortage}; train without --features kamei, which can use the shipped model")
+    note = f"Using the shipped model, because there are {shortage}. Train again as the history grows."
+    return Trained(rank_shipped(samples, shipped) or shipped, None, notes=(note,))
 
 
 def train_history(history: History, dataset: Dataset, shipped: Model, options: Options) -> Trained:

@@ -17,7 +17,7 @@ from jitpredict.tables import Table
 from jitpredict.training import bands
 from jitpredict.training.export import bagged_data
 from jitpredict.training.holdout import holdout_result
-from jitpredict.training.local import FEWEST_BUGGY, Options
+from jitpredict.training.local import FEWEST_BUGGY, Options, Search
 from jitpredict.training.predicting import vote_log_odds
 from jitpredict.training.repository import Trained
 
@@ -75,4 +75,5 @@ def train_table(table: Table, options: Options) -> Trained:
     model = Model(data | {"trained": {"head": "", "time": 0, "commits": len(y)}})
     columns = {name: values.to_numpy()[new] for name, values in table.features.items()}
     note = "This table's metrics are not those that jitpredict mines, so the model cannot score commits."
-    return Trained(model, holdout_result(y[new], votes[:, 1], columns), notes=(note,))
+    tuned = Search(search.best_params_, [trial["fitness"] for trial in search.history_])
+    return Trained(model, holdout_result(y[new], votes[:, 1], columns), None, (note,), tuned, share=1.0)

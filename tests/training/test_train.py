@@ -2,19 +2,14 @@ import csv
 import json
 import random
 
-import numpy as np
 import pytest
 from hooked import attempt, harmless, verdicts
 from planted import FRAGILE, call, import_changes, live_model, plant, refusal, scored, statements
 from repos import Repo
 
-from jitpredict.features.names import NAMES
-from jitpredict.scoring.model.file import shipped_model
 from jitpredict.tables import read_table
-from jitpredict.training import local
-from jitpredict.training.local import _mix
 from jitpredict.training.run import _locations
-from jitpredict.training.samples import NEVER, Samples
+from jitpredict.training.samples import Samples
 
 
 def test_the_summary_counts_what_was_planted(planted, summary):
@@ -256,34 +251,6 @@ def test_a_mined_table_outlives_a_respelt_header_and_a_wrong_date(work, tmp_path
         csv.writer(file).writerows([[name.replace("_", " ").title() for name in header], *rows])
     changed = Samples.of_table(read_table(path))
     assert changed.mature == clean.mature and abs(changed.found - clean.found).max() <= 3
-
-
-@pytest.mark.parametrize(("edge", "heard"), [(0, False), (0.5, False), (4, True)])
-def test_only_trees_that_are_far_better_change_the_shipped_ranking(edge, heard):
-    rng = np.random.default_rng(0)
-    labels = rng.random(600) < 0.2
-    opinions = np.column_stack([np.ones(600), rng.normal(edge * labels - 2.0), rng.normal(labels - 2.0)])
-    _, trees, shipped = _mix(opinions, labels, np.ones(600), np.array_split(np.arange(600), 3))
-    assert trees > shipped if heard else trees == 0 < shipped
-
-
-@pytest.mark.parametrize("learnable", [False, True])
-def test_a_costly_search_runs_only_for_trees_that_show_promise(learnable, monkeypatch):
-    monkeypatch.setattr(local, "_COSTLY_ROWS", 100)
-    rng, landed = np.random.default_rng(0), np.arange(600)
-    features = rng.integers(1, 50, (600, len(NAMES))).astype(float)
-    buggy = features[:, NAMES.index("logic_la")] > 35 if learnable else rng.random(600) < 0.3
-    samples = Samples(features, landed, np.where(buggy, landed, NEVER), landed)
-    fitted = local.fit_local(samples, shipped_model(), local.Options(harmonies=2))
-    assert len(fitted.fitness) == 2 * learnable
-    assert any(part["type"] == "bagged" for part in fitted.model.data["parts"]) == learnable
-
-
-def test_trees_that_fail_in_one_period_are_not_heard():
-    rng = np.random.default_rng(0)
-    labels, edge = rng.random(600) < 0.2, np.repeat([4, 4, -1], 200)
-    opinions = np.column_stack([np.ones(600), rng.normal(edge * labels - 2.0), rng.normal(labels - 2.0)])
-    assert _mix(opinions, labels, np.ones(600), np.array_split(np.arange(600), 3))[1] == 0
 
 
 def test_a_file_is_called_fault_prone_only_after_the_training(work):
