@@ -40,7 +40,7 @@ def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
 def _judge(repository: Repository, stage: str, args: list[str], earlier: AlreadySaid, rebasing: bool) -> bool:
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
-    read_rules = start_in_thread(lambda: RulesInForce(repository).read_ahead())
+    read_rules = start_in_thread(lambda: RulesInForce(repository).before(*read_change()))
     from jitpredict.hazards.finder import declares_revert
     from jitpredict.hazards.hazard import UNDOES_FIX
     from jitpredict.hook.assess import Change, assess
@@ -51,7 +51,7 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     if not (patches or made or merging):  # Only the message changes, or nothing does.
         earlier.is_news("")
         return False
-    project = read_rules().before(commit, patches)
+    project = read_rules()
     if rebasing:
         level = project.settings.hazards.get(UNDOES_FIX, "off")
         project.settings = project.settings._replace(hazards={UNDOES_FIX: level})

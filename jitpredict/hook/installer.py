@@ -1,16 +1,19 @@
 """Putting shims in place and taking them away. No file of a work tree is ever moved or changed."""
 
 import os
+import re
 from contextlib import suppress
+from difflib import SequenceMatcher
 
 from jitpredict.errors import JitError
 from jitpredict.hook import shim
-from jitpredict.hook.folder import HookFolder, SlotTaken, read_script
-from jitpredict.hook.handover import BLANK_HOOK, without_handover
+from jitpredict.hook.folder import HookFolder, SlotTaken, framework_of, read_script
+from jitpredict.hook.handover import BLANK_HOOK, with_handover, without_handover
 from jitpredict.hook.managers import configured_in, is_wired
 from jitpredict.hook.transaction import Transaction
-from jitpredict.hook.whole_shim import restore
 
+_END = b"# End of jitpredict's hook.\n"
+_VARIABLES = rb"(?m)^((stage|kept_shell|start|python|packages)=.*\n|# Wanted by .*\n)+"
 _LFS_STAGES = ("pre-push", "post-commit")
 
 
@@ -19,7 +22,7 @@ def install_stage(changes: Transaction, folder: HookFolder, stage: str) -> str:
     if os.path.exists(folder.path) and not os.path.isdir(folder.path):
         raise JitError(f"core.hooksPath is {folder.path}, which turns hooks off; unset it, or name a folder")
     users, steps = _users(folder, stage), changes.steps
-    restore(changes, folder, stage, join=True)
+    _undo_whole_shims(changes, folder, stage, join=True)
     configured = configured_in(folder, stage)
     if configured and is_wired(folder, stage, configured[1]):
         _withdraw(changes, folder, stage, users)
@@ -48,7 +51,7 @@ def install_stage(changes: Transaction, folder: HookFolder, stage: str) -> str:
 def uninstall_stage(changes: Transaction, folder: HookFolder, stage: str) -> str | None:
     """Returns what was done, if anything."""
     users = _users(folder, stage) - {folder.owner}
-    if not users and restore(changes, folder, stage):
+    if not users and _undo_whole_shims(changes, folder, stage):
         _withdraw(changes, folder, stage, users)
         return f"removed from {folder.path}"
     return _withdraw(changes, folder, stage, users)
@@ -95,3 +98,46 @@ def _users(folder: HookFolder, stage: str) -> set[str]:
 def _write_shim(changes: Transaction, folder: HookFolder, stage: str, users: set[str], hook: bytes) -> None:
     for_lfs = stage in _LFS_STAGES and BLANK_HOOK in without_handover(hook)
     changes.write(folder.shim(stage), shim.render(stage, for_lfs, users), 0o755)
+
+
+def _undo_whole_shims(changes: Transaction, folder: HookFolder, stage: str, join: bool = False) -> bool:
+    """In the earlier layout the shim is the hook, and the user's is `STAGE.before-jitpredict`.
+
+    That one gets its name back and, with `join`, our line. Returns whether there was anything to undo.
+    """
+    kept, found = folder.kept(stage), folder.whole_shims(stage)
+    added = {path: _appended_lines(path, kept) for path in found}
+    for path in found:
+        if path.endswith(".legacy") and framework_of(read_script(kept)):
+            changes.remove(kept)  # The framework has written its hook anew, and must not call itself.
+        joins, script = join and path == folder.slot(stage), BLANK_HOOK + added[path]
+        if joins and os.path.lexists(kept):
+            with suppress(SlotTaken):
+                changes.write(path, folder.joined(stage, kept), os.stat(kept).st_mode & 0o7777)
+                changes.remove(kept)
+                continue
+        if os.path.lexists(kept):
+            changes.move(kept, path)
+        elif joins and (joined := with_handover(script, stage)):
+            changes.write(path, joined)
+        elif added[path].strip():
+            changes.write(path, script)
+        else:
+            changes.remove(path)
+        folder.hide(changes, path, False)
+    path = folder.slot(stage)
+    cut_short = os.path.lexists(kept) and not os.path.lexists(path)
+    if cut_short and not (path.endswith(".legacy") and framework_of(read_script(kept))):
+        changes.move(kept, path)
+        return True
+    return bool(found)
+
+
+def _appended_lines(path: str, kept: str) -> bytes:
+    body, end, appended = read_script(path).partition(_END)
+    lines = re.sub(_VARIABLES, b"@VARIABLES@\n", body + end, count=1).splitlines()
+    steps = SequenceMatcher(None, shim.template("whole-shim.txt").splitlines(), lines, False).get_opcodes()
+    edited = any(b"".join(lines[start:stop]).strip() for tag, _, _, start, stop in steps if tag != "equal")
+    if edited or (appended.strip() and os.path.lexists(kept)):
+        raise SlotTaken(f"someone has added lines to {path}; move them to {kept}, then try again")
+    return appended

@@ -26,12 +26,6 @@ class RulesInForce:
     def blocks(self) -> bool:
         return bool(self._standing or self._blocking_at(self._start)) or self._work_tree.blocks
 
-    def read_ahead(self) -> "RulesInForce":
-        """For a thread that asks git while another imports."""
-        with suppress(JitError):
-            _ = self.blocks
-        return self
-
     def before(self, commit: Commit, patches: Sequence[Patch]) -> Project:
         """Those of its first parent, if they block. A merge has no patches."""
         parent = commit.parents[0] if commit.parents else None

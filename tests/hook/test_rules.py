@@ -106,3 +106,14 @@ def test_the_work_tree_does_not_choose_the_rules(blocking, unstaged):
 def test_settings_that_are_not_committed_can_block(hooked):
     hooked.write({".jitpredict.toml": BLOCK, ".git/info/exclude": ".jitpredict.toml\n"})
     assert attempt(hooked, risky() | EXCUSES[0]).returncode == 1
+
+
+def test_the_update_reads_the_rules_of_the_hook_that_started_it(blocking, monkeypatch):
+    head = blocking.git("rev-parse", "HEAD")
+    blocking.write({".jitpredict.toml": "not toml", ".git/jitpredict/update.outcome": "failed"})
+    monkeypatch.chdir(blocking.path)
+    monkeypatch.setattr("os.nice", lambda _: 0)
+    monkeypatch.setattr(sys, "argv", ["update", head])
+    monkeypatch.setenv(background._RULES_OF, head)
+    background.main()
+    assert (blocking.path / ".git/jitpredict/update.outcome").read_text() == ""
