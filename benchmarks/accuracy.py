@@ -55,7 +55,11 @@ def measure(path: str) -> Measured:
         backtest = run_backtest(Samples.of(dataset), USUAL, shipped, Options(jobs=1), Recipe())
         commits = blamed_commits(history, dataset, len(dataset.examples), float("inf"))
         lines = [line_shares(commit, shipped.line_weights) for commit in commits]
+        code = np.flatnonzero(backtest.samples.changes_code[backtest.rows])
         figures = {name: backtest.figures(name) for name in USUAL}
+        for name in USUAL:
+            among_code = backtest.figures(name, code)
+            figures[name] |= {"code_auc": among_code["auc"], "code_ap": among_code["ap"]}
         labels, risks = backtest.samples.labels[backtest.rows], backtest.predictions["default"].risks
         return Measured(os.path.basename(path), figures, lines, labels, risks)
 
@@ -68,7 +72,7 @@ def main() -> None:
     paths = map(os.path.normpath, parser.parse_args().repositories)
     results = Parallel(n_jobs=-1)(delayed(measure)(path) for path in paths)
 
-    shown = [(key, name) for key in ("auc", "ap") for name in USUAL[:3]] + [("ece", "default")]
+    shown = [(key, name) for key in ("auc", "code_auc") for name in USUAL[:3]] + [("ece", "default")]
     rows = [[r.name, *(f"{r.figures[name][key]:.3f}" for key, name in shown)] for r in results]
     print(aligned([["", *(f"{key} {name}" for key, name in shown)], *rows]), end="\n\n")
 

@@ -53,6 +53,10 @@ def scored(path: str, listed: pd.DataFrame) -> pd.DataFrame:
     return with_history(Project(Repository(path)), job)
 
 
+def aucs(rows: pd.DataFrame) -> list[float]:
+    return [auc(rows["buggy"], rows[name]) for name in _RANKINGS]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table")
@@ -65,11 +69,11 @@ def main() -> None:
     table = pd.concat(Parallel(n_jobs=-1)(tasks))
     untouched = table[~table["repository"].str.removeprefix("apache/").isin(TUNING)]
     lines = [["AUC", "commits", "buggy", *_RANKINGS]]
-    for title, rows in (("projects that no tuning saw", untouched), ("all projects", table)):
-        figures = (f"{auc(rows['buggy'], rows[name]):.3f}" for name in _RANKINGS)
-        lines.append(
-            [f"{rows['repository'].nunique()} {title}", str(len(rows)), str(rows["buggy"].sum()), *figures]
-        )
+    for title, rows in (("projects that no tuning saw", untouched), ("projects in all", table)):
+        counts = [str(len(rows)), str(rows["buggy"].sum())]
+        each = [aucs(project) for _, project in rows.groupby("repository")]
+        for way, figures in (("pooled", aucs(rows)), ("within projects", np.nanmean(each, axis=0))):
+            lines.append([f"{len(each)} {title}, {way}", *counts, *(f"{figure:.3f}" for figure in figures)])
     print(aligned(lines))
 
 

@@ -78,7 +78,7 @@ def test_the_hook_and_the_gate_score_with_the_trees(work):
     path = str(live_model(work))
     data = load_model(path).data
     trees, *others = data["parts"]
-    all_clean = trees | {"value": encode("f", [0.0] * sum(trees["sizes"]))}
+    all_clean = trees | {"weight": 5.0, "value": encode("f", [0.0] * sum(trees["sizes"]))}
     save_model(Model(data | {"parts": [all_clean, *others]}), path)
     assert gate_risk() < risk / 3
     work.git("reset", "-q", "--hard", "HEAD~1")
