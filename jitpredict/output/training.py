@@ -25,12 +25,11 @@ def quality_lines(quality: Quality) -> list[str]:
 
 def _search_lines(search: Search, share: float) -> list[str]:
     best, tried = search.best, counted(len(search.fitness), "setting")
-    rest = ", and the shipped model the rest" if share < 1 else ""
+    kept = f"up to {best['max_leaf_nodes']} leaves, {counted(best['max_features'], 'feature')} a split"
     return [
-        f"Harmony search tried {tried} for the bagged trees"
-        f" (balance {min(search.fitness):.2f} to {max(search.fitness):.2f}) and kept the best:"
-        f" up to {best['max_leaf_nodes']} leaves, {counted(best['max_features'], 'feature')} a split.",
-        f"These trees give {share:.0%} of the score{rest}.",
+        f"Harmony search tried {tried} for the bagged trees,"
+        f" with a balance of {min(search.fitness):.2f} to {max(search.fitness):.2f}.",
+        f"It kept the best ({kept}). These trees give {share:.0%} of the score.",
     ]
 
 

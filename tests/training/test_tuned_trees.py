@@ -57,7 +57,7 @@ def test_the_summary_tells_the_search_and_the_saved_share(planted, summary):
     trees, boosted, _ = json.loads(live_model(planted.repo).read_text())["parts"]
     shipped = boosted["weight"] / shipped_model().data["parts"][0]["weight"]
     assert f"These trees give {trees['weight'] / (trees['weight'] + shipped):.0%} of the score" in summary
-    leaves = re.search(r"Harmony search tried 12 settings .* up to (\d+) leaves", summary)[1]
+    leaves = re.search(r"Harmony search tried 12 settings .*\n.*up to (\d+) leaves", summary)[1]
     assert max(trees["sizes"]) < 2 * int(leaves)
 
 
