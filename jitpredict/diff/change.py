@@ -1,6 +1,6 @@
 """Reading a commit's patches: which lines are code, and which of those are really new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import NamedTuple
 
@@ -37,16 +37,26 @@ class FileChange(NamedTuple):
 
 
 def read_change(
-    patches: list[Patch], kinds: list[int], read: ReadBlob, ignored: bool = False, plain: bool = False
+    patches: list[Patch],
+    kinds: list[int],
+    read: ReadBlob,
+    ignored: bool = False,
+    plain: bool = False,
+    old_kinds: Sequence[int] = (),
 ) -> list[FileChange]:
     """`ignored`: it is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `blame -w`."""
     files = [FileChange(p, kind, parse_edits(p.hunks)) for p, kind in zip(patches, kinds, strict=True)]
     sources: dict[int, SourceFile] = {}
     texts = []
-    for index, file in enumerate(files):
-        if file.kind == PRODUCTION and not plain:
+    for index, (file, old_kind) in enumerate(zip(files, old_kinds or kinds, strict=True)):
+        if PRODUCTION in (file.kind, old_kind) and not plain:
             sources[index] = SourceFile(file.patch, file.edits, read)
             sources[index].read_edits()
+            files[index] = file._replace(kind=PRODUCTION)
+            for edit in file.edits if old_kind != PRODUCTION else ():
+                edit.old_keys, edit.old_code = [b""] * edit.old_count, b"\n" * (edit.old_count - 1)
+            for edit in file.edits if file.kind != PRODUCTION else ():
+                edit.new_keys, edit.new_code = [b""] * edit.new_count, [b""] * edit.new_count
         elif plain or file.kind not in (GENERATED, VENDORED):
             read_text(file.edits, one_quote=not plain)
             texts += [(index, edit) for edit in file.edits]
@@ -88,11 +98,11 @@ def _prove(sources: dict[int, SourceFile]) -> None:
     for index, file in sources.items():
         checked = file.edits if is_formatter_run and file.old.blob and file.new.blob else doubts[index]
         if checked:
-            _proof().prove_edits(index, file, checked, whole=is_formatter_run and len(checked) > 1)
+            _proof().prove_edits(index, file, checked, is_formatter_run)
         if checked is not file.edits and index not in moved and not file.changes_code():
-            _proof().prove_edits(index, file, file.edits)
+            _proof().prove_edits(index, file, file.edits, is_formatter_run)
     if moved and not any(file.changes_code() for file in sources.values()):
-        _proof().prove_moves(moved)
+        _proof().prove_moves(moved, is_formatter_run)
 
 
 def _proof() -> ModuleType:

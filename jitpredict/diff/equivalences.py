@@ -34,6 +34,7 @@ RULES = {
     "leading bar of a union": word_set("ts tsx mts cts"),
     "line break between the members of a type": word_set("ts tsx mts cts"),
     "order of imports": PYTHON | PREPROCESSED | JAVASCRIPT | word_set("go java kt cs rs swift"),
+    "but importing runs code": PYTHON | PREPROCESSED | JAVASCRIPT,
 }
 
 Word = tuple[bytes, int]
@@ -96,8 +97,8 @@ def _rules(language: str) -> frozenset[str]:
     return frozenset(rule for rule, languages in RULES.items() if language in languages)
 
 
-def statements(language: str, tokens: list[Token]) -> list[list[Word]]:
-    """Texts that differ only by the language's rules give the same words."""
+def statements(language: str, tokens: list[Token], in_run: bool = False) -> list[list[Word]]:
+    """Texts that differ only by the language's rules give the same words. `in_run`: of a formatter."""
     rules = _rules(language)
     words = _with_layout(language, tokens)
     if "trailing comma" in rules:
@@ -116,7 +117,9 @@ def statements(language: str, tokens: list[Token]) -> list[list[Word]]:
     if "docstrings" in rules:
         found = [each for each in found if not (len(each) == 3 and each[1][0].startswith(b'"'))]
     found = list(filter(None, found))
-    return _with_sorted_imports(language, found) if "order of imports" in rules else found
+    if "order of imports" not in rules:
+        return found
+    return _with_sorted_imports(language, found, in_run or "but importing runs code" not in rules)
 
 
 def _is_value(text: bytes) -> bool:
@@ -406,18 +409,31 @@ def _is_spare(
     return (bounds[0] or levels.get(left, 50) < inner) and after < inner + (right in _LEFT_TO_RIGHT)
 
 
-def _with_sorted_imports(language: str, found: list[list[Word]]) -> list[list[Word]]:
-    """Each run of imports is sorted. Two that bind the same name keep their order."""
+def _with_sorted_imports(language: str, found: list[list[Word]], any_order: bool) -> list[list[Word]]:
+    """Each run of imports is sorted. Two that bind the same name keep their order.
+
+    Unless `any_order` will do, a run is only the names that are taken from one module.
+    """
     result: list[list[Word]] = []
     run: list[tuple[bytes, list[Word]]] = []
     for statement in [*found, [(END, 0)]]:
         imports = _imports(language, statement)
-        if run and (not imports or (language in PYTHON and statement[0][0] != run[0][1][0][0])):
-            result += [words for _, words in sorted(run, key=lambda each: each[0])]
-            run = []
-        run += imports
+        for each in imports or [(b"", [])]:
+            if run and not _may_swap(language, run[0][1], each[1], any_order):
+                result += [words for _, words in sorted(run, key=lambda each: each[0])]
+                run = []
+            run += [each] if imports else []
         result += [] if imports else [statement]
     return result[:-1]
+
+
+def _may_swap(language: str, first: list[Word], second: list[Word], any_order: bool) -> bool:
+    ours, theirs = ([text for text, _ in words] for words in (first, second))
+    if not theirs or language not in PYTHON:
+        return any_order and bool(theirs)
+    if any_order:
+        return ours[0] == theirs[0]  # Their indentation.
+    return b"from" in ours and ours[: ours.index(b"import")] == theirs[: theirs.index(b"import")]
 
 
 def _imports(language: str, statement: list[Word]) -> list[tuple[bytes, list[Word]]]:

@@ -60,6 +60,7 @@ PYTHON = word_set("py pyi pyw pyx pxd")
 ALSO_BINARY = word_set("ts mts res")
 SHELL = word_set("sh bash zsh ksh fish")
 JAVASCRIPT = word_set("js jsx mjs cjs ts tsx mts cts vue svelte astro")
+WITH_TAGS = word_set("js jsx mjs tsx vue svelte astro")
 # Re-indenting a line of these changes what it means.
 INDENTED = PYTHON | word_set(
     "bzl bazel yml yaml hs elm purs fs fsi fsx nim coffee gd haml slim pug sass styl mk am makefile"

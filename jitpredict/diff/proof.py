@@ -14,7 +14,7 @@ from jitpredict.diff.functions import Definition, definitions
 from jitpredict.diff.languages import DECLARED_BY_TYPE, PYTHON
 from jitpredict.diff.moves import REORDERED_LINES
 from jitpredict.diff.string_tables import with_rows_folded
-from jitpredict.diff.tokens import lexer_of, tokenize
+from jitpredict.diff.tokens import has_tags, lexer_of, tokenize
 
 _Statements = list[list[Word]]
 # Two lines, of which the second begins a statement if no comment or literal is open. Imports stay together.
@@ -29,22 +29,24 @@ _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
 
-def prove_edits(index: int, file: SourceFile, edits: list[Edit], whole: bool = False) -> None:
+def prove_edits(index: int, file: SourceFile, edits: list[Edit], in_run: bool = False) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
     if _only_edits_comments(file):
         return
     proof = _Proof(index, file)
     starts = [edit.old for edit in edits]
-    for old, new in _regions(file, _SURE_GAP if whole else 0):
+    for old, new in _regions(file, _SURE_GAP if in_run and len(edits) > 1 else 0):
         if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
             before, after = with_rows_folded(file, old, new)
-            proof.compare(_read(file, before, old), _read(file, after, new), old, new)
+            proof.compare(_read(file, before, old, in_run), _read(file, after, new, in_run), old, new)
 
 
 def _only_edits_comments(file: SourceFile) -> bool:
     """Whether all edited lines are whole comments between tokens. A long table then need not be read."""
     lexer, done = lexer_of(file.path), 0
     if not lexer or any(any(edit.old_keys) or any(edit.new_keys) for edit in file.edits):
+        return False
+    if _has_tags(file):
         return False
     for edit in file.edits:
         above, done = file.old.lines[done : edit.old], edit.old + edit.old_count
@@ -58,9 +60,14 @@ def _only_edits_comments(file: SourceFile) -> bool:
     return True
 
 
-def _read(file: SourceFile, lines: list[bytes], span: range) -> _Statements:
+def _has_tags(file: SourceFile) -> bool:
+    """Only the whole of such a file tells its text from its code."""
+    return has_tags(file.path, file.old.content) or has_tags(file.path, file.new.content)
+
+
+def _read(file: SourceFile, lines: list[bytes], span: range, in_run: bool) -> _Statements:
     text = b"\n".join(lines[span.start : span.stop])
-    return statements(file.language, tokenize(file.path, text + b"\n", span.start))
+    return statements(file.language, tokenize(file.path, text + b"\n", span.start), in_run)
 
 
 def _regions(file: SourceFile, gap: int) -> list[tuple[range, range]]:
@@ -69,7 +76,7 @@ def _regions(file: SourceFile, gap: int) -> list[tuple[range, range]]:
     Edits with fewer than `gap` lines between them stay in one region.
     """
     old, new, lexer = file.old.lines, file.new.lines, lexer_of(file.path)
-    if not lexer or not (file.language in RULES["indentation"] or file.language in PYTHON):
+    if not lexer or _has_tags(file) or not (file.language in RULES["indentation"] or file.language in PYTHON):
         return [(range(len(old)), range(len(new)))]
     fresh = re.compile(_PYTHON_STATEMENT if file.language in PYTHON else _AFTER_A_STATEMENT).match
 
@@ -106,7 +113,7 @@ def _regions(file: SourceFile, gap: int) -> list[tuple[range, range]]:
     return regions
 
 
-def prove_moves(files: dict[int, SourceFile]) -> None:
+def prove_moves(files: dict[int, SourceFile], in_run: bool) -> None:
     """Definitions that are on both sides, in whichever file, are taken out. The rest must be equal."""
     sides = [(file, [*file.old.lines]) for file in files.values()]
     sides += [(file, [*file.new.lines]) for file in files.values()]
@@ -115,7 +122,7 @@ def prove_moves(files: dict[int, SourceFile]) -> None:
     texts = [[line + b"\n" for line in lines] for _, lines in sides]
     for (_, lines), gone in zip(sides, _on_both_sides(free, texts), strict=True):
         lines[:] = [b"" if at in gone else line for at, line in enumerate(lines)]
-    found = [_read(file, lines, range(len(lines))) for file, lines in sides]
+    found = [_read(file, lines, range(len(lines)), in_run) for file, lines in sides]
     words = [[b""] * (len(lines) + 1) for _, lines in sides]
     for lines, read in zip(words, found, strict=True):
         for line, group in groupby(chain(*read), itemgetter(1)):

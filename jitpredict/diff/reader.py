@@ -10,7 +10,7 @@ from jitpredict.diff.conventions import Sign
 from jitpredict.diff.kinds import CONFIG, GENERATED, PRODUCTION, FileKinds
 from jitpredict.diff.languages import ALSO_BINARY, LANGUAGES, extension
 from jitpredict.git.blobs import Blobs
-from jitpredict.git.patches import BINARY, ENCRYPTED, SUBMODULE, Patch
+from jitpredict.git.patches import BINARY, ENCRYPTED, SUBMODULE, TEXT, Patch, whole_file_hunks
 from jitpredict.git.subtrees import subtree_folder
 from jitpredict.git.text import is_encrypted, is_text
 
@@ -51,8 +51,22 @@ class Reader:
             announced = kinds[at] == PRODUCTION and self._banners.cover(patch, blobs)
             if announced and not self.kinds.overrules_banner(folder + patch.path):
                 kinds[at] = GENERATED
+        old_kinds = [*kinds]
+        for at, patch in enumerate(patches):
+            if patch.path == patch.old_path or patch.form != TEXT or self._mining_rules.plain:
+                continue
+            old_kind = self.kind(folder + patch.old_path, patch, blobs)
+            if self._crosses(old_kind, self.kind(folder + patch.path, patch, blobs)):
+                old_kinds[at] = old_kind
+                texts = blobs.read_text(patch.old_blob), blobs.read_text(patch.blob)
+                patches[at] = patch.with_hunks(whole_file_hunks(*texts))
         ignored = commit.startswith(self._mining_rules.ignored)
-        return read_change(patches, kinds, blobs.read_text, ignored, self._mining_rules.plain)
+        return read_change(patches, kinds, blobs.read_text, ignored, self._mining_rules.plain, old_kinds)
+
+    @staticmethod
+    def _crosses(old_kind: int, kind: int) -> bool:
+        """A file that moves into production code is all new there, and one that moves out is all gone."""
+        return old_kind != kind and PRODUCTION in (old_kind, kind)
 
     def kind(self, path: str, patch: Patch, blobs: Blobs) -> int:
         """By the path and, where that leaves doubt, the content. Banners apart."""

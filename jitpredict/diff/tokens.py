@@ -1,9 +1,11 @@
 """A whole file's tokens. Strings, regular expressions and here-documents are single; comments are dropped."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from jitpredict.diff.languages import WITH_TAGS, extension
 from jitpredict.diff.syntax import LONG_STRINGS, Syntax, syntax_of
 
 
@@ -45,6 +47,7 @@ _REGEX = (
 _HERE = rb"""<<(?<!<<<)%b["'\\]?(?P<end>[A-Za-z_]\w*)(?s:.*?)(?:\n[ \t]*(?P=end)\b%b|\Z)"""
 _SCRIPT_HERE = _HERE % (rb"""(?:[-~]|(?=["'A-Z]))""", rb"(?=\r?\n)")
 _PERCENT = rb"%[qQrx]?(?<![\w)]%)(?:\((?:[^()]|\([^()]*+\))*+\)?|\{(?:[^{}]|\{[^{}]*+\})*+\}?)"
+_PAGE_AROUND_PHP = (_long(rb"\?>", rb"(?=<\?)"), _long(rb"<(?<!(?s:.)<)(?!\?)", rb"(?=<\?)"))
 _JAVASCRIPT = (*_TRIPLE, *_CONTINUED, _template(3), _REGEX)
 
 # Literals that only a whole file shows. Each begins with a plain character, and goes before `syntax`'s own.
@@ -58,7 +61,7 @@ _LITERALS: dict[str, tuple[bytes, ...]] = {
     "go": (rb"`[^`]*+`?",),
     "javascript": _JAVASCRIPT,
     "component": _JAVASCRIPT,
-    "php": (_HERE % (rb"(?:< *|-?)", b""), _DOUBLE, _SINGLE),
+    "php": (_HERE % (rb"(?:< *|-?)", b""), _DOUBLE, _SINGLE, *_PAGE_AROUND_PHP),
     "python": (_FORMATTED, _FORMATTED.replace(b'"', b"'"), *LONG_STRINGS, *_CONTINUED),
     "hash": (*_TRIPLE, _DOUBLE),
     "elixir": (*_TRIPLE, _INTERPOLATED, _long(rb"~[a-zA-Z]/", rb"(?<!\\)/")),
@@ -90,12 +93,13 @@ class Lexer:
         self._literal = b"|".join([*literals, rb"\\."])
         self._marks = re.escape(syntax.marks + bytes(each.lstrip(b"\\")[0] for each in literals))
         self._prefix = _PREFIXES.get(syntax.family, b"")
+        self._is_page = syntax.family == "component"
 
-    def tokens(self, text: bytes, line: int = 0) -> list[Token]:
+    def tokens(self, text: bytes, line: int = 0, tags: bool = False) -> list[Token]:
         """The text starts outside any comment or literal, at `line`."""
         found: list[Token] = []
         gap, make = b"", tuple.__new__  # Much quicker than calling `Token`.
-        for match in self._tokens.findall(text):
+        for match in self._scan_tags(text) if tags else self._tokens.findall(text):
             if space := match[0]:
                 gap += space
                 line += space.count(10)
@@ -108,6 +112,11 @@ class Lexer:
                 line += comment.count(10)
                 gap += b"\n" if 10 in comment else b" "
         return found
+
+    def _scan_tags(self, text: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
+        from jitpredict.diff.tags import scan
+
+        return scan(text, self._tokens, self._is_page)
 
     def closed_lines(self, lines: list[bytes]) -> int:
         """How many come before one that opens a comment or literal and leaves it open to the end."""
@@ -142,9 +151,13 @@ def lexer_of(path: str) -> Lexer | None:
     return _lexer(syntax) if syntax else None
 
 
+def has_tags(path: str, text: bytes) -> bool:
+    return extension(path) in WITH_TAGS and (b"</" in text or b"/>" in text)
+
+
 def tokenize(path: str, text: bytes, line: int = 0) -> list[Token]:
     """In a language whose comments and strings are not known, each line is one token."""
     if lexer := lexer_of(path):
-        return lexer.tokens(text, line)
+        return lexer.tokens(text, line, has_tags(path, text))
     lines = enumerate(map(bytes.rstrip, text.split(b"\n")), line)
     return [Token(each, number, b"\n") for number, each in lines if each]

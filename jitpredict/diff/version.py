@@ -22,19 +22,19 @@ class Version:
         self._line, self._lead = 0, b""
 
     @cached_property
-    def _content(self) -> bytes:
+    def content(self) -> bytes:
         return self._read(self.blob).removeprefix(BOM_UTF8) if self.blob else b""
 
     @cached_property
     def _lines(self) -> list[bytes]:
-        return self._content.split(b"\n")
+        return self.content.split(b"\n")
 
     @cached_property
     def lines(self) -> list[bytes]:
         """What `proof` reads: Rust's inline tests and documentation strings are blank."""
         syntax = syntax_of(self._path)
-        content = syntax.without_docs(self._content) if syntax else self._content
-        lines = [*self._lines] if content is self._content else content.split(b"\n")
+        content = syntax.without_docs(self.content) if syntax else self.content
+        lines = [*self._lines] if content is self.content else content.split(b"\n")
         for span in self.rust_tests() if self._path.endswith(".rs") else ():
             lines[span.start : span.stop] = [b""] * len(span)
         return lines
@@ -48,7 +48,7 @@ class Version:
 
     def rust_tests(self) -> list[range]:
         """The lines of the tests that stand among the code."""
-        content, line, done = b"\n" + self._content, 0, 0
+        content, line, done = b"\n" + self.content, 0, 0
         found = []
         for item in re.finditer(_RUST_TESTS, content):
             first = line + content.count(b"\n", done, item.start())

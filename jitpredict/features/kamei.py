@@ -15,8 +15,8 @@ def subsystem(path: str) -> str:
 
 
 def diff_metrics(files: Sequence[FileChange]) -> dict[str, float]:
-    added = [sum(edit.new_count for edit in file.edits) for file in files]
-    deleted = [sum(edit.old_count for edit in file.edits) for file in files]
+    counts = [file.patch.counts() for file in files]
+    added, deleted = [a for a, _ in counts], [d for _, d in counts]
     total = sum(added) + sum(deleted)
     shares = [(a + d) / total for a, d in zip(added, deleted, strict=True) if a + d]
     return {

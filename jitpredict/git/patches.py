@@ -20,6 +20,16 @@ class Patch(NamedTuple):
     form: int
     hunks: bytes
     """From the newline before the first `@@`, without the last newline."""
+    counted: tuple[int, int] | None = None
+    """What `counts` was, if the hunks have been made anew."""
+
+    def counts(self) -> tuple[int, int]:
+        """The lines added and deleted, as git counts them."""
+        return self.counted or (self.hunks.count(b"\n+"), self.hunks.count(b"\n-"))
+
+    def with_hunks(self, hunks: bytes) -> "Patch":
+        """Another reading of the same change."""
+        return self._replace(hunks=hunks, counted=self.counts())
 
 
 def decode_path(raw: bytes) -> str:
@@ -70,6 +80,13 @@ def _read_section(section: bytes | None) -> tuple[int, bytes]:
     if start >= 0:
         return TEXT, section[start:]
     return (BINARY if b"\nBinary files " in section else TEXT), b""
+
+
+def whole_file_hunks(old: bytes, new: bytes) -> bytes:
+    """Every line of one text is deleted, and every line of the other added."""
+    deleted, added = (text.removesuffix(b"\n").split(b"\n") if text else [] for text in (old, new))
+    header = b"\n@@ -%d,%d +%d,%d @@" % (bool(deleted), len(deleted), bool(added), len(added))
+    return header + b"\n-".join([b"", *deleted]) + b"\n+".join([b"", *added])
 
 
 def _replacement(deleted: bytes, created: bytes) -> bytes:

@@ -72,8 +72,17 @@ SAME = {
     "two_edits.py": ("a = f(\n    1, 2\n)\nb = g(3)\n", "a = f(\n    1,\n    2,\n)\nb = g(\n    3\n)\n"),
     "paired.py": ("a = f(\n    one, two\n)\nb = g(3)\n", "a = f(\n    one, two)\nb = g(\n    3\n)\n"),
     "imports.py": (
-        "from a import y\nimport b\nfrom a import x\n",
+        "import b\nfrom a import y\nfrom a import x\n",
         "import b\nfrom a import (\n    x,\n    y,\n)\n",
+    ),
+    "wrapped.jsx": (
+        "f(<p id='a' b={c+d}>It's <b>you</b> and me</p>)\n",
+        'f(\n  <p id="a" b={c + d}>\n    It\'s <b>you</b> and\n    me\n  </p>,\n);\n',
+    ),
+    "generic.tsx": ("const f = <T>(a:T)=>a\ng(<br/>)\n", "const f = <T>(a: T) => a\ng(<br />)\n"),
+    "script.vue": (
+        "<script>\nf(a,b)\n</script>\n<p>\n<b>{{a}}</b>\n</p>\n",
+        "<script>\nf(a, b)\n</script>\n<p>\n  <b>{{ a }}</b>\n</p>\n",
     ),
     "semicolons.ts": ("a(b)\nc.map(x => x)\nd()\n", "a(b);\nc.map((x) => x);\nd();\n"),
     "comma.js": ("f(\n  {\n    a\n  }\n)\n", "f(\n  {\n    a\n  },\n)\n"),
@@ -97,6 +106,17 @@ SAME = {
     "doc_end.ex": (DOC, DOC.replace('.\n  """', ', or not.\n  """')),
 }
 DIFFERENT = {
+    "space.jsx": ("f(<p>Hello <b>you</b></p>)\n", "f(<p>Hello<b>you</b></p>)\n"),
+    "break.tsx": ("f(<p>\n  Hello {name}\n</p>)\n", "f(<p>\n  Hello\n  {name}\n</p>)\n"),
+    "slashes.jsx": ("f(<p>\n  // one\n</p>)\n", "f(<p>\n  // two\n</p>)\n"),
+    "between.jsx": ("f(<p><i>a</i> <b>b</b></p>)\n", "f(<p><i>a</i><b>b</b></p>)\n"),
+    "space.vue": ("<p>Hello\n<b>you</b></p>\n", "<p>Hello<b>you</b></p>\n"),
+    "space.svelte": ("{#if a}b{/if}<p>a , b</p>\n", "{#if a}b{/if}<p>a, b</p>\n"),
+    "page.php": ("<?php f(); ?>\n<p>Hello <b>you</b></p>\n", "<?php f(); ?>\n<p>Hello<b>you</b></p>\n"),
+    "imports.py": ("import patch\nimport app\n", "import app\nimport patch\n"),
+    "from.py": ("from b import y\nfrom a import x\n", "from a import x\nfrom b import y\n"),
+    "imports.js": ('import b from "b";\nimport a from "a";\n', 'import a from "a";\nimport b from "b";\n'),
+    "includes.c": ('#include "b.h"\n#include "a.h"\n', '#include "a.h"\n#include "b.h"\n'),
     "after_type.ts": ("type A = B\nif (a) {\n  b\n  [c]()\n}\n", "type A = B\nif (a) {\n  b;\n  [c]()\n}\n"),
     "into_try.py": (
         f"{STUB}def f():\n    a()\n    b()\n    try:\n        c()\n",
@@ -378,3 +398,23 @@ def test_a_formatter_run_may_wrap_a_union_of_types(repo):
     repo.commit("Start", {"a.ts": calls, "b.ts": "type T = A | B\n"})
     run = repo.commit("Format", {"a.ts": calls.replace(",", ", "), "b.ts": "type T =\n  | A\n  | B\n"})
     assert repo.rows()[run]["code_la"] == 0
+
+
+def test_a_formatter_run_may_sort_imports(repo):
+    names = [f"m{n}.py" for n in range(25)]
+    repo.commit("Start", dict.fromkeys(names, "import sys\nimport os\n\nos.exit(sys.code)\n"))
+    run = repo.commit("Sort", dict.fromkeys(names, "import os\nimport sys\n\nos.exit(sys.code)\n"))
+    row = repo.rows()[run]
+    assert (row["code_la"], row["code_ld"]) == (0, 0)
+
+
+def test_a_whole_file_that_enters_or_leaves_production_code_counts(repo):
+    repo.commit("Start", {"examples/price.py": GUARDED})
+    enters = repo.commit("Move", {"examples/price.py": None, "src/price.py": GUARDED})
+    stays = repo.commit("Move", {"src/price.py": None, "src/cost.py": GUARDED})
+    leaves = repo.commit("Move", {"src/cost.py": None, "examples/cost.py": GUARDED})
+    rows = repo.rows()
+    found = [
+        [rows[each][name] for name in ("code_la", "code_ld", "la", "ld")] for each in (enters, stays, leaves)
+    ]
+    assert found == [[4, 0, 0, 0], [0, 0, 0, 0], [0, 4, 0, 0]]
