@@ -10,18 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from jitpredict.evaluation.backtest import USUAL, Figures, run_backtest
-from jitpredict.features.lines import LINE_NAMES
+from jitpredict.change.line_features import LINE_NAMES
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.classifiers import Recipe
 from jitpredict.learning.rankings import calibration_error
-from jitpredict.mining.open_history import with_history
-from jitpredict.output.evaluation import aligned
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model
+from jitpredict.training.backtest import USUAL, Figures, run_backtest
+from jitpredict.training.crossval_text import aligned
 from jitpredict.training.line_ranker import BlamedCommit, blamed_commits
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples

@@ -13,16 +13,16 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.label_agreement import TUNING
-from jitpredict.features.names import NAMES
 from jitpredict.git.repository import Repository
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.measures import auc
-from jitpredict.mining.open_history import with_history
-from jitpredict.output.evaluation import aligned
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model
+from jitpredict.training.crossval_text import aligned
 from jitpredict.training.local import Options, fit_default
 from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples

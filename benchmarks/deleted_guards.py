@@ -20,10 +20,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from jitpredict.diff.change import read_change
-from jitpredict.diff.kinds import PRODUCTION
-from jitpredict.diff.languages import extension
-from jitpredict.diff.reader import MiningRules, Reader
+from jitpredict.change.change import read_change
+from jitpredict.change.reader import MiningRules, Reader
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.pairs import diff_texts
@@ -32,6 +30,8 @@ from jitpredict.git.repository import Repository
 from jitpredict.hazards.guard_removed import find
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.settings import Settings
+from jitpredict.source.kinds import PRODUCTION
+from jitpredict.source.languages import extension
 
 GRAMMARS = {
     "py": "python",

@@ -17,18 +17,18 @@ from tempfile import TemporaryDirectory
 from git import Repo
 
 from benchmarks.timing import throwaway_clone
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.edits import parse_edits
-from jitpredict.diff.kinds import VENDORED
-from jitpredict.diff.reader import MiningRules, Reader
-from jitpredict.features.names import NAMES
+from jitpredict.change.change import FileChange
+from jitpredict.change.edits import parse_edits
+from jitpredict.change.reader import MiningRules, Reader
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch, blob_or_empty
 from jitpredict.git.repository import Repository
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
+from jitpredict.history.opening import open_history
 from jitpredict.history.ownership import SHIFT
-from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
+from jitpredict.source.kinds import VENDORED
 
 METRICS = ("la", "ld", "nf", "lt")
 SUBMODULE = "160000"

@@ -15,7 +15,7 @@ from benchmarks.timing import JITPREDICT, Timing, mine, throwaway_clone, timed
 from jitpredict.files.snapshots import production_files
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
-from jitpredict.mining.open_history import with_history
+from jitpredict.history.opening import with_history
 from jitpredict.parallel.workers import cores
 from jitpredict.project import Project
 

@@ -21,11 +21,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from benchmarks.labelling import scores
-from jitpredict.labels import fix_classifier
-from jitpredict.labels.citations import issue_keys
 from jitpredict.labels.finder import tracker_keys
-from jitpredict.labels.subjects import names_harm, says_fix, split_subject
-from jitpredict.labels.wrappers import peel_body
+from jitpredict.messages import fix_classifier
+from jitpredict.messages.citations import issue_keys
+from jitpredict.messages.subjects import names_harm, says_fix, split_subject
+from jitpredict.messages.wrappers import peel_body
 
 TYPE = re.compile(
     r"(?i)(fix|bugfix|bug/\w+|feat|feature|new|improvement|refactor|perf|chore|docs?|tests?|style|build|ci"

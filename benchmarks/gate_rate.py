@@ -26,10 +26,10 @@ from jitpredict.gate.peers import Landing, landings
 from jitpredict.gate.ranges import find_span
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
+from jitpredict.history.opening import open_history
 from jitpredict.history.selection import Selection
 from jitpredict.history.store.records import Node
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import load_model, shipped_model
 from jitpredict.scoring.model.model import Model

@@ -7,9 +7,9 @@ import argparse
 import time
 from pathlib import Path
 
-from jitpredict.evaluation.crossval import evaluate_table
 from jitpredict.learning.classifiers import Recipe
 from jitpredict.tables import read_table
+from jitpredict.training.crossval import evaluate_table
 
 # Table 9's balance for DT+BG+HS.
 PAPER_BALANCE = {

@@ -11,12 +11,12 @@ import random
 from functools import partial
 from pathlib import Path
 
-from jitpredict.evaluation.hazards import Replayed, Tally, replay, tally
 from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.mining.open_history import with_history
 from jitpredict.project import open_project
+from jitpredict.report.past_hazards import Replayed, Tally, replay, tally
 from jitpredict.settings import HAZARD_LEVELS
 
 KINDS = [*HAZARD_LEVELS, None]

@@ -10,9 +10,9 @@ import pandas as pd
 
 from benchmarks.labelling import opened, parser, scores
 from jitpredict.git.log import read_log
+from jitpredict.history.blamed_lines import Suspect
 from jitpredict.history.history import History
 from jitpredict.history.selection import Selection
-from jitpredict.labels.blamed_lines import Suspect
 from jitpredict.labels.dataset import Dataset, load_dataset
 
 TUNING = (

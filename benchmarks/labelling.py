@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History, store_path
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 
 

@@ -16,13 +16,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.timing import JITPREDICT, Timing, git, mine, set_state, state, throwaway_clone, timed
-from jitpredict.labels.messages import FixRules
+from jitpredict.messages.fix_rules import FixRules
 
 PATCHES = "git diff-tree --stdin -r -M -p -U0 --root"
 FLOOR = f"git rev-list --no-merges HEAD | {PATCHES}"
 UPDATE = """
 from jitpredict.git.repository import Repository
-from jitpredict.mining.open_history import with_history
+from jitpredict.history.opening import with_history
 from jitpredict.project import Project
 with_history(Project(Repository()), lambda history: history.update([history.project.repository.head]))
 """

@@ -12,11 +12,11 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from jitpredict.history.selection import Selection
+from jitpredict.labels.mining import mine_dataset
 from jitpredict.learning import measures, rankings
-from jitpredict.mining.dataset import mine_dataset
-from jitpredict.output.evaluation import aligned
 from jitpredict.progress import SILENT
 from jitpredict.scoring.model.file import load_model, shipped_model
+from jitpredict.training.crossval_text import aligned
 from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 

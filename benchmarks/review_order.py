@@ -15,16 +15,16 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean, stdev
 
-from jitpredict.features.names import NAMES
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.labels.fixed_files import blamed_lines
-from jitpredict.mining.open_history import with_history
 from jitpredict.project import open_project
+from jitpredict.review.order import Piece, cut, reading_order
 from jitpredict.scoring.model.file import find_model
-from jitpredict.scoring.review.order import Piece, cut, reading_order
 
 ORDERS: dict[str, Callable[[Sequence[Piece]], Sequence[Piece]]] = {
     "review": reading_order,

@@ -24,9 +24,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from jitpredict.diff.banners import has_banner
-from jitpredict.diff.kinds import PRODUCTION, FileKinds
-from jitpredict.diff.languages import extension
+from jitpredict.source.banners import has_banner
+from jitpredict.source.kinds import PRODUCTION, FileKinds
+from jitpredict.source.languages import extension
 
 GRAMMARS = {"js": "javascript", "c": "c", "go": "go", "java": "java", "sh": "bash"}
 # Narrow lines, so that code which is formatted already is wrapped anew. For Go, see `formatters`.

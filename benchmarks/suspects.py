@@ -13,22 +13,22 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.szz_weights import named_causes
-from jitpredict.diff.edits import parse_edits
-from jitpredict.diff.kinds import PRODUCTION, FileKinds
+from jitpredict.change.edits import parse_edits
 from jitpredict.git.diffs import commit_patches
 from jitpredict.history import graph
 from jitpredict.history.history import History
+from jitpredict.history.opening import open_history
 from jitpredict.history.store.records import Node
 from jitpredict.labels.logit import Choice, Features, fit
 from jitpredict.labels.past_commits import PastCommits
-from jitpredict.mining.open_history import open_history
 from jitpredict.project import open_project
 from jitpredict.scoring.model.file import shipped_model
-from jitpredict.scoring.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
-from jitpredict.scoring.suspects.commits import Candidate, read_candidates
-from jitpredict.scoring.suspects.evidence import own_evidence, symptom_evidence
-from jitpredict.scoring.suspects.odds import chances, joined
-from jitpredict.scoring.suspects.places import Place, of_file, place_evidence
+from jitpredict.source.kinds import PRODUCTION, FileKinds
+from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
+from jitpredict.suspects.commits import Candidate, read_candidates
+from jitpredict.suspects.evidence import own_evidence, symptom_evidence
+from jitpredict.suspects.odds import chances, joined
+from jitpredict.suspects.places import Place, of_file, place_evidence
 
 _RANGE, _SHORT_RANGE = 300, 40
 _MOST_INSIDE, _MOST_OLDER = 45, 12

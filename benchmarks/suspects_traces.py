@@ -9,9 +9,9 @@ import argparse
 import json
 from pathlib import Path
 
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import open_project
-from jitpredict.scoring.suspects.search import find_suspects
+from jitpredict.suspects.search import find_suspects
 
 _RANGE = 300
 

@@ -19,19 +19,19 @@ from collections.abc import Iterator
 from itertools import islice
 from tempfile import TemporaryDirectory
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.kinds import PRODUCTION
-from jitpredict.features.names import NAMES
+from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix import find
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
+from jitpredict.history.opening import open_history
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Row
-from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
+from jitpredict.source.kinds import PRODUCTION
 
 NOT_A_DEFECT = r"(?i)typo|lint|\bdocs?\b|\btests?\b|comment|warning|style|format|\bci\b|build|spelling"
 

@@ -16,12 +16,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from jitpredict.diff.languages import extension
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.hazard import Change
 from jitpredict.hazards.test_weakened import find
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import Project
+from jitpredict.source.languages import extension
 
 _SCRIPT = ("typescript", "_typescript", "expression_statement", rb"(it|test)\(", rb"^\w+", rb"\g<0>.skip")
 # The grammar, its variant, a test's type of node, what its text matches, and a replacement that skips it.

@@ -9,10 +9,10 @@ from datetime import date
 from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
-from jitpredict.mining.dataset import mine_dataset
-from jitpredict.mining.open_history import with_history
-from jitpredict.mining.pydriller_commits import DrilledCommit, chosen_examples, locate
+from jitpredict.labels.mining import mine_dataset
+from jitpredict.labels.pydriller_commits import DrilledCommit, chosen_examples, locate
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project, open_project
 from jitpredict.scoring.model import file as model_file
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from jitpredict.files.past_fixes import FixedFile
-    from jitpredict.gate.review import Review
     from jitpredict.labels.likeliest_cause import Finding
-    from jitpredict.scoring.suspects.search import Ranking
+    from jitpredict.review.run import Review
+    from jitpredict.suspects.search import Ranking
     from jitpredict.training.repository import Trained
 
 Path = str | os.PathLike[str]
@@ -44,7 +44,7 @@ def mine(
     progress: Progress = SILENT,
 ) -> "DataFrame":
     """Each commit's metrics and label, from a path, a URL or PyDriller's commits."""
-    from jitpredict.output.frames import commit_frame
+    from jitpredict.frames import commit_frame
 
     _check_numbers(jobs)
     selection = _selection(rev, after, since, until)
@@ -90,7 +90,7 @@ def review(
     progress: Progress = SILENT,
 ) -> "Review":
     """What to read first in an `A..B` range, a commit, the staged change or all uncommitted work."""
-    from jitpredict.gate.review import run_review
+    from jitpredict.review.run import run_review
 
     project = open_project(repo)
     return run_review(project, _model(project, model), revisions, staged, worktree, progress)
@@ -133,7 +133,7 @@ def suspects(
     progress: Progress = SILENT,
 ) -> "Ranking":
     """The commits of a range, the likeliest cause of a failure first. `trace` is a stack trace's text."""
-    from jitpredict.scoring.suspects.search import find_suspects
+    from jitpredict.suspects.search import find_suspects
 
     places = _listed(at)
     return with_history(
@@ -188,11 +188,12 @@ def evaluate(
     progress: Progress = SILENT,
 ) -> "DataFrame":
     """A row of figures for each classifier; by default those that suit the data, with baselines."""
-    from jitpredict.evaluation.backtest import Backtest
-    from jitpredict.evaluation.run import load_source, run_evaluation
+    from jitpredict.frames import evaluation_frame
     from jitpredict.learning.classifiers import Recipe
-    from jitpredict.output import backtest, evaluation
-    from jitpredict.output.frames import evaluation_frame
+    from jitpredict.training import backtest_text as backtest
+    from jitpredict.training import crossval_text as evaluation
+    from jitpredict.training.backtest import Backtest
+    from jitpredict.training.evaluate import load_source, run_evaluation
     from jitpredict.training.local import Options
 
     _check_numbers(jobs, seed)

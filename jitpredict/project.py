@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from typing import NamedTuple
 
-from jitpredict.diff.reader import MiningRules
+from jitpredict.change.reader import MiningRules
 from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes
 from jitpredict.git import process

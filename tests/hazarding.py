@@ -4,7 +4,7 @@ from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.finder import find_hazards
 from jitpredict.hazards.hazard import Change
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 
 

@@ -3,11 +3,11 @@
 import shutil
 from array import array
 
-from jitpredict.features.names import NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import staged_commit
 from jitpredict.git.repository import Repository
-from jitpredict.mining.open_history import with_history
+from jitpredict.history.feature_names import NAMES
+from jitpredict.history.opening import with_history
 from jitpredict.project import Project
 
 

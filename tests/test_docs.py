@@ -5,7 +5,7 @@ import pytest
 
 from jitpredict.cli.commands import COMMANDS
 from jitpredict.cli.reference import reference
-from jitpredict.features.names import KAMEI, NAMES
+from jitpredict.history.feature_names import KAMEI, NAMES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "models/README.md", *sorted((ROOT / "docs").glob("*.md"))]

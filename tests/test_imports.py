@@ -8,10 +8,10 @@ import jitpredict
 
 ROOT = Path(jitpredict.__file__).parent
 ORDER = """
-    __version__ errors progress filesystem bundled fingerprint termination in_thread shorten
-    day_and_month regex_syntax safe_regex settings
-    git diff project parallel history features labels hazards mining tables learning
-    scoring files training evaluation gate output hook api cli __init__ __main__
+    __version__ errors progress filesystem bundled fingerprint termination in_thread wording
+    day_and_month regex_syntax safe_regex settings output
+    git source change messages project parallel history labels hazards scoring tables learning
+    review suspects files training gate report hook frames api cli __init__ __main__
 """.split()  # noqa: SIM905
 
 

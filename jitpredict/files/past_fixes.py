@@ -9,10 +9,10 @@ from jitpredict.errors import JitError
 from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
-from jitpredict.mining.open_history import with_history
+from jitpredict.history.opening import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
-from jitpredict.scoring.review.past_fixes import FilePast, PastFix
+from jitpredict.review.past_fixes import FilePast, PastFix
 
 _MOST_FILES = 500
 

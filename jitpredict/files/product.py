@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager, redirect_stderr
 from io import StringIO
 from typing import NamedTuple
 
-from jitpredict.diff.banners import has_banner
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.view import View
+from jitpredict.source.banners import has_banner
 
 MOST_BYTES = 2 << 20
 LONGEST_LINE = 10_000

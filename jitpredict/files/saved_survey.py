@@ -6,7 +6,7 @@ from hashlib import sha256
 from jitpredict.files.cache import files_cache
 from jitpredict.files.results import Survey, as_data, from_data
 from jitpredict.history.history import History, store_path
-from jitpredict.mining.open_history import with_history
+from jitpredict.history.opening import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 

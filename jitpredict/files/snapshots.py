@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.files.product import Product, Source
 from jitpredict.git.patches import TEXT, Patch, decode_path
 from jitpredict.history.history import History
 from jitpredict.history.lineage import decay
 from jitpredict.history.store.records import Node
+from jitpredict.source.kinds import PRODUCTION
 
 SIZE, PAST_FIXES = "lines of code", "past fixes"
 PRODUCT_METRICS = (SIZE, "complexity", "total complexity", "functions", "longest function", "most parameters")

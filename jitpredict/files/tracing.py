@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from jitpredict.diff.kinds import PRODUCTION, FileKinds
 from jitpredict.files.periods import Timeline
 from jitpredict.git.diffs import LISTING, RENAMES, diff_tree
 from jitpredict.git.patches import decode_path
 from jitpredict.git.process import GitError
 from jitpredict.git.view import View
+from jitpredict.source.kinds import PRODUCTION, FileKinds
 
 MOST_FILES = 10
 """A fix to more production files than this is a sweep, and says little about any one of them."""

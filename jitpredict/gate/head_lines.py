@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from jitpredict.diff.edits import Edit, parse_edits
+from jitpredict.change.edits import Edit, parse_edits
 from jitpredict.git.diffs import PATCHES, RENAMES, commit_patches, diff_tree
 from jitpredict.git.patches import TEXT, Patch, parse_patches
 from jitpredict.git.view import View

@@ -3,7 +3,6 @@
 from itertools import islice
 from posixpath import normpath
 
-from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.errors import JitError
 from jitpredict.gate.hazards import as_declared, at_head, with_resolutions
 from jitpredict.gate.head_lines import added_lines, place
@@ -18,15 +17,16 @@ from jitpredict.git.patches import MISSING, TEXT, Patch
 from jitpredict.git.view import View
 from jitpredict.history.history import History
 from jitpredict.in_thread import start_in_thread
+from jitpredict.messages.acceptance import accepted_reason
 from jitpredict.project import Project
-from jitpredict.scoring.acceptance import accepted_reason
+from jitpredict.review.guide import make_guide
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.place import first_function
-from jitpredict.scoring.review.guide import make_guide
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.settings import OWN_FILE, SHARED_FILE
+from jitpredict.source.kinds import PRODUCTION
 
 
 def judge(history: History, model: Model, span: Span, fail_on: str, as_scored: bool = False) -> Judgement:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jitpredict.gate.ranges import Span
 from jitpredict.hazards.hazard import Hazard
-from jitpredict.scoring.review.guide import Guide
+from jitpredict.review.guide import Guide
 from jitpredict.scoring.verdict import Line, Verdict
 
 

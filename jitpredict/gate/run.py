@@ -23,7 +23,7 @@ def run_gate(
     repository = open_repository(location)
     found = start_in_thread(lambda: _find_change(repository, revisions))
     from jitpredict.gate.judge import judge
-    from jitpredict.mining.open_history import with_history
+    from jitpredict.history.opening import with_history
     from jitpredict.scoring.model.file import find_model
 
     span, project = found()

@@ -50,7 +50,7 @@ def find_merge_hazards(
 def declares_revert(message: str) -> bool:
     if not message:
         return False
-    from jitpredict.labels.subjects import is_revert  # Too slow an import for the hook's usual path.
+    from jitpredict.messages.subjects import is_revert  # Too slow an import for the hook's usual path.
 
     return is_revert(message)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitpredict.diff.change import FileChange
+from jitpredict.change.change import FileChange
 from jitpredict.git.blobs import Blobs
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from jitpredict.diff.globs import GlobList
 from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.source.globs import GlobList
 
 
 def find(change: Change) -> Iterator[Fact]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.reader import Reader
+from jitpredict.change.change import FileChange
+from jitpredict.change.reader import Reader
 from jitpredict.git.log import Commit
 from jitpredict.git.view import View
 from jitpredict.history.lineage import Lineage

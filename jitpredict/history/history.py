@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from time import monotonic
 from typing import TypeVar
 
-from jitpredict.diff.reader import MiningRules
+from jitpredict.change.reader import MiningRules
 from jitpredict.errors import JitError
 from jitpredict.fingerprint import code_fingerprint
 from jitpredict.git.blobs import Blobs

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.change.change import FileChange
+from jitpredict.source.kinds import PRODUCTION
 
 _MOST_LINES, _MOST_BYTES = 80, 8000
 _COMMON_LINE = 20

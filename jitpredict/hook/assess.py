@@ -10,12 +10,12 @@ from jitpredict.errors import JitError
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import as_lines
+from jitpredict.history.digester import Digester
 from jitpredict.history.history import History, is_damage, store_path, stores
+from jitpredict.history.opening import open_history
 from jitpredict.history.store.records import Node
 from jitpredict.hook.limits import OutOfTime, time_limit, within_size
 from jitpredict.hook.staleness import reminder
-from jitpredict.mining.digest import Digester
-from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model

@@ -10,10 +10,10 @@ from jitpredict.errors import JitError, describe_failure
 from jitpredict.filesystem import read_bytes, write_atomically
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.history.history import store_path
+from jitpredict.history.opening import with_history
 from jitpredict.history.store.database import remove_store
 from jitpredict.history.store.lock import writer_lock
 from jitpredict.hook.shim import PACKAGES, starter
-from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 _REBUILD = "--rebuild"

@@ -88,8 +88,8 @@ def _tell(
     caveat: str,
 ) -> None:
     """What is news since the earlier hooks; for a commit that is stopped, everything."""
+    from jitpredict.hazards.text import distinct
     from jitpredict.hook.printing import print_verdict
-    from jitpredict.output.hazards import distinct
 
     keys = [key(hazard, commit) for hazard in verdict.hazards]
     band, *said = (earlier.said or "").split(" ")

@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from jitpredict.diff.globs import GlobList
 from jitpredict.errors import JitError
 from jitpredict.git import process
 from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository, neutral_environment
 from jitpredict.history.history import store_path
+from jitpredict.history.opening import open_history
 from jitpredict.hook import STAGES
 from jitpredict.hook.background import is_updating, last_failure
 from jitpredict.hook.commit import is_rebasing
@@ -23,12 +23,12 @@ from jitpredict.hook.folder import HookFolder, framework_of, read_script
 from jitpredict.hook.managers import JJ_WARNING, configured_in, is_wired, uses_jj, wiring_advice
 from jitpredict.hook.staleness import staleness
 from jitpredict.in_thread import start_in_thread
-from jitpredict.mining.open_history import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.reasons import counted
 from jitpredict.scoring.request import SHALLOW
+from jitpredict.source.globs import GlobList
+from jitpredict.wording import counted
 
 _BLOCKING_STAGES = ("pre-commit", "commit-msg", "pre-push")
 _PATTERN_SETTINGS = ("include", "exclude", "sensitive")

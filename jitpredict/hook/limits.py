@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from jitpredict.diff.kinds import PRODUCTION, FileKinds
 from jitpredict.errors import TimeUp
 from jitpredict.git.patches import OVERSIZED, Patch
 from jitpredict.in_thread import start_in_thread
+from jitpredict.source.kinds import PRODUCTION, FileKinds
 
 MAX_SECONDS, MAX_CPU_SECONDS = 10, 3
 """The clock has more room, so that a busy machine still gives verdicts."""

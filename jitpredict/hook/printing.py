@@ -8,8 +8,8 @@ from jitpredict.git.log import Commit
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.output.console import notice, wants_colour
 from jitpredict.output.safe import plain
-from jitpredict.output.text import hazard_lines, render
 from jitpredict.project import Project
+from jitpredict.scoring.text import hazard_lines, render
 from jitpredict.scoring.verdict import Verdict
 
 MAX_HAZARDS = 3
@@ -19,7 +19,7 @@ MAX_HAZARDS = 3
 def is_stopped(project: Project, verdict: Verdict, commit: Commit, score_blocks: bool) -> bool:
     if not (verdict if score_blocks else verdict.without_score()).reaches(project.settings.block):
         return False
-    from jitpredict.scoring.acceptance import accepted_reason
+    from jitpredict.messages.acceptance import accepted_reason
 
     return not accepted_reason(commit.message or "")
 

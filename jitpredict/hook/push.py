@@ -10,18 +10,18 @@ from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
+from jitpredict.hazards.text import distinct
+from jitpredict.history.opening import with_history
 from jitpredict.hook.already_said import key, told
 from jitpredict.hook.assess import Assessment, Change, assess
 from jitpredict.hook.limits import MAX_CPU_SECONDS, MAX_SECONDS, OutOfTime, time_limit
 from jitpredict.hook.printing import MAX_HAZARDS, is_stopped, print_blocked, print_verdict, say
 from jitpredict.hook.rules import RulesInForce
-from jitpredict.mining.open_history import with_history
 from jitpredict.output.console import notice
-from jitpredict.output.hazards import distinct
 from jitpredict.output.safe import plain
-from jitpredict.output.text import label
-from jitpredict.scoring.reasons import counted
+from jitpredict.scoring.text import label
 from jitpredict.scoring.verdict import Verdict
+from jitpredict.wording import counted
 
 MAX_COMMITS = 100
 """Scored at a time. A hook that only advises stops after the first lot."""

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from jitpredict.diff.edits import Edit
-from jitpredict.diff.kinds import GENERATED, PRODUCTION, VENDORED
-from jitpredict.diff.syntax import strip_comments
+from jitpredict.change.edits import Edit
+from jitpredict.history.blamed_lines import file_clues
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
-from jitpredict.labels.blamed_lines import file_clues
 from jitpredict.labels.changed_names import WORD
 from jitpredict.labels.fixed_files import FixedFile
 from jitpredict.labels.labeller import recency
+from jitpredict.source.comments import strip_comments
+from jitpredict.source.kinds import GENERATED, PRODUCTION, VENDORED
 
 _MOST_FILES, _MOST_EDITS = 30, 100
 _REACH, _REACH_CODE, _REACH_WORDS = 40, 20, 10

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from jitpredict.diff.edits import Edit, parse_edits
+from jitpredict.change.edits import Edit, parse_edits
 from jitpredict.git.patches import Patch
 
 WORD = re.compile(rb"[A-Za-z_]\w\w+")

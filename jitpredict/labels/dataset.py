@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from jitpredict.features.kamei import DAY
 from jitpredict.git.version import fetch_all
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History, no_collection
+from jitpredict.history.kamei import DAY
 from jitpredict.history.selection import Selection, walking
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Row

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from jitpredict.history import graph
+from jitpredict.history.blamed_lines import Suspect
+from jitpredict.history.fix_signs import FixSigns
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Row
-from jitpredict.labels.blamed_lines import Suspect
-from jitpredict.labels.fix_signs import FixSigns
-from jitpredict.labels.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.labels.tracker import Issue, cited
-from jitpredict.labels.words import regex
+from jitpredict.messages.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
+from jitpredict.messages.words import regex
 
 _SMALL_CHANGE, _MOST_COMMITS_A_FIX = 200, 5
 _RECENT_FIXES, _FEWEST_TRACKED, _TRACKED_SHARE = 100, 10, 1 / 3

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jitpredict.diff.change import FileChange
+from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.patches import TEXT
+from jitpredict.history.blamed_lines import find_clues
 from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT, Owners
 from jitpredict.history.store.records import Node
-from jitpredict.labels.blamed_lines import find_clues
 from jitpredict.labels.labeller import Fix
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jitpredict.history import graph
+from jitpredict.history.blamed_lines import Suspect
 from jitpredict.history.experience import YEAR
+from jitpredict.history.fix_signs import FixSigns
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.blamed_lines import Suspect
 from jitpredict.labels.finder import FixFinder, FoundFix, changes_code, tracker_keys
-from jitpredict.labels.fix_signs import FixSigns
-from jitpredict.labels.subjects import NEW_WORK
 from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
+from jitpredict.messages.subjects import NEW_WORK
 
 MOST_BLAMED = 20
 _HUGE_FIX, _MOST_BLAMED_BY_HUGE = 300, 3

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 from typing import NamedTuple
 
-from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.candidates import OwnedLines, owned_lines_by_commit
@@ -15,6 +14,7 @@ from jitpredict.labels.logit import Features, probabilities
 from jitpredict.labels.past_commits import PastCommits
 from jitpredict.labels.ranking import WEIGHTS, Candidate, describe
 from jitpredict.labels.token_origins import follow
+from jitpredict.source.kinds import PRODUCTION
 
 _LIKELY, _POSSIBLE = 0.25, 0.1
 _SOLE = 0.85

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from jitpredict.diff.edits import Edit, parse_edits
-from jitpredict.features.names import NAMES
+from jitpredict.change.edits import Edit, parse_edits
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.patches import Patch
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Row
 from jitpredict.labels.changed_names import Trace, file_trace

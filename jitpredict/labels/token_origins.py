@@ -9,10 +9,10 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
-from jitpredict.diff.tokens import tokenize
 from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT, UNKNOWN
 from jitpredict.labels.past_commits import DeletedLine, PastCommit, PastCommits, tidies
+from jitpredict.source.lexer import tokenize
 
 _MOST_STEPS, _MOST_COMPARED, _LONGEST_LINE = 6, 12, 500
 _LIKE_IN_EDIT, _LIKE_IN_FILE, _LIKE_ELSEWHERE = 0.3, 0.5, 0.7

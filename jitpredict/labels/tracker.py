@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
-from jitpredict.labels.citations import url_project
+from jitpredict.messages.citations import url_project
 from jitpredict.project import MAX_EXPORT_BYTES
 
 _GITHUB_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,issueType,createdAt,url"

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jitpredict.features.flags import FLAGS
+from jitpredict.tables.flags import FLAGS
 
 
 def clean_first(classes: np.ndarray) -> slice:

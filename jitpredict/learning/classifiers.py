@@ -12,7 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from jitpredict.errors import JitError
-from jitpredict.features.names import KAMEI
+from jitpredict.history.feature_names import KAMEI
 from jitpredict.learning import measures, preprocessing
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.file_model import file_classifier

@@ -1,1 +1,1 @@
-"""Verdicts as text, JSON and CI formats."""
+"""What all output shares: the console, and text from git made safe for where it is written."""

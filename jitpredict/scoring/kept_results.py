@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from jitpredict.diff.unscored import Unscored
-from jitpredict.features.names import NAMES
+from jitpredict.change.unscored import Unscored
 from jitpredict.fingerprint import code_fingerprint
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.store.purging import RESULTS
 from jitpredict.project import MAX_EXPORT_BYTES

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from operator import mul
 
-from jitpredict.diff.change import FileChange
-from jitpredict.features.lines import line_features
+from jitpredict.change.change import FileChange
+from jitpredict.change.line_features import line_features
 from jitpredict.scoring.verdict import Line
 
 _SHOWN = 10

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.kinds import PRODUCTION, TEST
+from jitpredict.change.change import FileChange
 from jitpredict.git.patches import Patch
 from jitpredict.scoring.lines import riskiest_lines
 from jitpredict.scoring.verdict import Line
+from jitpredict.source.kinds import PRODUCTION, TEST
 
 
 class Outline(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from jitpredict.diff.functions import functions
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import TEXT, Patch
 from jitpredict.scoring.verdict import Line
+from jitpredict.source.functions import functions
 
 
 def first_function(lines: Sequence[Line], patches: Iterable[Patch], blobs: Blobs) -> str:

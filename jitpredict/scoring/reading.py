@@ -11,7 +11,7 @@ from jitpredict.hazards.finder import find_hazards
 from jitpredict.hazards.hazard import Change, Hazard
 from jitpredict.history.digest import CommitReader
 from jitpredict.history.history import History
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 from jitpredict.scoring.kept_results import kept_results, plain_rows
 from jitpredict.scoring.outline import Outline, outline

@@ -7,15 +7,15 @@ A fact about a file's past is told only when it is news, so that it does not com
 from collections.abc import Callable
 from functools import cached_property
 
-from jitpredict.features.kamei import DAY
-from jitpredict.features.past import recent_fixes
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.history.experience import YEAR
 from jitpredict.history.history import History
+from jitpredict.history.kamei import DAY
 from jitpredict.history.lineage import Lineage
+from jitpredict.history.past_features import recent_fixes
 from jitpredict.history.store.records import Node
 from jitpredict.scoring.outline import Outline
-from jitpredict.shorten import shortened
+from jitpredict.wording import counted, shortened
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
@@ -27,10 +27,6 @@ _UNREAD = {
     OVERSIZED: "it is too large; if it is generated, mark it `linguist-generated`",
     MISSING: "this clone lacks its content",
 }
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}" + ("" if number == 1 else "es" if noun.endswith(("h", "x")) else "s")
 
 
 class Facts:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jitpredict.errors import JitError
 from jitpredict.git.worktree import has_unstaged_work
 from jitpredict.history.history import History
-from jitpredict.mining.open_history import with_history
+from jitpredict.history.opening import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model

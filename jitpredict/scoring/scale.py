@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import inf, nextafter
 from typing import NamedTuple
 
-from jitpredict.features.names import CODE_LA, CODE_LD, FIX_UNKNOWN, NAMES
+from jitpredict.history.feature_names import CODE_LA, CODE_LD, FIX_UNKNOWN, NAMES
 from jitpredict.scoring.model.model import Formula, Model
 
 HIGH_SHARE = 0.25

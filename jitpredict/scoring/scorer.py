@@ -5,15 +5,15 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from jitpredict.diff.unscored import Unscored
+from jitpredict.change.unscored import Unscored
 from jitpredict.errors import JitError
-from jitpredict.features.names import CODE_LA, FIX_UNKNOWN, NAMES
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.hazards.finder import find_hazards, find_merge_hazards
 from jitpredict.hazards.hazard import Change
 from jitpredict.history.digest import CommitReader
+from jitpredict.history.feature_names import CODE_LA, FIX_UNKNOWN, NAMES
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.project import Project
@@ -125,7 +125,7 @@ class Scorer:
     def worktree(self, message: str | None = None) -> Verdict | None:
         """What `staged` would say after `git add --all`. None if nothing differs from HEAD."""
         from jitpredict.git.worktree import all_staged  # The hook never needs these.
-        from jitpredict.mining.open_history import with_history
+        from jitpredict.history.opening import with_history
 
         def job(history: History) -> Verdict | None:
             return Scorer(history, self._model, self._clean_lines, settings=self._settings).staged(message)

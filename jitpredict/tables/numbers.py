@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from jitpredict.errors import JitError
-from jitpredict.features.flags import FLAGS
+from jitpredict.tables.flags import FLAGS
 from jitpredict.tables.names import shown_cell
 
 _PLAIN = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.I | re.ASCII)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from jitpredict.errors import JitError
-from jitpredict.features.names import KAMEI, NAMES
+from jitpredict.history.feature_names import KAMEI, NAMES
 from jitpredict.tables import names
 from jitpredict.tables.dates import read_dates
 from jitpredict.tables.features import choose_features, effort, fill_gaps

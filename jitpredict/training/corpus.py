@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
+from jitpredict.change.line_features import LINE_NAMES
 from jitpredict.errors import JitError, describe_failure
-from jitpredict.features.lines import LINE_NAMES
 from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.mining.open_history import with_history
 from jitpredict.parallel.joblib_backend import Expendable
 from jitpredict.progress import Progress
 from jitpredict.project import open_project

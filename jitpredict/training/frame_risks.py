@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit
 
 from jitpredict.errors import JitError
-from jitpredict.features.names import NAMES
+from jitpredict.history.feature_names import NAMES
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import Scale
 from jitpredict.settings import Settings

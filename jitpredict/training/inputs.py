@@ -7,7 +7,7 @@ describes the author: experience added no accuracy, and the same change should s
 
 from collections.abc import Sequence
 
-from jitpredict.features.names import LOGIC, PROJECT, REWORK
+from jitpredict.history.feature_names import LOGIC, PROJECT, REWORK
 
 CHANGE_FEATURES = (*LOGIC, *REWORK, "fix")
 """Those that tell one change from another of the same day."""

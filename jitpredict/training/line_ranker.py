@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from jitpredict.features.lines import LINE_NAMES, line_features
-from jitpredict.features.names import NAMES
+from jitpredict.change.line_features import LINE_NAMES, line_features
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT
 from jitpredict.labels.dataset import Dataset

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.base import clone
 
-from jitpredict.features.names import KAMEI
+from jitpredict.history.feature_names import KAMEI
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.harmony import HarmonySearchCV
 from jitpredict.learning.race import Fold

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.cluster import back_end
-from jitpredict.mining.open_history import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import shipped_model

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from jitpredict.features.names import FIX_UNKNOWN, NAMES
 from jitpredict.history.experience import YEAR
+from jitpredict.history.feature_names import FIX_UNKNOWN, NAMES
 from jitpredict.labels.dataset import Dataset, steady_clock
 
 if TYPE_CHECKING:

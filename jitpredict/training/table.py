@@ -6,7 +6,7 @@ from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
 from jitpredict.errors import JitError
-from jitpredict.features.names import KAMEI
+from jitpredict.history.feature_names import KAMEI
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.learning.classifiers import Recipe, build_classifier
 from jitpredict.learning.folds import inner_folds

@@ -4,10 +4,10 @@ import pytest
 from changes import harmless, pull_request, risky
 from github_server import BOT, FORBIDDEN, GitHub
 
+from jitpredict.gate import pull_request_comment
+from jitpredict.gate.pull_request_comment import MARKER, MAX_CHARACTERS, keep_comment, within_limit
 from jitpredict.gate.run import run_gate
-from jitpredict.output import pull_request_comment
 from jitpredict.output.console import Console
-from jitpredict.output.pull_request_comment import MARKER, MAX_CHARACTERS, keep_comment, within_limit
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import pytest
 from changes import branchy, harmless
 from markdown_it import MarkdownIt
 
+from jitpredict.gate.formats import FORMATS
 from jitpredict.gate.judgement import Judgement
 from jitpredict.gate.ranges import Span
-from jitpredict.output.gate import FORMATS
 from jitpredict.scoring.verdict import Line, Verdict
 
 TEXT = "::error::x ##[error]y \x1b[2J <img src=x> @team #12 [a](http://b.c) `|` {0} 50%\r\n::stop-commands::z"
@@ -33,7 +33,7 @@ def judgement(count=3, text=TEXT):
 
 def written(name, judged=None):
     stream = io.StringIO()
-    import_module(f"jitpredict.output.gate.{name}").write(judged or judgement(), stream)
+    import_module(f"jitpredict.gate.formats.{name}").write(judged or judgement(), stream)
     return stream.getvalue()
 
 

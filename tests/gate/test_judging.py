@@ -2,7 +2,7 @@ import pytest
 from changes import branchy, harmless, on_main, risky
 from repos import code
 
-from jitpredict.scoring.acceptance import accepted_reason
+from jitpredict.messages.acceptance import accepted_reason
 from jitpredict.scoring.model.file import save_model, shipped_model
 from jitpredict.scoring.model.model import Model
 

@@ -5,7 +5,7 @@ import pytest
 from generated import Made, import_commits, numstat
 from repos import START
 
-from jitpredict.diff.edits import parse_edits
+from jitpredict.change.edits import parse_edits
 from jitpredict.git import patches as patches_module
 from jitpredict.git import process
 from jitpredict.git.diffs import PATCHES, RENAMES, commit_patches, diff_tree

@@ -10,11 +10,11 @@ from repos import code
 
 import jitpredict
 from jitpredict.errors import JitError, TimeUp
-from jitpredict.evaluation.hazards import Replayed, Tally, tally
 from jitpredict.hazards import sensitive
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.hazards.text import distinct
 from jitpredict.history import history
-from jitpredict.output.hazards import distinct
+from jitpredict.report.past_hazards import Replayed, Tally, tally
 from jitpredict.settings import load_settings
 
 SETTINGS = 'sensitive = ["keys/"]\n'

@@ -3,9 +3,9 @@ import random
 import pytest
 from hazarding import hazards_of
 
-from jitpredict.diff.tokens import tokenize
 from jitpredict.hazards.guard_removed.dialects import dialect_of
 from jitpredict.hazards.guard_removed.guards import Source
+from jitpredict.source.lexer import tokenize
 
 
 def messages(repo, **sources):

@@ -5,11 +5,11 @@ import pytest
 from hazarding import hazards_of
 
 import jitpredict
-from jitpredict.diff.kinds import PRODUCTION
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Suite
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import Project
+from jitpredict.source.kinds import PRODUCTION
 
 # A file's frame, a test in it, an assertion, and the test's skipped form as a replacement.
 LANGUAGES = {

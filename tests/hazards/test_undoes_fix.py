@@ -4,7 +4,7 @@ import pytest
 
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.undoes_fix.merges import find_in_merge
-from jitpredict.mining.open_history import open_history
+from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 from tests.hazarding import hazards_of
 from tests.repos import Repo, code

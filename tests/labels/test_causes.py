@@ -4,8 +4,8 @@ import pytest
 from repos import code
 
 from jitpredict.git.repository import Repository
+from jitpredict.history.opening import with_history
 from jitpredict.labels.szz import find_causes
-from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 BODY = """int parse(char *text, int *p)

@@ -7,12 +7,12 @@ import pytest
 from repos import code
 
 from jitpredict.git.repository import Repository
+from jitpredict.history.opening import with_history
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.labels.fixed_files import blamed_lines
 from jitpredict.labels.labeller import MOST_BLAMED
-from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 

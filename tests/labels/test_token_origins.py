@@ -6,13 +6,13 @@ import pytest
 from repos import code
 
 from jitpredict.git.repository import Repository
+from jitpredict.history.opening import with_history
 from jitpredict.history.ownership import SHIFT
 from jitpredict.labels.fixed_files import read_fixed_files
 from jitpredict.labels.logit import Choice, fit, probabilities
 from jitpredict.labels.past_commits import PastCommits
 from jitpredict.labels.szz import find_causes
 from jitpredict.labels.token_origins import Thread, follow, line_tokens
-from jitpredict.mining.open_history import with_history
 from jitpredict.project import Project
 
 

@@ -5,9 +5,9 @@ import pytest
 from hooked import attempt, risky, verdicts
 from planted import call, refusal, scored
 
-from jitpredict.output.text import chance
 from jitpredict.scoring.peers import is_routine
 from jitpredict.scoring.scale import Scale
+from jitpredict.scoring.text import chance
 
 
 def logic(name, functions):

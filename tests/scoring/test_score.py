@@ -5,8 +5,8 @@ import pytest
 from planted import FILES, FRAGILE, call, live_model, refusal, scored, statements
 from repos import DAY, code
 
-from jitpredict.features.names import NAMES
 from jitpredict.git.view import MAX_FILE_BYTES
+from jitpredict.history.feature_names import NAMES
 from jitpredict.scoring.model.file import load_model, shipped_model
 
 BRANCHY = "".join(f"def f{i}(a):\n    if a > {i} and b(a):\n        return g(a, {i})\n" for i in range(150))

@@ -9,7 +9,7 @@ import pytest
 from hooked import attempt, verdicts
 from planted import FRAGILE, call, live_model, scored, statements
 
-from jitpredict.features.names import NAMES
+from jitpredict.history.feature_names import NAMES
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.scoring.model.checked_data import encode
 from jitpredict.scoring.model.file import load_model, save_model, shipped_model

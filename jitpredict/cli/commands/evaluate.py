@@ -73,11 +73,12 @@ def evaluate(
 
     Example: jitpredict evaluate --data bugzilla.csv --protocol paper --classifier dt --classifier haspo
     """
-    from jitpredict.evaluation.backtest import Backtest
-    from jitpredict.evaluation.run import load_source, run_evaluation
     from jitpredict.learning.classifiers import Recipe
-    from jitpredict.output import backtest, evaluation
     from jitpredict.output.console import Console
+    from jitpredict.training import backtest_text as backtest
+    from jitpredict.training import crossval_text as evaluation
+    from jitpredict.training.backtest import Backtest
+    from jitpredict.training.evaluate import load_source, run_evaluation
     from jitpredict.training.local import Options
     from jitpredict.training.samples import Samples
 
@@ -97,7 +98,7 @@ def evaluate(
                 " add --protocol nested, or draw the backtest with `report`"
             )
     elif plot or correlation_plot:
-        from jitpredict.output import plots
+        from jitpredict.training import plots
 
         plots.check_request(list(source.features), names, plot, correlation_plot)
     result = run_evaluation(source, names, protocol, recipe, choices, scheduler, ratios)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
 from jitpredict.errors import JitError
-from jitpredict.output.gate import FORMATS
+from jitpredict.gate.formats import FORMATS
 
 
 def gate(
@@ -42,9 +42,9 @@ def gate(
     if format not in FORMATS:
         raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
     judgement = run_gate(location, revisions, fail_on, model, Console())
-    import_module(f"jitpredict.output.gate.{format}").write(judgement, sys.stdout)
+    import_module(f"jitpredict.gate.formats.{format}").write(judgement, sys.stdout)
     if comment:
-        from jitpredict.output.pull_request_comment import keep_comment
+        from jitpredict.gate.pull_request_comment import keep_comment
 
         sys.stdout.flush()
         keep_comment(judgement, os.environ, Console())

@@ -20,10 +20,10 @@ def mine(
     """
     from jitpredict.filesystem import replacing
     from jitpredict.history.selection import Selection
-    from jitpredict.mining.dataset import mine_dataset
+    from jitpredict.labels.mining import mine_dataset
+    from jitpredict.labels.rows import write_csv
     from jitpredict.output.console import Console, notice
-    from jitpredict.output.rows import write_csv
-    from jitpredict.scoring.reasons import counted
+    from jitpredict.wording import counted
 
     examples = mine_dataset(location, Selection.parse(rev, after, since, until), jobs, Console()).examples
     if out == "-":

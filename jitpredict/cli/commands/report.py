@@ -22,8 +22,8 @@ def report(
     """
     from jitpredict.filesystem import replacing
     from jitpredict.output.console import Console, notice
-    from jitpredict.output.report.gather import gather
-    from jitpredict.output.report.page import render
+    from jitpredict.report.gather import gather
+    from jitpredict.report.page import render
     from jitpredict.training.local import Options
 
     def page() -> bytes:

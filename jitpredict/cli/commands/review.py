@@ -22,11 +22,11 @@ def review(
 
     Example: jitpredict review main..HEAD
     """
-    from jitpredict.gate.review import run_review
     from jitpredict.output.console import Console
-    from jitpredict.output.review import review_data, review_markdown, review_text
     from jitpredict.output.safe import json_line
     from jitpredict.project import open_project
+    from jitpredict.review.run import run_review
+    from jitpredict.review.text import review_data, review_markdown, review_text
     from jitpredict.scoring.model.file import find_model
 
     project = open_project(location)

@@ -21,12 +21,12 @@ def score(
     Example: jitpredict score main..HEAD
     """
     from jitpredict.output.console import Console, wants_colour
-    from jitpredict.output.data import as_data
     from jitpredict.output.safe import json_line
-    from jitpredict.output.text import label, render
     from jitpredict.project import open_project
+    from jitpredict.scoring.json_form import as_data
     from jitpredict.scoring.model.file import find_model
     from jitpredict.scoring.request import score_named
+    from jitpredict.scoring.text import label, render
 
     project = open_project(location)
     chosen = find_model(project, model)

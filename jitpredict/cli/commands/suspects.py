@@ -23,7 +23,7 @@ def suspects(
     from jitpredict import api
     from jitpredict.output.console import Console
     from jitpredict.output.safe import json_line
-    from jitpredict.output.suspects import as_data, render
+    from jitpredict.suspects.text import as_data, render
 
     text = None if trace is None else _read(trace)
     ranking = api.suspects(
@@ -39,7 +39,7 @@ def _read(path: str) -> str:
     """Only so much that a trace which is too long still shows as such."""
     from jitpredict.errors import JitError
     from jitpredict.git.text import without_utf16
-    from jitpredict.scoring.suspects.traces import MAX_CHARACTERS
+    from jitpredict.suspects.traces import MAX_CHARACTERS
 
     try:
         with sys.stdin.buffer if path == "-" else open(path, "rb") as file:

@@ -18,9 +18,9 @@ def szz(
     Example: jitpredict szz HEAD~3
     """
     from jitpredict import api
+    from jitpredict.labels.szz_text import as_data, render
     from jitpredict.output.console import Console
     from jitpredict.output.safe import json_line
-    from jitpredict.output.szz import as_data, render
 
     findings = api.szz(location, revisions or None, references=references, progress=Console())
     if format == "json":

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from jitpredict.diff.kinds import VENDORED
 from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.source.kinds import VENDORED
 
 _ENDINGS = {
     "package.json": "npm",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from jitpredict.diff.edits import parse_edits
+from jitpredict.change.edits import parse_edits
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch
 from jitpredict.hazards.dependency.formats import FORMATS

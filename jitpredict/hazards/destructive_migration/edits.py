@@ -2,7 +2,7 @@
 
 import re
 
-from jitpredict.diff.change import FileChange
+from jitpredict.change.change import FileChange
 from jitpredict.hazards.destructive_migration import paths
 from jitpredict.hazards.destructive_migration.landed import Trunks
 from jitpredict.hazards.destructive_migration.script import Script, read_script

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from jitpredict.diff.change import FileChange
+from jitpredict.change.change import FileChange
 from jitpredict.hazards.destructive_migration import paths
 from jitpredict.hazards.destructive_migration.edits import edited_line
 from jitpredict.hazards.destructive_migration.landed import Trunks

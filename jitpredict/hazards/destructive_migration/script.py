@@ -5,8 +5,8 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from jitpredict.diff.docstrings import without_python_docs
-from jitpredict.diff.tokens import Token, lexer_of, tokenize
+from jitpredict.source.docstrings import without_python_docs
+from jitpredict.source.lexer import Token, lexer_of, tokenize
 
 # goose, sql-migrate, dbmate, Play, MyBatis, node-pg-migrate and tern keep both directions in one SQL file.
 _SECTION = (

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from jitpredict.diff.edits import Edit
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.retouch import is_retouched
+from jitpredict.source.kinds import PRODUCTION
 
 # Looked for in lower-case lines without spaces, so also inside words. They only choose which files are read.
 _OPENERS = (b"if", b"}elseif", b"elseif", b"elif", b"elsif")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from jitpredict.diff.languages import JAVASCRIPT, PREPROCESSED, PYTHON, extension
+from jitpredict.source.languages import JAVASCRIPT, PREPROCESSED, PYTHON, extension
 
 
 def _words(text: bytes) -> frozenset[bytes]:

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.edits import Edit
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.change.change import FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.guards import (
     BRANCH,
@@ -22,6 +21,7 @@ from jitpredict.hazards.guard_removed.guards import (
 )
 from jitpredict.hazards.guard_removed.revision import Revision
 from jitpredict.hazards.retouch import CHECKING
+from jitpredict.source.kinds import PRODUCTION
 
 _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 _TESTING = re.compile(

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from jitpredict.diff.tokens import Token
 from jitpredict.hazards.guard_removed import dialects as d
-from jitpredict.shorten import shortened
+from jitpredict.source.lexer import Token
+from jitpredict.wording import shortened
 
 CHECK, BRANCH, ASSERTION, FILTER, LOCK, WHERE = "check", "branch", "assertion", "filter", "lock", "condition"
 """A branch is an `if` that does not leave, or that has an `else`."""

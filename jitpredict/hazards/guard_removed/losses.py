@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.edits import Edit
-from jitpredict.features.logic import read_logic
+from jitpredict.change.change import FileChange
+from jitpredict.change.edits import Edit
+from jitpredict.change.logic import read_logic
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
 from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, FILTER, LOCK, WHERE, Guard, Term

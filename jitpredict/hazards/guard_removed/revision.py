@@ -5,14 +5,14 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.edits import Edit
-from jitpredict.diff.functions import Definition, functions
-from jitpredict.diff.tokens import lexer_of, tokenize
-from jitpredict.diff.version import ReadBlob, Version
+from jitpredict.change.change import FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.guard_removed.dialects import Dialect
 from jitpredict.hazards.guard_removed.guards import Source
 from jitpredict.hazards.retouch import is_retouched
+from jitpredict.source.functions import Definition, functions
+from jitpredict.source.lexer import lexer_of, tokenize
+from jitpredict.source.source import ReadBlob, Version
 
 _SWITCHED_OFF = rb"(?m)^[ \t]*#[ \t]*if 0\b.*(?:\n(?![ \t]*#[ \t]*(?:el|endif)).*)*"
 _WINDOW = 120

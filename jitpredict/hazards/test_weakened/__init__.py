@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.kinds import PRODUCTION, TEST, is_source
+from jitpredict.change.change import FileChange
 from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.source.kinds import PRODUCTION, TEST, is_source
 
 # In lower case. A weakened file has fewer of either of the first two groups, or more of the third.
 _HEADS = b"test|it(|it.|it '|it \"|it {|it do|specify|scenario|[fact|[theory".split(b"|")

@@ -5,7 +5,7 @@ The patterns see code without comments, in which each string is `""`.
 
 from typing import NamedTuple
 
-from jitpredict.diff.languages import extension
+from jitpredict.source.languages import extension
 
 _NEVER = rb"(?!)"
 

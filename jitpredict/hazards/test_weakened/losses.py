@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.kinds import TEST
-from jitpredict.diff.syntax import strip_comments
+from jitpredict.change.change import FileChange
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.test_weakened.frameworks import frameworks_of
 from jitpredict.hazards.test_weakened.subject import MAX_BYTES, Subject, words
 from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Case, Mark, Suite
+from jitpredict.source.comments import strip_comments
+from jitpredict.source.kinds import TEST
 
 _CARRIED = 0.6
 """A test lives on if this share of its words is among those that the change adds to tests."""

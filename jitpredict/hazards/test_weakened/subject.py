@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 from itertools import compress
 
-from jitpredict.diff.kinds import PRODUCTION, TEST, is_source
-from jitpredict.diff.syntax import strip_comments
 from jitpredict.hazards.hazard import Change
+from jitpredict.source.comments import strip_comments
+from jitpredict.source.kinds import PRODUCTION, TEST, is_source
 
 MAX_BYTES = 2_000_000
 """No more of a change's production code is read, nor of its tests."""

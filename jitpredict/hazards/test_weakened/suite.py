@@ -8,9 +8,9 @@ from itertools import compress, count
 from operator import sub
 from typing import NamedTuple
 
-from jitpredict.diff.syntax import strip_comments
-from jitpredict.diff.tokens import lexer_of
 from jitpredict.hazards.test_weakened.frameworks import frameworks_of
+from jitpredict.source.comments import strip_comments
+from jitpredict.source.lexer import lexer_of
 
 _LONGEST_LINE = 500
 MAX_TESTS = 3000

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from jitpredict.diff.edits import Edit
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Change
 from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.small_changes import Part, line_mark, merge_mark
 from jitpredict.history.store.records import Row
+from jitpredict.source.kinds import PRODUCTION
 
 _LONGEST_EDIT, _MOST_LINES, _MOST_COMMITS, _MOST_PLACES = 400, 20_000, 400, 60
 _SHORT_BYTES = 1000

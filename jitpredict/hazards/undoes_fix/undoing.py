@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from jitpredict.diff.edits import Edit
-from jitpredict.diff.kinds import PRODUCTION
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.retouch import CHECKING, is_retouched
 from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, is_quiet_fix
@@ -28,6 +27,7 @@ from jitpredict.hazards.undoes_fix.lines import (
     words_in,
     words_of,
 )
+from jitpredict.source.kinds import PRODUCTION
 
 _MOST = 0.8
 """A fix is undone as a whole if this much of it is."""

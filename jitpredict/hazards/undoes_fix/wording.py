@@ -3,9 +3,7 @@
 import re
 from itertools import takewhile
 
-from jitpredict.diff.change import FileChange
-from jitpredict.diff.functions import functions
-from jitpredict.diff.kinds import TEST, is_source
+from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import commit_patches
 from jitpredict.hazards.hazard import Change, Fact
 from jitpredict.hazards.undoes_fix.fixes import PastFix
@@ -21,6 +19,8 @@ from jitpredict.hazards.undoes_fix.lines import (
     words_of,
 )
 from jitpredict.hazards.undoes_fix.undoing import Undoing
+from jitpredict.source.functions import functions
+from jitpredict.source.kinds import TEST, is_source
 
 _DECLARED = r"(?i)\A.*\b(?:revert(?:s|ed|ing)?|undo(?:es)?|back(?:ed)? ?out|roll(?:ed)? ?back)\b"
 _REVERTS_COMMIT = r"(?i)\breverts? commit [0-9a-f]{7}"

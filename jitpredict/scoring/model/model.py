@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import exp
 from typing import Any, NamedTuple
 
-from jitpredict.features.lines import LINE_NAMES
-from jitpredict.features.names import CODE_LA, CODE_LD, NAMES
+from jitpredict.change.line_features import LINE_NAMES
+from jitpredict.history.feature_names import CODE_LA, CODE_LD, NAMES
 from jitpredict.scoring.model.checked_data import checked, field, items
 from jitpredict.scoring.model.parts import PART_TYPES
 

@@ -8,7 +8,7 @@ from planted import call, live_model, refusal, scored
 from repos import code
 
 from jitpredict.errors import JitError
-from jitpredict.features.names import NAMES
+from jitpredict.history.feature_names import NAMES
 from jitpredict.scoring.model.checked_data import decode, encode
 from jitpredict.scoring.model.file import MAX_MODEL_BYTES, _checksum, load_model, parse_model, save_model
 from jitpredict.scoring.scale import Scale

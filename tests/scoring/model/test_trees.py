@@ -7,7 +7,7 @@ import pytest
 from planted import live_model, samples_of
 from scipy.special import expit, logit
 
-from jitpredict.features.names import NAMES
+from jitpredict.history.feature_names import NAMES
 from jitpredict.learning import boosting
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.scoring.model.file import load_model

@@ -1,1 +1,0 @@
-"""What one change does, from its text alone: file kinds, comments, moves and reformatting."""

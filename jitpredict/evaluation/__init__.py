@@ -1,1 +1,0 @@
-"""How well a model would have done on commits that it never saw."""

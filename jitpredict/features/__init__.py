@@ -1,1 +1,0 @@
-"""The numbers that describe a change. Standard library only."""

@@ -1,0 +1,181 @@
+"""The gate's judgement in words, shared by its formats. The text is one line a piece, and not yet escaped."""
+
+from typing import NamedTuple
+
+from jitpredict.gate.hazards import unshared
+from jitpredict.gate.judgement import Judgement
+from jitpredict.hazards.hazard import Hazard
+from jitpredict.hazards.text import DEEDS, deeds, describe, distinct
+from jitpredict.messages.acceptance import TRAILER
+from jitpredict.output.safe import plain
+from jitpredict.scoring.text import hazard_lines, label, not_scored, score_line, sentence
+from jitpredict.scoring.verdict import Line, Verdict
+from jitpredict.wording import counted
+
+WHOLE = "The change as a whole:"
+RULES = {
+    "risky-change": "Taken as one diff, the change is likely to need a fix",
+    "risky-commit": "The commit is likely to need a fix",
+}
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    level: str
+    """"error" if it fails the gate, "note" if its risk is accepted or it is only a note, else "warning"."""
+    lines: list[Line]
+    """Lines that the change adds, as the head numbers them. None may be left of a commit."""
+    accepted: str | None
+    hazard: Hazard | None = None
+    """If the finding is this one hazard. Then `lines` holds its place."""
+    function: str = ""
+    """The one that holds the first of `lines`."""
+
+    @property
+    def at_head(self) -> Verdict:
+        """The verdict, pointing at the head's lines."""
+        return self.verdict._replace(lines=self.lines, function=self.function)
+
+    @property
+    def rule(self) -> str:
+        return self.hazard.kind if self.hazard else "risky-commit" if self.verdict.commit else "risky-change"
+
+    @property
+    def name(self) -> str:
+        return plain(label(self.verdict)) if self.verdict.commit else WHOLE
+
+    @property
+    def title(self) -> str:
+        return DEEDS[self.hazard.kind] if self.hazard else f"{self.verdict.score_band} risk"
+
+    @property
+    def message(self) -> list[str]:
+        accepted = [f"{TRAILER}: {self.accepted}"] if self.accepted else []
+        if self.hazard:
+            said = [describe(self.hazard), *([f"In {self.name[:-1]}"] if self.verdict.commit else [])]
+        else:
+            said = [f"{self.name} {score_line(self.verdict)}", *self.verdict.reasons]
+        return [plain(text) for text in (*said, *accepted)]
+
+
+def findings(judgement: Judgement) -> list[Finding]:
+    """The change, if it is more than one commit; then commits, blocking and riskiest first.
+
+    Each is flagged, or has a note.
+    """
+    outcome, change, found = judgement.outcome, judgement.change, []
+    blocking = {verdict.commit for verdict in judgement.unaccepted} if outcome == "failed" else set()
+
+    def add(verdict: Verdict, level: str, reason: str | None) -> None:
+        lines = judgement.places.get(verdict.commit, [])
+        function = judgement.functions.get(verdict.commit, "")
+        level = "note" if verdict.band == "low" else level
+        found.append(Finding(verdict, level, lines, reason, None, function))
+
+    commits = [verdict for verdict in judgement.commits if verdict.band != "low" or verdict.hazards]
+    if change and (change.band != "low" or change.hazards):
+        reason = next(reversed(judgement.accepted.values())) if outcome == "accepted" else None
+        if not any(verdict._replace(commit=None) == change for verdict in commits):
+            add(change, {"failed": "error", "accepted": "note", "passed": "warning"}[outcome], reason)
+    for verdict in sorted(commits, key=lambda v: (v.commit in blocking, *v.urgency), reverse=True):
+        reason = judgement.accepted.get(str(verdict.commit))
+        add(verdict, "note" if reason else "error" if verdict.commit in blocking else "warning", reason)
+    return found
+
+
+def alerts(judgement: Judgement) -> list[Finding]:
+    """For formats that mark places: each hazard once, then each score that flags."""
+    found, fail_on = findings(judgement), judgement.fail_on
+    whole = judgement.change.hazards if judgement.change else ()
+    hazards: list[Finding] = []
+    for finding in found:
+        verdict = finding.verdict
+        is_whole = verdict._replace(commit=None) == judgement.change
+        for hazard in verdict.hazards if is_whole else unshared(verdict.hazards, whole):
+            place = Line(hazard.path, hazard.line) if is_whole else judgement.hazard_places.get(hazard)
+            alone = verdict.without_score().with_hazards([hazard])
+            level = "note" if hazard.level == "note" else _level(finding, alone, fail_on)
+            hazards.append(finding._replace(level=level, lines=[place] if place else [], hazard=hazard))
+    return hazards + [
+        f._replace(level=_level(f, f.verdict.with_hazards(()), fail_on))
+        for f in found
+        if f.verdict.score_band != "low"
+    ]
+
+
+def _level(finding: Finding, part: Verdict, fail_on: str) -> str:
+    """Of a finding that fails the gate, only the parts that reach the level are errors."""
+    return "warning" if finding.level == "error" and not part.reaches(fail_on) else finding.level
+
+
+def listed(judgement: Judgement) -> list[tuple[Finding, list[str]]]:
+    """For formats that are read from the top, with the lines for its hazards.
+
+    A commit does not repeat what is said of the whole change.
+    """
+    found = findings(judgement)
+    whole = found[0] if found and found[0].verdict.commit is None else None
+    items = []
+    for finding in found:
+        verdict, hazards = finding.verdict, distinct(finding.verdict.hazards)
+        if whole and finding is not whole:
+            hazards = unshared(hazards, whole.verdict.hazards)
+            if (verdict.reasons, finding.lines) == (whole.verdict.reasons, whole.lines):
+                finding = finding._replace(verdict=verdict._replace(reasons=[]), lines=[])
+        if hazards or verdict.band != "low":
+            items.append((finding, hazard_lines(hazards)))
+    return items
+
+
+def conclusion(judgement: Judgement) -> str:
+    """The outcome in one line, which holds no text from git."""
+    change, span = judgement.change, judgement.span
+    ends = f"{span.base[:10]}..{span.head[:10]}"
+    if change is None:
+        return f"passed: {ends} holds no commits, so there is nothing to judge."
+    word = {"passed": "passed", "accepted": "passed, with its risk accepted", "failed": "FAILED"}
+    if change.has_grave_hazard:
+        found = f"has {change.band} risk: it {deeds(change.hazards)}"
+    elif change.changes_code or change.band != "low":
+        found = f"has {change.band} risk"
+    else:
+        found = "has no code that was scored" if not_scored(change) else "is clean, no code changed"
+    size = counted(sum(verdict.scored for verdict in judgement.commits), "commit")
+    return f"{word[judgement.outcome]}: the change ({size}, {ends}) {found}; fail-on is {judgement.fail_on}."
+
+
+def omissions(judgement: Judgement) -> list[str]:
+    """A line for the code that the change's score leaves out, if there is any."""
+    return [sentence(text)] if judgement.change and (text := not_scored(judgement.change)) else []
+
+
+def acceptances(judgement: Judgement) -> list[str]:
+    return [plain(f"Risk accepted in {commit[:10]}: {why}") for commit, why in judgement.accepted.items()]
+
+
+def advice(judgement: Judgement) -> tuple[str, str] | None:
+    """For a failed change: how to go ahead, and the command for it."""
+    if judgement.outcome != "failed":
+        return None
+    if judgement.is_release:
+        return (
+            "This is a release, so leave its commits as they are; `--fail-on never` lets it through."
+            " To see what to read and test first:",
+            f"jitpredict review {judgement.span.base[:10]}..{judgement.span.head[:10]}",
+        )
+    trailer = f'"{TRAILER}: <reason>"'
+    names = [str(verdict.commit)[:10] for verdict in judgement.unaccepted]
+    hazardous = judgement.change and judgement.change.without_score().reaches(judgement.fail_on)
+    remedy = "Put that right" if hazardous else "Split the change"
+    if not names:
+        why = "A trailer does not cover the code that was added after it. " * judgement.outgrown
+        return (
+            f"{why}{remedy}, or accept its risk with a trailer on a new commit:",
+            f'git commit --allow-empty -m "Accept the risk" -m {trailer}',
+        )
+    some = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
+    how = "" if names == [judgement.span.head[:10]] else " (stop at each in `git rebase -i`)"
+    return (
+        f"{remedy}, or accept its risk with a trailer on {some}{how}:",
+        f"git commit --amend --no-edit --trailer {trailer}",
+    )

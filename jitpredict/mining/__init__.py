@@ -1,1 +1,0 @@
-"""Joining the history with the features and labels that it stores for each commit."""

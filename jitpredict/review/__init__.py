@@ -1,0 +1,1 @@
+"""What to read first in a change, and what a release ships."""

@@ -1,0 +1,78 @@
+"""Cutting a change into functions, and the order in which to read them."""
+
+from collections.abc import Iterator, Sequence
+from math import exp
+from operator import mul
+
+from jitpredict.change.change import FileChange
+from jitpredict.change.edits import Edit
+from jitpredict.change.line_features import line_features
+from jitpredict.git.blobs import Blobs
+from jitpredict.review.source import Function, Source
+from jitpredict.source.kinds import PRODUCTION
+
+_COST = 0.75
+"""At 1, single lines crowd out the functions that are likeliest to hold a bug: benchmarks/review_order.py."""
+
+
+class Piece:
+    """What a change does to one function, or in one edit outside any. Lines count from 0."""
+
+    def __init__(self, file: FileChange, source: Source, function: Function | None) -> None:
+        self.file, self.source, self.function = file, source, function
+        self.added: dict[int, float] = {}
+        """Each new line of code, with its odds of being blamed. Only logic has any."""
+        self.deleted: list[tuple[Edit, int]] = []
+        """Each line of code that goes, by its offset in an edit."""
+
+    @property
+    def odds(self) -> float:
+        return sum(self.added.values())
+
+
+def cut(files: Sequence[FileChange], blobs: Blobs, line_weights: Sequence[float]) -> list[Piece]:
+    """The changed production code, in the order of the diff. A function that is deleted whole is left out."""
+    odds: dict[int, dict[int, float]] = {}
+    for index, line, values in line_features(files):
+        odds.setdefault(index, {})[line] = exp(min(sum(map(mul, line_weights, values)), 500))
+    return [
+        piece
+        for index, file in enumerate(files)
+        if file.kind == PRODUCTION and file.patch.blob and any(edit.changes_code() for edit in file.edits)
+        for piece in _pieces(file, blobs, odds.get(index, {}))
+    ]
+
+
+def _pieces(file: FileChange, blobs: Blobs, odds: dict[int, float]) -> Iterator[Piece]:
+    source = Source(file.patch.path, blobs.read_text(file.patch.blob))
+    pieces: dict[Function | Edit, Piece] = {}
+
+    def piece(function: Function | None, edit: Edit) -> Piece:
+        if (key := function or edit) not in pieces:
+            pieces[key] = Piece(file, source, function)
+        return pieces[key]
+
+    old: Source | None = None
+    for edit in file.edits:
+        for line in (edit.new + i for i in range(len(edit.new_keys)) if edit.adds(i)):
+            piece(source.function_at(line), edit).added[line] = odds.get(line, 0.0)
+        if not (deleted := list(filter(edit.deletes, range(len(edit.old_keys))))):
+            continue
+        around = source.function_at(edit.new - 1)
+        if around and around == source.function_at(edit.new + edit.new_count):  # No need to parse twice.
+            piece(around, edit).deleted += [(edit, i) for i in deleted]
+            continue
+        old = old or Source(file.patch.old_path, blobs.read_text(file.patch.old_blob))
+        before = {i: old.function_at(edit.old + i) for i in deleted}
+        now = {each: source.counterpart(each, old) for each in set(before.values()) if each}
+        for i, function in before.items():
+            if function is None or now[function]:
+                piece(function and now[function], edit).deleted.append((edit, i))
+    return iter(pieces.values())
+
+
+def reading_order(pieces: Sequence[Piece]) -> list[Piece]:
+    """By the odds of a blamed line, against the lines to read. What adds no logic is last, largest first."""
+    return sorted(
+        pieces, key=lambda p: (-p.odds / max(1, len(p.added)) ** _COST, -len(p.added) - len(p.deleted))
+    )

@@ -1,1 +1,0 @@
-"""The guide to a change: which of its functions to read, in what order, and how each was fixed before."""

@@ -1,0 +1,109 @@
+"""A verdict for a person at a terminal."""
+
+from collections.abc import Sequence
+
+from jitpredict.hazards.hazard import Hazard
+from jitpredict.hazards.text import deeds, describe, distinct
+from jitpredict.output.safe import plain
+from jitpredict.scoring.verdict import Verdict
+from jitpredict.wording import counted, shortened
+
+_FRACTIONS = ((1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
+_HAZARDS = 20
+_COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
+
+
+def percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
+
+
+def chance(probability: float) -> str:
+    """As in "1 in 3"."""
+    if probability < 0.36:
+        return f"1 in {round(1 / max(probability, 0.001))}"
+    part, whole = min(_FRACTIONS, key=lambda pair: abs(pair[0] / pair[1] - probability))
+    return f"{part} in {whole}"
+
+
+def first_place(verdict: Verdict) -> str:
+    """Of a verdict that has lines."""
+    path, line = verdict.lines[0]
+    return f"{path}:{line}" + (f" in {verdict.function}" if verdict.function else "")
+
+
+def not_scored(verdict: Verdict) -> str:
+    """The code that the author may take for scored: what was unreadable first, then the largest. Or empty."""
+    files = [file for file in verdict.unscored if file.is_unexpected]
+    if not files:
+        return ""
+    path, kind, lines = min(files, key=lambda file: (file.lines > 0, -file.lines))
+    size = f"{counted(lines, 'line')} in " if lines else ""
+    others = f" and {counted(len(files) - 1, 'other file')}" if files[1:] else ""
+    return plain(f"not scored: {size}{path} ({kind.replace('-', ' ')}){others}")
+
+
+def headline(verdict: Verdict) -> str:
+    """The verdict in one line, which holds no text from git."""
+    if verdict.has_grave_hazard:
+        return f"flagged as buggy: it {deeds(verdict.hazards)}"
+    return score_line(verdict) if verdict.scored else "clean"
+
+
+def score_line(verdict: Verdict) -> str:
+    """What the score alone says."""
+    if verdict.score_band != "low":
+        return f"flagged as buggy: {_ground(verdict)}"
+    return "clean" if verdict.changes_code or not_scored(verdict) else "clean, no code changed"
+
+
+def _ground(verdict: Verdict) -> str:
+    if verdict.unread:
+        return "some of its code could not be read"
+    elsewhere = "in public projects" if verdict.origin == "shipped" else "where the model was trained"
+    where = "here" if verdict.fitted_here else elsewhere
+    return f"about {chance(verdict.probability)} changes like it needed a fix {where}"
+
+
+def hazard_lines(hazards: Sequence[Hazard], most: int = _HAZARDS) -> list[str]:
+    lines = [describe(hazard) for hazard in hazards[:most]]
+    if left := len(hazards) - len(lines):
+        lines.append(f"{counted(left, 'more hazard')}, which `jitpredict score --format json` lists")
+    return lines
+
+
+def second_opinion(verdict: Verdict) -> list[str]:
+    """The score's line, where it flags a change whose headline is about hazards."""
+    both = verdict.has_grave_hazard and verdict.score_band != "low"
+    return [f"Also, {_ground(verdict)}"] if both else []
+
+
+def render(
+    verdict: Verdict, prefix: str = "jitpredict:", colour: bool = False, hazards: Sequence[str] | None = None
+) -> str:
+    """One line for a clean change; for a risky one, also why and where. `hazards`: lines for its own."""
+    head = headline(verdict)
+    first = f"{plain(prefix)} " + (f"\x1b[{_COLOURS[verdict.band]}m{head}\x1b[0m" if colour else head)
+    details = hazard_lines(distinct(verdict.hazards)) if hazards is None else list(hazards)
+    if verdict.score_band != "low":
+        details += [*second_opinion(verdict), *map(plain, verdict.reasons)]
+        if verdict.lines:
+            details.append(f"Read first: {plain(first_place(verdict))}")
+    # A path may begin with the `::` of a workflow command, which a CI runner obeys after spaces too.
+    details = [f"./{line}" if line.lstrip().startswith("::") else line for line in details]
+    if (left_out := not_scored(verdict)) and verdict.band == "low":
+        first += f"; {left_out}"
+    elif left_out:
+        details.append(sentence(left_out))
+    return "\n  ".join([first, *details])
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def label(verdict: Verdict, worktree: bool = False) -> str:
+    """What to call a change in a list."""
+    if verdict.commit is None:
+        return "worktree:" if worktree else "staged:"
+    subject = shortened(verdict.subject, 50)
+    return f'{verdict.commit[:10]} "{subject}":'

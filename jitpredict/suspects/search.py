@@ -1,0 +1,123 @@
+"""Ranking the commits of a range as causes of a failure."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jitpredict.errors import JitError
+from jitpredict.history.history import History
+from jitpredict.history.kamei import DAY
+from jitpredict.history.store.records import Node
+from jitpredict.labels.logit import Features
+from jitpredict.labels.past_commits import PastCommits
+from jitpredict.scoring.model.file import shipped_model
+from jitpredict.suspects.bisecting import next_commit, read_bisect
+from jitpredict.suspects.clues import Clues, read_clues
+from jitpredict.suspects.commits import Candidate, read_candidates
+from jitpredict.suspects.evidence import Evidence, own_evidence, symptom_evidence
+from jitpredict.suspects.odds import chances, mixed
+from jitpredict.suspects.places import place_evidence
+from jitpredict.suspects.ranges import choose_range
+from jitpredict.wording import counted
+
+_MOST_REASONS, _MOST_PLACES_TOLD = 4, 2
+_BESIDE_TRACE = 0.3
+"""How much it counts that the fault may lie in none of a trace's frames. The top frame counts 1."""
+
+
+class Suspect(NamedTuple):
+    commit: str
+    subject: str
+    probability: float
+    reasons: list[str]
+
+
+class Ranking(NamedTuple):
+    range: str
+    suspects: list[Suspect]
+    """Every commit that may be the cause, the likeliest first."""
+    older: float
+    """The probability that the cause is older than the range."""
+    matched: bool | None
+    """Whether the clues match any of these commits. None if there are no clues."""
+    next: str | None = None
+    """The commit to test in a bisect, if that was asked for."""
+
+
+def find_suspects(
+    history: History,
+    named: str | None,
+    symptom: str,
+    at: list[str],
+    trace: str | None,
+    advise: bool,
+) -> Ranking:
+    repository = history.project.repository
+    bisect = read_bisect(repository) if advise or named is None else None
+    if advise and not bisect:
+        raise JitError("there is no bisect to go on with; begin one with `git bisect start BAD GOOD`")
+    span = choose_range(repository, named, bisect)
+    clues = read_clues(history, span.end, symptom, at, trace)
+    history.update([span.end, *(bisect.commits() if bisect else ())])
+    end, nodes = history.node(span.end), list(map(history.node, span.commits))
+    candidates = read_candidates(history, shipped_model(), nodes)  # The weights were fitted to its risks.
+    found, reasons = _weigh(history, end, candidates, clues)
+    left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
+    kept = [index for index, node in enumerate(nodes) if node.number in left]
+    reaches_start = not history.project.repository.boundary and len(nodes) == _ancestors(end)
+    surely_inside = reaches_start or (bisect is not None and not bisect.unproven)
+    older = 1.0 if not left else 0.0 if surely_inside else max(0.0, 1 - sum(found))
+    total = older + sum(found[index] for index in kept)
+    suspects = [
+        Suspect(
+            nodes[index].hash,
+            candidates[index].row.subject,
+            found[index] / total,
+            [*reasons[index][:_MOST_REASONS], _age(end, nodes[index])],
+        )
+        for index in sorted(kept, key=lambda index: -found[index])
+    ]
+    has_clues = bool(clues.symptom.strip() or clues.places or trace)
+    matched = any(reasons[index] for index in kept) if has_clues else None
+    by_number = {node.number: chance for node, chance in zip(nodes, found, strict=True)}
+    step = next_commit(history, bisect, by_number) if bisect and advise else None
+    return Ranking(span.name, suspects, older and older / total, matched, step)
+
+
+def _weigh(
+    history: History, end: Node, candidates: Sequence[Candidate], clues: Clues
+) -> tuple[list[float], list[list[str]]]:
+    """Each candidate's probability and reasons."""
+    own, past = _table(own_evidence(candidates)), PastCommits(history)
+    words = _matches(candidates, clues.symptom)
+    places = [(place_evidence(history, past, end, candidates, place), w) for place, w in clues.places]
+    readings = [(chances(own, _table(words), _table(place)), weight) for place, weight in places]
+    if clues.names or not places:
+        words = _matches(candidates, f"{clues.symptom} {clues.names}") if clues.names else words
+        readings.append((chances(own, _table(words), None), _BESIDE_TRACE))
+    reasons = []
+    for index in range(len(candidates)):
+        strongest = sorted(range(len(places)), key=lambda at: -readings[at][0][index] * readings[at][1])
+        told = [reason for at in strongest for reason in places[at][0][index].reasons][:_MOST_PLACES_TOLD]
+        reasons.append(list(dict.fromkeys([*told, *(words[index].reasons if words else ())])))
+    return mixed(readings), reasons
+
+
+def _matches(candidates: Sequence[Candidate], symptom: str) -> list[Evidence]:
+    """Nothing if no commit has any of its words."""
+    found = symptom_evidence(candidates, symptom)
+    return found if any(each.reasons for each in found) else []
+
+
+def _table(evidence: Sequence[Evidence]) -> list[Features]:
+    return [each.features for each in evidence]
+
+
+def _ancestors(node: Node) -> int:
+    return sum(node.ancestry[1::2]) - sum(node.ancestry[::2])
+
+
+def _age(end: Node, node: Node) -> str:
+    if node.number == end.number:
+        return "it is the last commit of the range"
+    days = max(0, end.committed - node.committed) // DAY
+    return f"it was committed {counted(days, 'day') if days else 'less than a day'} before the range ends"

@@ -1,0 +1,1 @@
+from planted import planted, work  # noqa: F401
