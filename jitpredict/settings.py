@@ -1,6 +1,7 @@
 """The settings of a repository. The file may come from a pull request, so nothing in it is trusted."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -206,10 +207,14 @@ def _texts(value: object) -> tuple[str, ...]:
 
 
 def _regexes(value: object) -> tuple[str, ...]:
-    from jitpredict.safe_regex import check_patterns
-
     patterns = _texts(value)
-    check_patterns(patterns)
+    for pattern in patterns:
+        try:
+            with warnings.catch_warnings(action="error"):
+                re.compile(pattern)
+        except (re.error, Warning, RecursionError, OverflowError, ValueError) as error:
+            cause = ascii(str(error)[:100])[1:-1]
+            raise JitError(f"{pattern[:60]!r} is not a regular expression: {cause}; correct it") from None
     return patterns
 
 

@@ -1,6 +1,8 @@
-"""Ending on a signal as tidily as on Ctrl-C: with temporary files deleted and child processes stopped."""
+"""Ending work early and tidily: on a signal, or when it has used up its processor time."""
 
+import faulthandler
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -30,3 +32,33 @@ def unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])
+
+
+class OutOfProcessorTime(BaseException):
+    """Not an `Exception`, so that no library swallows it."""
+
+
+def _stop(number: int, frame: object) -> None:
+    raise OutOfProcessorTime
+
+
+@contextmanager
+def processor_limit(seconds: float) -> Iterator[None]:
+    """Interrupts the block, even within a regular expression. For the main thread only.
+
+    Windows has no such timer. There the process ends instead, so it must be a worker.
+    """
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(10 * seconds, exit=True)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+    else:
+        outer = signal.signal(signal.SIGPROF, _stop)
+        outer_timer = signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, *outer_timer)
+            signal.signal(signal.SIGPROF, signal.SIG_IGN if outer is None else outer)

@@ -86,7 +86,6 @@ def test_loosely_written_values():
         ('fix-patterns = ["\\bfix"]', "single quotes"),
         ('fix-patterns = ["\\d+"]', "single quotes"),
         ("fix-patterns = ['(']", "not a regular expression"),
-        ("not-fix-patterns = ['(a+)+$x']", "could hang"),
         ("block = ", "not valid TOML"),
         ("block = 'high'".encode("utf-16"), "UTF-8"),
         pytest.param("a = " + "[" * 50_000, "nested too deeply", id="deep list"),

@@ -1,17 +1,15 @@
 """The product metrics of one file. Runs in a worker, whose main thread can be interrupted."""
 
-import faulthandler
 import gc
-import signal
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stderr
+from collections.abc import Sequence
+from contextlib import closing, redirect_stderr
 from io import StringIO
 from typing import NamedTuple
 
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.view import View
 from jitpredict.source.banners import has_banner
+from jitpredict.termination import OutOfProcessorTime, processor_limit
 
 MOST_BYTES = 2 << 20
 LONGEST_LINE = 10_000
@@ -43,10 +41,6 @@ class Product(NamedTuple):
     generated: bool = False
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, which lizard might catch."""
-
-
 def measure_batch(view: View, sources: Sequence[Source]) -> list[Product | None]:
     """None for a file that is missing, oversized or binary."""
     with closing(Blobs(view)) as blobs:
@@ -73,9 +67,9 @@ def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS
 
     text = b"\n".join([*lines, b""]).decode("utf-8-sig", errors="replace")
     try:
-        with redirect_stderr(StringIO()) as complaints, _time_limit(seconds):
+        with redirect_stderr(StringIO()) as complaints, processor_limit(seconds):
             file = analyze_file.analyze_source_code(f"file.{extension}", text)
-    except _OutOfTime:
+    except OutOfProcessorTime:
         return counted._replace(problem=STOPPED)
     except Exception:  # Its parsers raise all sorts on code that they do not expect.
         return counted._replace(problem=FAILED)
@@ -90,23 +84,3 @@ def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS
         max((function.nloc for function in functions), default=0),
         max((function.parameter_count for function in functions), default=0),
     )
-
-
-def _stop(*_: object) -> None:
-    raise _OutOfTime
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPROF, _stop)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-    else:  # Without that timer a regular expression cannot be interrupted, so the worker ends instead.
-        faulthandler.dump_traceback_later(10 * seconds, exit=True)
-    try:
-        yield
-    finally:
-        if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_PROF, 0)
-        else:
-            faulthandler.cancel_dump_traceback_later()

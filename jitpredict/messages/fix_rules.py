@@ -6,7 +6,7 @@ The built-in rules are in `subjects`.
 from jitpredict.messages.citations import issue_keys, references
 from jitpredict.messages.merges import is_fix_branch, read_merge
 from jitpredict.messages.subjects import CHORE, may_be_chore, read_subject, says_fix
-from jitpredict.messages.words import MAX_MESSAGE, regex
+from jitpredict.messages.words import MAX_MESSAGE
 
 __all__ = ["FixRules", "issue_keys", "references"]
 
@@ -15,7 +15,7 @@ class FixRules:
     """`patterns` mark more messages as fixes; `not_patterns` overrule them and the built-in rules."""
 
     def __init__(self, patterns: tuple[str, ...] = (), not_patterns: tuple[str, ...] = ()) -> None:
-        self._own = [(pattern, False) for pattern in not_patterns] + [(pattern, True) for pattern in patterns]
+        self._own, self._not_patterns = (*not_patterns, *patterns), not_patterns
 
     def is_fix(self, message: str, changes_code: bool = True) -> bool:
         verdict = self._own_verdict(message)
@@ -40,7 +40,7 @@ class FixRules:
     def _own_verdict(self, message: str) -> bool | None:
         if not self._own:
             return None
-        from jitpredict.safe_regex import FLAGS, clip
+        from jitpredict.messages.own_patterns import first_match  # Most hooks need not import it.
 
-        text = clip(message)
-        return next((verdict for pattern, verdict in self._own if regex(pattern, FLAGS).search(text)), None)
+        found = first_match(self._own, message)
+        return None if found is None else found not in self._not_patterns
