@@ -38,13 +38,22 @@ if TYPE_CHECKING:
         train,
     )
 else:
+    import sys
 
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        import jitpredict.api
+    class _Package(type(sys)):
+        def __getattr__(self, name: str) -> object:
+            if name not in __all__:
+                raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+            import jitpredict.api
 
-        return getattr(jitpredict.api, name)
+            return getattr(jitpredict.api, name)
 
-    def __dir__() -> list[str]:
-        return [*globals(), *__all__]
+        def __setattr__(self, name: str, value: object) -> None:
+            """Importing the subpackage `review` or `suspects` must not hide the function of that name."""
+            if name not in __all__ or not isinstance(value, type(sys)):
+                super().__setattr__(name, value)
+
+        def __dir__(self) -> list[str]:
+            return [*globals(), *__all__]
+
+    sys.modules[__name__].__class__ = _Package

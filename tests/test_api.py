@@ -226,3 +226,10 @@ def test_an_unguarded_script_in_an_untrusted_repository(examples, tmp_path, as_f
     done = subprocess.run([sys.executable, *how], cwd=repo.path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("300 local\n", "")
     assert not (tmp_path / "ran").exists()
+
+
+def test_no_subpackage_hides_a_function():
+    from jitpredict.review import run  # noqa: F401
+    from jitpredict.suspects import search  # noqa: F401
+
+    assert all(callable(getattr(jitpredict, name)) for name in jitpredict.__all__)
