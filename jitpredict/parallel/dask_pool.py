@@ -1,9 +1,9 @@
 """A Dask cluster as the `Pool` behind joblib. Each task carries its data, so any worker can run it again."""
 
-import asyncio
 import logging
 import pickle
 import threading
+import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -12,12 +12,11 @@ from typing import Any
 from uuid import uuid4
 
 import sklearn
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, wait
 from distributed.client import ClosedClientError
 
 from jitpredict import __version__
 from jitpredict.errors import JitError
-from jitpredict.parallel.event_loop import EventLoop
 from jitpredict.parallel.joblib_backend import Pool
 from jitpredict.parallel.workers import WorkerLost
 
@@ -28,7 +27,7 @@ _INSTALL = f"install {_RELEASES} on the scheduler and on every worker"
 
 
 class DaskPool(Pool):
-    """Dask's client runs asynchronously: its blocking calls hang if another thread closes it meanwhile."""
+    """Every call to Dask has a time limit, as it would wait for ever for a worker or a silent scheduler."""
 
     def __init__(self, address: str) -> None:
         super().__init__()
@@ -36,30 +35,22 @@ class DaskPool(Pool):
         for log in map(logging.getLogger, ("distributed", "distributed.client")):
             log.handlers, log.propagate = [logging.NullHandler()], False
         warnings.filterwarnings("ignore", module="distributed")
-        self._address, self._last_try, self._loop = address, threading.Lock(), EventLoop()
+        self._address, self._last_try, self._closing = address, threading.Lock(), False
         try:
-            self._loop.call(self._connect)
+            if not address.strip():  # Dask would start a cluster of its own.
+                raise ValueError("the address is empty")
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._threads = self._count_threads()
         except Exception as error:  # What a wrong address raises depends on the transport.
-            self._loop.close()
             raise JitError(
                 f"cannot reach a Dask scheduler at {address} ({error});"
                 " check that it runs, and give its address as tcp://HOST:PORT"
             ) from None
 
-    async def _connect(self) -> None:
-        if not self._address.strip():  # Dask would start a cluster of its own.
-            raise ValueError("the address is empty")
-        self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False, asynchronous=True)
-        try:
-            await self._client
-            await self._count_threads()
-        except Exception:
-            await self._disconnect()
-            raise
-
-    async def _count_threads(self) -> None:
-        threads = await asyncio.wait_for(self._client.nthreads(), WORKER_SECONDS)
-        self._threads: int = sum(threads.values())
+    def _count_threads(self) -> int:
+        return sum(
+            self._client.sync(self._client.scheduler.ncores, callback_timeout=CONNECT_SECONDS).values()
+        )
 
     def effective_n_jobs(self, n_jobs: int | None) -> int:
         """Never 1: even a cluster of one thread may be where the repositories are."""
@@ -73,15 +64,16 @@ class DaskPool(Pool):
             return self._run(task)
 
     def _run(self, task: Callable[[], Any]) -> Any:
-        result, error = self._loop.call(self._outcome, pickle.dumps(task))
+        result, error = self._outcome(pickle.dumps(task))
         if error:
             raise error
         return result
 
-    async def _outcome(self, task: bytes) -> Any:
+    def _outcome(self, task: bytes) -> Any:
         try:
-            key = f"jitpredict-{uuid4().hex}"
-            return await self._result(self._client.submit(_run_pickled, _RELEASES, task, key=key))
+            future = self._client.submit(_run_pickled, _RELEASES, task, key=f"jitpredict-{uuid4().hex}")
+            self._wait_for(future)
+            return future.result(WORKER_SECONDS)
         except KilledWorker:
             raise WorkerLost("its worker died at every try; check the workers' memory and logs") from None
         except (CancelledError, ClosedClientError, OSError):
@@ -92,32 +84,32 @@ class DaskPool(Pool):
             cause = " ".join(str(failure).split())[:200]
             raise JitError(f"the Dask cluster cannot run a task ({cause}); {_INSTALL}") from None
 
-    async def _result(self, future: Any) -> Any:
-        """The scheduler itself would wait for a worker for ever."""
-        result, deserted = asyncio.ensure_future(future.result()), 0
-        while True:
-            await asyncio.wait([result], timeout=_POLL_SECONDS)
-            if result.done():
-                return result.result()
-            if self._client.status != "running":
-                raise CancelledError
-            await self._count_threads()
-            deserted = 0 if self._threads else deserted + _POLL_SECONDS
-            if deserted >= WORKER_SECONDS:
+    def _wait_for(self, future: Any) -> None:
+        last_worker = time.monotonic()
+        while not self._closing and self._client.status == "running":
+            with suppress(TimeoutError):
+                wait(future, _POLL_SECONDS)
+                return
+            try:
+                threads = self._count_threads()
+            except TimeoutError:  # A busy scheduler may answer the next time.
+                threads = None
+            if threads:
+                last_worker = time.monotonic()
+            elif time.monotonic() - last_worker >= WORKER_SECONDS:
+                if threads is None:
+                    break
                 raise JitError(
                     f"the Dask scheduler has had no worker for {WORKER_SECONDS} s;"
                     f" start some with `dask worker {self._address}`"
                 )
-
-    async def _disconnect(self) -> None:
-        with suppress(OSError):  # The scheduler may be gone.
-            await self._client.close(timeout=CONNECT_SECONDS)
+        raise CancelledError
 
     def close(self) -> None:
-        try:
-            self._loop.call(self._disconnect)
-        finally:
-            self._loop.close()
+        self._closing = True
+        self.waiters.shutdown()  # A call to Dask hangs if the client closes meanwhile.
+        with suppress(OSError):  # The scheduler may be gone.
+            self._client.close(timeout=CONNECT_SECONDS)
 
 
 def _run_pickled(releases: str, task: bytes) -> tuple[Any, Exception | None]:
