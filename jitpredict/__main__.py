@@ -90,7 +90,8 @@ def _run_with_typer(args: list[str], name: str | None) -> int:
         deliberate = done.__context__ is None or isinstance(done.__context__, typer.Exit)
         if done.code == FLAGGED and deliberate:
             return FLAGGED
-        return INTERRUPTED if done.code == INTERRUPTED else FAILED if done.code else 0
+        if done.code:
+            return INTERRUPTED if done.code == INTERRUPTED else FAILED
     return 0
 
 

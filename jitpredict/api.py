@@ -1,6 +1,6 @@
 """The commands as functions. They print nothing, and save no model unless asked.
 
-Each imports what it needs when called, so that scoring a commit loads neither pandas nor scikit-learn.
+Those that need pandas or scikit-learn import it when called, so that scoring a commit loads neither.
 """
 
 import os
@@ -9,24 +9,25 @@ from datetime import date
 from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
+from jitpredict.files.past_fixes import FixedFile, find_past_fixes
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
+from jitpredict.labels.likeliest_cause import Finding
 from jitpredict.labels.mining import mine_dataset
 from jitpredict.labels.pydriller_commits import DrilledCommit, chosen_examples, locate
+from jitpredict.labels.szz import find_causes
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project, open_project
+from jitpredict.review.run import Review, run_review
 from jitpredict.scoring.model import file as model_file
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.request import score_named
 from jitpredict.scoring.verdict import Verdict
+from jitpredict.suspects.search import Ranking, find_suspects
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from jitpredict.files.past_fixes import FixedFile
-    from jitpredict.labels.likeliest_cause import Finding
-    from jitpredict.review.run import Review
-    from jitpredict.suspects.search import Ranking
     from jitpredict.training.repository import Trained
 
 Path = str | os.PathLike[str]
@@ -88,9 +89,8 @@ def review(
     worktree: bool = False,
     model: Model | Path | None = None,
     progress: Progress = SILENT,
-) -> "Review":
+) -> Review:
     """What to read first in an `A..B` range, a commit, the staged change or all uncommitted work."""
-    from jitpredict.review.run import run_review
 
     project = open_project(repo)
     return run_review(project, _model(project, model), revisions, staged, worktree, progress)
@@ -98,9 +98,8 @@ def review(
 
 def past_fixes(
     repo: Path, paths: Path | Iterable[Path], *, rev: str | None = None, progress: Progress = SILENT
-) -> "list[FixedFile]":
+) -> list[FixedFile]:
     """The past fixes of each of these files, by function."""
-    from jitpredict.files.past_fixes import find_past_fixes
 
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     return find_past_fixes(open_project(repo), [os.fspath(path) for path in named], rev, progress)
@@ -112,9 +111,8 @@ def szz(
     *,
     references: bool = True,
     progress: Progress = SILENT,
-) -> "list[Finding]":
+) -> list[Finding]:
     """What each fix blames. A named commit counts as a fix; by default, every fix up to HEAD."""
-    from jitpredict.labels.szz import find_causes
 
     project, named = open_project(repo), [] if revisions is None else _listed(revisions)
     if revisions is not None and not named:
@@ -131,9 +129,8 @@ def suspects(
     trace: str | None = None,
     next: bool = False,
     progress: Progress = SILENT,
-) -> "Ranking":
+) -> Ranking:
     """The commits of a range, the likeliest cause of a failure first. `trace` is a stack trace's text."""
-    from jitpredict.suspects.search import find_suspects
 
     places = _listed(at)
     return with_history(

@@ -1,4 +1,4 @@
-"""Reading a file that may be absent, and writing one so that no reader sees half of it."""
+"""Finding the files that ship beside the code, and writing a file so that no reader sees half of it."""
 
 import os
 import stat
@@ -76,3 +76,10 @@ def write_atomically(path: str, content: bytes, durable: bool = False, make_fold
         if durable:
             file.flush()
             os.fsync(file.fileno())
+
+
+def bundled(*parts: str) -> str:
+    """The path of a file under `hooks/` or `models/`, in a wheel or in a checkout."""
+    package = os.path.dirname(__file__)
+    in_wheel = os.path.join(package, "_bundled")
+    return os.path.join(in_wheel if os.path.isdir(in_wheel) else os.path.dirname(package), *parts)

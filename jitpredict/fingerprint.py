@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
-from jitpredict.bundled import bundled
 from jitpredict.errors import JitError
-from jitpredict.filesystem import read_bytes, write_atomically
+from jitpredict.filesystem import bundled, read_bytes, write_atomically
 
 _PACKAGE = os.path.dirname(__file__)
 _MODELS = bundled("models")

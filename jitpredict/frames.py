@@ -28,9 +28,8 @@ def commit_frame(examples: Sequence[Example]) -> pd.DataFrame:
     frame = pd.read_csv(text, dtype=types | dict.fromkeys(_COUNTS, "int64"))
     frame["author"] = pd.Series([plain(example.node.author) for example in examples], dtype="str")
     for name in _DATES:
-        frame[name] = pd.Series(frame[name].str[:19].fillna("NaT").to_numpy("datetime64[us]")).dt.tz_localize(
-            "UTC"
-        )
+        moments = frame[name].str[:19].fillna("NaT").to_numpy("datetime64[us]")
+        frame[name] = pd.Series(moments).dt.tz_localize("UTC")
     return frame
 
 

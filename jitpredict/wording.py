@@ -1,4 +1,6 @@
-"""Fitting counts, subjects and lines of source into a sentence."""
+"""Fitting counts, dates, subjects and lines of source into a sentence. Dates are in UTC."""
+
+import time
 
 
 def shortened(text: str, most: int) -> str:
@@ -7,4 +9,13 @@ def shortened(text: str, most: int) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}" + ("" if number == 1 else "es" if noun.endswith(("h", "x")) else "s")
+    plural = noun + ("es" if noun.endswith(("h", "x")) else "s")
+    return f"{number:,.0f} {noun if number == 1 else plural}"
+
+
+def iso_date(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds))
+
+
+def day(seconds: float) -> str:
+    return iso_date(seconds).partition("T")[0]

@@ -36,6 +36,8 @@ def parse(command: Command, args: list[str]) -> dict[str, Any] | None:
 def _value(parameter: Parameter, text: str) -> str | int | None:
     kind, least, most = parameter.kind, parameter.option.min, parameter.option.max
     if kind is int and text.isdecimal() and len(text) < 20:
-        return int(text) if (least or 0) <= int(text) and (most is None or int(text) <= most) else None
+        number = int(text)
+        too_large = most is not None and number > most
+        return None if number < (least or 0) or too_large else number
     allowed = text in get_args(kind) if get_origin(kind) is Literal else kind is str
     return text if text and allowed else None

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from jitpredict.files.past_fixes import FixedFile
-from jitpredict.output.dates import day
 from jitpredict.output.safe import json_line, plain
 from jitpredict.review.text import cite, fix_data
-from jitpredict.wording import counted
+from jitpredict.wording import counted, day
 
 _FIXES = 5
 

@@ -1,8 +1,8 @@
 """A survey of files, as text and as JSON."""
 
 from jitpredict.files.results import FaultProneFile, FileHoldout, Period, Survey, as_data, numeral
-from jitpredict.output.dates import day
 from jitpredict.output.safe import json_line, plain
+from jitpredict.wording import day
 
 _REASONS = 3
 

@@ -7,8 +7,7 @@ import sys
 from collections.abc import Iterable
 
 import jitpredict
-from jitpredict.bundled import bundled
-from jitpredict.filesystem import read_bytes
+from jitpredict.filesystem import bundled, read_bytes
 
 PACKAGES = os.path.dirname(os.path.dirname(os.path.abspath(jitpredict.__file__)))
 _START = b"\n# Written by `jitpredict install`"

@@ -7,8 +7,8 @@ from typing import TextIO
 
 from jitpredict.history.feature_names import NAMES
 from jitpredict.labels.dataset import Example
-from jitpredict.output.dates import iso_date
 from jitpredict.output.safe import cell
+from jitpredict.wording import iso_date
 
 COLUMNS = ("commit", "date", "author", *NAMES, "buggy", "found_at")
 _NUMBERS = ",".join(["%.10g"] * len(NAMES))

@@ -14,8 +14,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from jitpredict.learning.classes import clean_first, likeliest
-from jitpredict.learning.weights import row_weights
+from jitpredict.learning.targets import clean_first, likeliest, row_weights
 
 _TREE_PARAMETERS = (
     "criterion",

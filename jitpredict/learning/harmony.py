@@ -18,9 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from jitpredict.learning.bagging import BaggedTrees
-from jitpredict.learning.checkpoint import Checkpoint
-from jitpredict.learning.classes import clean_first, risks
-from jitpredict.learning.memory import Memory
+from jitpredict.learning.memory import Checkpoint, Memory
 from jitpredict.learning.race import (
     Fold,
     Race,
@@ -31,7 +29,7 @@ from jitpredict.learning.race import (
     tuned_balance_scorer,
 )
 from jitpredict.learning.space import Harmony, Space, default_space
-from jitpredict.learning.weights import row_weights
+from jitpredict.learning.targets import clean_first, risks, row_weights
 
 # The paper's Table 6. It gives no figure for the number of improvisations.
 PAPER_SETTINGS = {"hms": 10_000, "hmcr": 0.75, "par": 0.5, "fw": 0.25, "fw_steps": 10}

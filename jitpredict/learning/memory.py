@@ -1,15 +1,21 @@
-"""The harmony memory, and how new harmonies are improvised from it."""
+"""What a search remembers: the best harmonies to improvise from, and finished batches to resume from."""
 
+import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
+from jitpredict.errors import JitError
 from jitpredict.learning.race import ScoredHarmony
 from jitpredict.learning.space import Dimension, Harmony, Space
 
 _ATTEMPTS = 200
 _LEADERS = 3
+
+_HEADER = b'"jitpredict harmony search 1"\n'
 
 
 @dataclass
@@ -71,3 +77,36 @@ class Memory:
         new = key not in self._seen
         self._seen.add(key)
         return new
+
+
+class Checkpoint:
+    """JSON, one line a batch, only ever appended to. Searches with different keys can share the file."""
+
+    def __init__(self, path: str | os.PathLike[str], key: str) -> None:
+        self._path, self._key = Path(path), key
+        self._batches: dict[str, list[ScoredHarmony]] = {}
+        with self._path.open("a+b") as file:
+            file.seek(0)
+            header = file.read(len(_HEADER))
+            if not header:
+                file.write(_HEADER)
+            elif header != _HEADER:
+                raise JitError(f"{path} is not the checkpoint of a harmony search; name a new file")
+            for line in file:
+                self._load(line)
+
+    def _load(self, line: bytes) -> None:
+        try:
+            key, trials = json.loads(line)
+            if key == self._key and all(trial.keys() == ScoredHarmony.__required_keys__ for trial in trials):
+                self._batches[json.dumps([trial["harmony"] for trial in trials])] = trials
+        except (ValueError, TypeError, AttributeError):
+            pass  # An interruption tore this line: its batch is evaluated again.
+
+    def recall(self, harmonies: list[Harmony]) -> list[ScoredHarmony] | None:
+        return self._batches.get(json.dumps(harmonies))
+
+    def keep(self, trials: list[ScoredHarmony]) -> None:
+        with self._path.open("a", encoding="utf-8") as file:
+            # The line break comes first, so that a torn line never swallows the next.
+            file.write("\n" + json.dumps([self._key, trials]))

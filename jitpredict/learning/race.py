@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, clone
 
 from jitpredict.learning import measures
-from jitpredict.learning.classes import faulty_class, risks
 from jitpredict.learning.space import Harmony, Space
+from jitpredict.learning.targets import faulty_class, risks
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 Scorer = Callable[[Any, NDArray[Any], NDArray[Any]], Any]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import repeat
 
-from jitpredict.bundled import bundled
+from jitpredict.filesystem import bundled
 from jitpredict.messages.words import regex, words_of
 
 WEIGHTS_FILE = bundled("models", "fix_weights.tsv")

@@ -1,6 +1,7 @@
 """Text from git, made harmless for where it is written."""
 
 import json
+import re
 
 # Control characters, line separators, direction overrides, and the surrogates of undecodable bytes.
 _UNSAFE = [*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
@@ -17,8 +18,6 @@ def without_credentials(text: str) -> str:
     """Hides the user, password and query of each URL: any of them may be a token."""
     if "://" not in text:
         return text
-    import re
-
     text = re.sub(r"://\S*@", "://***@", text)
     return re.sub(r"(://[^\s?]*\?)\S*[^\s:;')]", r"\1***", text)
 

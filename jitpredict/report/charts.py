@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from jitpredict.history.kamei import DAY
-from jitpredict.output.dates import day
 from jitpredict.report.record import Group, TrackRecord
+from jitpredict.wording import day
 
 _MOST_STEPS = 5
 _LONG = 120 * DAY

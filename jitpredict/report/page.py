@@ -10,11 +10,11 @@ from markupsafe import Markup
 from jitpredict import __version__
 from jitpredict.files.results import numeral
 from jitpredict.files.survey_text import track_record
-from jitpredict.output.dates import day
 from jitpredict.output.safe import plain
 from jitpredict.report import catches, charts
 from jitpredict.report.gather import Report
 from jitpredict.scoring.text import first_place, percent
+from jitpredict.wording import day
 
 
 def _visible(value: object) -> object:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from jitpredict.hazards.text import distinct
-from jitpredict.output.dates import day
 from jitpredict.output.markdown import code, escaped
 from jitpredict.output.safe import plain
 from jitpredict.review.guide import Stop
@@ -13,7 +12,7 @@ from jitpredict.review.release_text import release_data, release_markdown, relea
 from jitpredict.review.run import Review
 from jitpredict.scoring.json_form import as_data, hazard_data
 from jitpredict.scoring.text import hazard_lines, headline, label, not_scored, score_line, sentence
-from jitpredict.wording import counted, shortened
+from jitpredict.wording import counted, day, shortened
 
 _HAZARDS, _FIXES, _COMMITS = 40, 3, 3
 _UNCOMMITTED = {"staged": "the staged change", "worktree": "the uncommitted change"}

@@ -81,5 +81,7 @@ def _header_position(rows: list[list[str]]) -> int:
     if not candidates:
         raise JitError("the first row holds values, not column names; add a header that names the columns")
     # A header may leave one cell empty, above the row numbers, where a data row of words has none.
-    least = max(len(filled[position]) for position in candidates)
-    return next(at for at in candidates if len(filled[at]) + (not rows[at][0].strip()) >= least)
+    fullest = max(len(filled[position]) for position in candidates)
+    return next(
+        at for at in candidates if len(filled[at]) >= (fullest if rows[at][0].strip() else fullest - 1)
+    )

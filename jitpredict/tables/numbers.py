@@ -11,8 +11,12 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from jitpredict.errors import JitError
-from jitpredict.tables.flags import FLAGS
 from jitpredict.tables.names import shown_cell
+
+# The words that data sets use for yes and no, or for a faulty and a clean row.
+_YES = "true t yes y wahr vrai verdadero buggy bug defective defect faulty fp"
+_NO = "false f no n falsch faux falso clean nonbuggy non-buggy nondefective non-defective non-faulty nfp"
+FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 
 _PLAIN = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.I | re.ASCII)
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")

@@ -1,7 +1,8 @@
-"""From a file to a `Table`."""
+"""From a file to a `Table`: a data set that is ready to learn from."""
 
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
@@ -11,17 +12,52 @@ import pandas as pd
 from jitpredict.errors import JitError
 from jitpredict.history.feature_names import KAMEI, NAMES
 from jitpredict.tables import names
+from jitpredict.tables.columns import choose_features, effort, fill_gaps, find_label, read_defects
 from jitpredict.tables.dates import read_dates
-from jitpredict.tables.features import choose_features, effort, fill_gaps
 from jitpredict.tables.formats import read_cells
-from jitpredict.tables.label import find_label, read_defects
+from jitpredict.tables.names import listed, shown
 from jitpredict.tables.numbers import Numbers
-from jitpredict.tables.table import Table
 
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
 _MINED = {"commit", "date", "author", *KAMEI, "code_la", "buggy", "found_at"}
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One row per commit or file. Every array is in the order of the rows of `features`."""
+
+    features: pd.DataFrame
+    """Finite floats. The 14 commit metrics carry their usual names, whatever the file calls them."""
+    defects: np.ndarray
+    label_column: str
+    dates: np.ndarray | None = None
+    """Seconds since 1970."""
+    effort: np.ndarray | None = None
+    """Lines to review: changed lines of a commit, or the length of a file."""
+    names: np.ndarray | None = None
+    native: bool = False
+    """Written by `jitpredict mine`, so its metrics are on the scale of a live commit's."""
+    notes: tuple[str, ...] = ()
+    found: np.ndarray | None = None
+    """In a native table, when each label became known; NaN for a clean row."""
+
+    @property
+    def labels(self) -> np.ndarray:
+        return (self.defects > 0).astype(np.int64)
+
+    def describe(self) -> str:
+        """What was used, and what was left out and why."""
+        labels = self.labels
+        return "\n".join(
+            [
+                f"{len(labels):,} rows, {labels.sum():,} defective ({labels.mean():.1%}); "
+                f"label: {shown(self.label_column)}",
+                f"Features ({self.features.shape[1]}): {listed(self.features.columns)}",
+                *self.notes,
+            ]
+        )
 
 
 def read_table(path: Source, label: str | None = None) -> Table:
@@ -123,8 +159,6 @@ def _row_names(cells: pd.DataFrame, left_out: dict[str, str]) -> np.ndarray | No
     unused.sort(key=lambda name: name.startswith("unnamed "))
     candidates = names.matching(unused, names.ROW_NAMES) + unused
     best = next((name for name in candidates if cells[name].nunique() * 2 > len(cells)), None)
-    return (
-        None
-        if best is None
-        else cells[best].astype("string").fillna("").map(names.printable).to_numpy(object)
-    )
+    if best is None:
+        return None
+    return cells[best].astype("string").fillna("").map(names.printable).to_numpy(object)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hooked import add_remote, attempt, harmless, pull_many, risky, shown
 
-from jitpredict.bundled import bundled
+from jitpredict.filesystem import bundled
 from jitpredict.hook import background
 from jitpredict.hook.limits import OutOfTime, time_limit
 from jitpredict.hook.push import MAX_COMMITS

@@ -6,8 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.utils.estimator_checks import check_estimator
 
-from jitpredict.learning.thresholds import ThresholdNaiveBayes, ThresholdVoting
-from jitpredict.learning.varl import varl
+from jitpredict.learning.thresholds import ThresholdNaiveBayes, ThresholdVoting, varl
 
 pytestmark = pytest.mark.filterwarnings("error")
 both = pytest.mark.parametrize("kind", [ThresholdNaiveBayes, ThresholdVoting])

@@ -1,8 +1,8 @@
 """The commands. Each module here is one, and holds a function of its own name.
 
 The function takes the repository that -C names, then its options as `cli.options` declares them. Its
-docstring is its help, and it may return an exit code. It imports what it needs when it runs, since the list
-of commands imports every module.
+docstring is its help, and it may return an exit code. It imports the package that does its work only when it
+runs, since the list of commands imports every module.
 """
 
 import os

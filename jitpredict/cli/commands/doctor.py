@@ -1,4 +1,5 @@
 from jitpredict.errors import JitError
+from jitpredict.output.safe import plain
 
 
 def doctor(location: str) -> None:
@@ -8,7 +9,6 @@ def doctor(location: str) -> None:
     """
     from jitpredict.git.repository import Repository
     from jitpredict.hook.doctor import diagnose
-    from jitpredict.output.safe import plain
 
     diagnoses = diagnose(Repository(location))
     for diagnosis in diagnoses:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 from jitpredict.cli import options
 from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
+from jitpredict.output.console import Console
 
 _SWEEP = (20, 40, 60, 80, 100)
 
@@ -74,7 +75,6 @@ def evaluate(
     Example: jitpredict evaluate --data bugzilla.csv --protocol paper --classifier dt --classifier haspo
     """
     from jitpredict.learning.classifiers import Recipe
-    from jitpredict.output.console import Console
     from jitpredict.training import backtest_text as backtest
     from jitpredict.training import crossval_text as evaluation
     from jitpredict.training.backtest import Backtest

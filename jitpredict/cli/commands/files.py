@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
 from jitpredict.errors import JitError
+from jitpredict.output.console import Console
 
 if TYPE_CHECKING:
     from jitpredict.git.repository import Repository
@@ -43,7 +44,6 @@ def files(
 
     Example: jitpredict files --snapshot v2.0 --top 10
     """
-    from jitpredict.output.console import Console
     from jitpredict.project import open_project
 
     console, listed = Console(), _LISTED if top is None else top or None

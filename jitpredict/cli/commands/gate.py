@@ -7,6 +7,7 @@ from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
 from jitpredict.errors import JitError
 from jitpredict.gate.formats import FORMATS
+from jitpredict.output.console import Console
 
 
 def gate(
@@ -36,7 +37,6 @@ def gate(
     """
     from jitpredict.gate.run import run_gate
     from jitpredict.gate.services import on_github
-    from jitpredict.output.console import Console
 
     format = format or ("github" if on_github(os.environ) else "text")
     if format not in FORMATS:

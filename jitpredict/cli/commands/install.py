@@ -3,6 +3,8 @@ from typing import Annotated, Literal
 from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
 from jitpredict.hook import STAGES
+from jitpredict.output.console import notice
+from jitpredict.output.safe import plain
 
 Stage = Literal[STAGES]  # type: ignore[valid-type]
 
@@ -22,8 +24,6 @@ def install(
     from jitpredict.hook.installer import install_stage
     from jitpredict.hook.managers import JJ_WARNING, uses_jj
     from jitpredict.hook.transaction import all_or_nothing
-    from jitpredict.output.console import notice
-    from jitpredict.output.safe import plain
 
     folder = HookFolder(Repository(location))
     stages = list(dict.fromkeys(map(str, hook or ("pre-commit", "post-commit"))))

@@ -3,6 +3,9 @@ from typing import Annotated
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option
+from jitpredict.filesystem import replacing
+from jitpredict.output.console import Console, notice
+from jitpredict.wording import counted
 
 
 def mine(
@@ -18,12 +21,9 @@ def mine(
 
     Example: jitpredict mine --since 2020-01-01 --out commits.csv
     """
-    from jitpredict.filesystem import replacing
     from jitpredict.history.selection import Selection
     from jitpredict.labels.mining import mine_dataset
     from jitpredict.labels.rows import write_csv
-    from jitpredict.output.console import Console, notice
-    from jitpredict.wording import counted
 
     examples = mine_dataset(location, Selection.parse(rev, after, since, until), jobs, Console()).examples
     if out == "-":

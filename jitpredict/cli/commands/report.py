@@ -4,6 +4,8 @@ from typing import Annotated
 from jitpredict.cli import options
 from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
+from jitpredict.filesystem import replacing
+from jitpredict.output.console import Console, notice
 
 
 def report(
@@ -20,8 +22,6 @@ def report(
 
     Example: jitpredict report --out risk.html
     """
-    from jitpredict.filesystem import replacing
-    from jitpredict.output.console import Console, notice
     from jitpredict.report.gather import gather
     from jitpredict.report.page import render
     from jitpredict.training.local import Options

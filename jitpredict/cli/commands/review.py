@@ -3,6 +3,8 @@ from typing import Annotated, Literal
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
+from jitpredict.output.console import Console
+from jitpredict.output.safe import json_line
 
 
 def review(
@@ -22,8 +24,6 @@ def review(
 
     Example: jitpredict review main..HEAD
     """
-    from jitpredict.output.console import Console
-    from jitpredict.output.safe import json_line
     from jitpredict.project import open_project
     from jitpredict.review.run import run_review
     from jitpredict.review.text import review_data, review_markdown, review_text

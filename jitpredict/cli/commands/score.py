@@ -3,6 +3,8 @@ from typing import Annotated
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
+from jitpredict.output.console import Console, wants_colour
+from jitpredict.output.safe import json_line
 
 
 def score(
@@ -20,8 +22,6 @@ def score(
 
     Example: jitpredict score main..HEAD
     """
-    from jitpredict.output.console import Console, wants_colour
-    from jitpredict.output.safe import json_line
     from jitpredict.project import open_project
     from jitpredict.scoring.json_form import as_data
     from jitpredict.scoring.model.file import find_model

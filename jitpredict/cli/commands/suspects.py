@@ -3,6 +3,9 @@ from typing import Annotated
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
+from jitpredict.errors import JitError
+from jitpredict.output.console import Console
+from jitpredict.output.safe import json_line
 
 
 def suspects(
@@ -20,14 +23,16 @@ def suspects(
 
     Example: jitpredict suspects v1.2..HEAD --symptom "redirects lose the query" --at router.py:65
     """
-    from jitpredict import api
-    from jitpredict.output.console import Console
-    from jitpredict.output.safe import json_line
+    from jitpredict.history.opening import with_history
+    from jitpredict.project import open_project
+    from jitpredict.suspects.search import find_suspects
     from jitpredict.suspects.text import as_data, render
 
     text = None if trace is None else _read(trace)
-    ranking = api.suspects(
-        location, revisions, symptom=symptom or "", at=at or (), trace=text, next=next, progress=Console()
+    ranking = with_history(
+        open_project(location),
+        lambda h: find_suspects(h, revisions, symptom or "", at or [], text, next),
+        Console(),
     )
     if format == "json":
         sys.stdout.write(json_line(as_data(ranking)))
@@ -37,7 +42,6 @@ def suspects(
 
 def _read(path: str) -> str:
     """Only so much that a trace which is too long still shows as such."""
-    from jitpredict.errors import JitError
     from jitpredict.git.text import without_utf16
     from jitpredict.suspects.traces import MAX_CHARACTERS
 

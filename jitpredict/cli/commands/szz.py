@@ -3,6 +3,8 @@ from typing import Annotated
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
+from jitpredict.output.console import Console
+from jitpredict.output.safe import json_line
 
 
 def szz(
@@ -17,12 +19,14 @@ def szz(
 
     Example: jitpredict szz HEAD~3
     """
-    from jitpredict import api
+    from jitpredict.history.opening import with_history
+    from jitpredict.labels.szz import find_causes
     from jitpredict.labels.szz_text import as_data, render
-    from jitpredict.output.console import Console
-    from jitpredict.output.safe import json_line
+    from jitpredict.project import open_project
 
-    findings = api.szz(location, revisions or None, references=references, progress=Console())
+    findings = with_history(
+        open_project(location), lambda h: find_causes(h, revisions or [], references), Console()
+    )
     if format == "json":
         sys.stdout.write(json_line({"fixes": [as_data(finding) for finding in findings]}))
     else:

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 from jitpredict.cli import options
 from jitpredict.cli.options import Option
 from jitpredict.errors import JitError
+from jitpredict.filesystem import shortest_name
+from jitpredict.output.console import Console
 
 
 def train(
@@ -31,9 +33,7 @@ def train(
 
     Example: jitpredict train --rev v2.0 --model old.json
     """
-    from jitpredict.filesystem import shortest_name
     from jitpredict.history.selection import Selection
-    from jitpredict.output.console import Console
     from jitpredict.scoring.model.file import save_model, trained_model_path
     from jitpredict.training.destination import live_model_path, prepare, would_unlearn
     from jitpredict.training.local import Options
@@ -61,6 +61,8 @@ def train(
     save_model(trained.model, path)
     if model is None:
         path, next_step = shortest_name(path), "Next: `jitpredict install` scores each commit as you make it."
+    elif trained.model.origin == "table":
+        next_step = ""
     else:
-        next_step = "Next: pass it to `score` or `gate` with --model." * (trained.model.origin != "table")
+        next_step = "Next: pass it to `score` or `gate` with --model."
     print(summary(trained, unseen, path, next_step))

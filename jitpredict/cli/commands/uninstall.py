@@ -1,14 +1,16 @@
+from jitpredict.hook import STAGES
+from jitpredict.output.safe import plain
+
+
 def uninstall(location: str) -> None:
     """Remove the hooks that `install` added, and put back those that were there before.
 
     Example: jitpredict uninstall
     """
     from jitpredict.git.repository import Repository
-    from jitpredict.hook import STAGES
     from jitpredict.hook.folder import HookFolder
     from jitpredict.hook.installer import tidy_up, uninstall_stage
     from jitpredict.hook.transaction import all_or_nothing
-    from jitpredict.output.safe import plain
 
     current = HookFolder(Repository(location))
     # The hooks may be older than core.hooksPath.

@@ -5,9 +5,8 @@ import os
 import zlib
 from typing import Any
 
-from jitpredict.bundled import bundled
 from jitpredict.errors import JitError
-from jitpredict.filesystem import read_bytes, write_atomically
+from jitpredict.filesystem import bundled, read_bytes, write_atomically
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model
 
