@@ -48,9 +48,7 @@ class DaskPool(Pool):
             ) from None
 
     def _count_threads(self) -> int:
-        return sum(
-            self._client.sync(self._client.scheduler.ncores, callback_timeout=CONNECT_SECONDS).values()
-        )
+        return sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
 
     def effective_n_jobs(self, n_jobs: int | None) -> int:
         """Never 1: even a cluster of one thread may be where the repositories are."""
@@ -72,8 +70,7 @@ class DaskPool(Pool):
     def _outcome(self, task: bytes) -> Any:
         try:
             future = self._client.submit(_run_pickled, _RELEASES, task, key=f"jitpredict-{uuid4().hex}")
-            self._wait_for(future)
-            return future.result(WORKER_SECONDS)
+            return self._result(future)
         except KilledWorker:
             raise WorkerLost("its worker died at every try; check the workers' memory and logs") from None
         except (CancelledError, ClosedClientError, OSError):
@@ -84,12 +81,12 @@ class DaskPool(Pool):
             cause = " ".join(str(failure).split())[:200]
             raise JitError(f"the Dask cluster cannot run a task ({cause}); {_INSTALL}") from None
 
-    def _wait_for(self, future: Any) -> None:
+    def _result(self, future: Any) -> Any:
         last_worker = time.monotonic()
         while not self._closing and self._client.status == "running":
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), self._client.as_current():
                 wait(future, _POLL_SECONDS)
-                return
+                return future.result(WORKER_SECONDS)
             try:
                 threads = self._count_threads()
             except TimeoutError:  # A busy scheduler may answer the next time.

@@ -2,7 +2,7 @@
 
 joblib's own back ends do not allow that. Loky fails every task when one process dies, and imports modules
 from the current directory, which may be an untrusted repository. The one for Dask leaves a task's data on a
-single worker, and never reports a task that the scheduler gave up on.
+single worker, and waits for ever for a task that the scheduler gave up on.
 """
 
 import gc
