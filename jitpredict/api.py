@@ -205,7 +205,7 @@ def evaluate(
 
 def predict(model: Model | Path, frame: "DataFrame") -> "DataFrame":
     """`probability`, `band` and `buggy` for each row. Columns are found by name, and others are ignored."""
-    from jitpredict.training.frame_risks import predict_frame
+    from jitpredict.frames import predict_frame
 
     return predict_frame(model if isinstance(model, Model) else load_model(model), frame)
 
