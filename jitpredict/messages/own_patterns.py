@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from jitpredict.parallel.workers import Workers
 
 MAX_LINE, MAX_TEXT = 500, 10_000
-MAX_SECONDS = 2
-"""Of processor time, for one message. An ordinary pattern takes microseconds."""
+MAX_SECONDS = 10
+"""Of processor time, for one message. Most patterns take microseconds, but `.*.*fix` can take 2 s."""
 _TRIES = 2
 """An earlier Ctrl-C may have ended the process that searches."""
 

@@ -3,8 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import jitpredict
 from jitpredict.errors import JitError
-from jitpredict.messages.own_patterns import first_match
+from jitpredict.messages.own_patterns import _search, first_match
 from jitpredict.parallel.workers import Workers
 
 ENDLESS, MESSAGE = r"(\w+\s?)+$", "a" * 60 + "!"
@@ -45,5 +46,14 @@ def test_it_is_stopped_in_another_thread(short_limit):
 def test_it_is_stopped_in_a_worker():
     workers = Workers(1)
     with pytest.raises(JitError, match=REFUSAL):
-        workers.submit(first_match, (ENDLESS,), MESSAGE)()
+        workers.submit(_search, (ENDLESS,), MESSAGE, 0.1)()
     workers.close()
+
+
+def test_mining_names_the_pattern_and_works_once_it_is_mended(repo, short_limit):
+    repo.commit(MESSAGE, {"a.py": "x = 1\n", ".jitpredict.toml": f"fix-patterns = ['{ENDLESS}']"})
+    with ThreadPoolExecutor(1) as thread:
+        with pytest.raises(JitError, match=REFUSAL):
+            thread.submit(jitpredict.mine, repo.path, jobs=1).result()
+        repo.write({".jitpredict.toml": "fix-patterns = ['a+!']"})
+        assert thread.submit(jitpredict.mine, repo.path, jobs=1).result()["fix"].tolist() == [1]
