@@ -42,7 +42,7 @@ def scored(path: str, listed: pd.DataFrame) -> pd.DataFrame:
         first = next(row for row, example in enumerate(dataset.examples) if example.node.hash in wanted)
         fitted = fit_default(Samples.of(dataset).before(first), shipped, Options(jobs=1))
         assert fitted, f"the shipped model has seen {path}"
-        rows = [history.database.row(history.node(name).number).features for name in hashes]
+        rows = [history.row(history.node(name).number).features for name in hashes]
         features = np.frombuffer(b"".join(rows)).reshape(-1, len(NAMES))
         return listed[list(map(bool, rows))].assign(
             default=probabilities(fitted.model, features),

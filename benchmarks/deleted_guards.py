@@ -28,7 +28,7 @@ from jitpredict.git.pairs import diff_texts
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.guard_removed import find
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.settings import Settings
 from jitpredict.source.kinds import PRODUCTION
 from jitpredict.source.languages import extension
@@ -118,7 +118,7 @@ class Trial:
 
     def facts(self, files: Any) -> list[Fact]:
         nothing: Any = None
-        return list(find(Change(files, "", self.blobs, Settings(), nothing, None)))
+        return list(find(Proposal(files, "", self.blobs, Settings(), nothing, None)))
 
     def commits(self, count: int) -> Iterator[tuple[str, Any]]:
         """Those of the newest that change code."""

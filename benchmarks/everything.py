@@ -17,7 +17,7 @@ from benchmarks.gate import WARM, make_pull_request, time_warm
 from benchmarks.hook import BARE, time_quick_paths
 from benchmarks.mining import PATCHES, time_mining
 from benchmarks.timing import JITPREDICT, Timing, git, throwaway_clone, timed
-from jitpredict.source.kinds import is_source
+from jitpredict.source.languages import is_source
 
 MANY = 10_000
 FLOOR, SOME_PATCHES = "git: all patches", "git: patches of many"

@@ -17,8 +17,7 @@ from tempfile import TemporaryDirectory
 from git import Repo
 
 from benchmarks.timing import throwaway_clone
-from jitpredict.change.change import FileChange
-from jitpredict.change.edits import parse_edits
+from jitpredict.change.change import Change, FileChange
 from jitpredict.change.reader import MiningRules, Reader
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch, blob_or_empty
@@ -65,7 +64,7 @@ def true_metrics(clone: Path) -> Iterator[tuple[str, tuple[float, ...]]]:
 def compare_metrics(clone: Path, history: History) -> None:
     equal, total = dict.fromkeys(METRICS, 0), 0
     for commit, expected in true_metrics(clone):
-        features = array("d", history.database.row(history.node(commit).number).features)
+        features = array("d", history.row(history.node(commit).number).features)
         total += 1
         for name, value in zip(METRICS, expected, strict=True):
             if isclose(found := features[NAMES.index(name)], value):
@@ -78,8 +77,8 @@ def compare_metrics(clone: Path, history: History) -> None:
 class BlameDiffs(Reader):
     """Takes the edits from the whitespace-blind diff that `git blame -w` makes, and carries no line over."""
 
-    def __init__(self, mining_rules: MiningRules, clone: Path) -> None:
-        super().__init__(mining_rules)
+    def __init__(self, mining_rules: MiningRules, blobs: Blobs, clone: Path) -> None:
+        super().__init__(mining_rules, blobs)
         self._clone = clone
         self._hunks = self._ask("log", "--no-merges", "-M", "-p", "--format=")
 
@@ -101,14 +100,14 @@ class BlameDiffs(Reader):
                     hunks[pair].append(b"\n" + line[:1])
         return {pair: b"".join(lines) for pair, lines in hunks.items()}
 
-    def read(self, commit: str, patches: list[Patch], blobs: Blobs) -> list[FileChange]:
+    def read(self, patches: list[Patch], commit: str = "", message: str | None = None) -> Change:
         files = []
         for patch in patches:
             pair, hunks = (patch.old_blob, patch.blob), patch.hunks
             if hunks and all(pair):
                 hunks = (self._hunks if pair in self._hunks else self._ask("diff", *pair)).get(pair, b"")
-            files.append(FileChange(patch, VENDORED, parse_edits(hunks)))
-        return files
+            files.append(FileChange(patch.with_hunks(hunks), VENDORED, self.source))
+        return Change(files)
 
 
 def blame_files(clone: Path, head: str, sample: int | None) -> Blamed:
@@ -155,7 +154,7 @@ def main() -> None:
                 compare_owners("from the miner's diffs", history, head, blamed)
                 compare_metrics(clone, history)
             with open_history(project, path=f"{directory}/second.sqlite") as history:
-                history.digester.reader = BlameDiffs(project.mining_rules, clone)
+                history.digester.reader = BlameDiffs(project.mining_rules, history.blobs, clone)
                 history.update([head], jobs=1)
                 compare_owners("from blame's diffs", history, head, blamed)
 

@@ -41,7 +41,7 @@ YEAR = 365 * 86_400
 
 
 def commit_rates(history: History, model: Model, head: Node, count: int) -> dict[str, float]:
-    rows = ((n.hash, history.database.row(n.number).features) for n in newest_first(history.database, head))
+    rows = ((n.hash, history.row(n.number).features) for n in newest_first(history.database, head))
     hashes = list(islice((name for name, row in rows if row and code_lines(array("d", row))), count))
     verdicts = list(Scorer(history, model, clean_lines=False).commits(hashes))
     return {
@@ -61,7 +61,7 @@ def recent_requests(history: History, head: Node, count: int, until: int) -> lis
 
 def judge_all(history: History, model: Model, requests: list[Landing], buggy: set[str]) -> pd.DataFrame:
     """One row for each pull request."""
-    tips = (history.database.node(h.parents[-1]) if h.parents[1:] else h for h, _, _ in requests)
+    tips = (history.numbered(h.parents[-1]) if h.parents[1:] else h for h, _, _ in requests)
     ranges = (f"{each.base.hash}..{tip.hash}" for each, tip in zip(requests, tips, strict=True))
     judgements = (judge(history, model, find_span(history.project.repository, r, {}), "high") for r in ranges)
     return pd.DataFrame(

@@ -35,7 +35,7 @@ def labels(history: History, dataset: Dataset) -> dict[str, set[str]]:
     found = {"default": {example.node.hash for example in dataset.examples if example.label}}
     for name, rows in (("message rules, plain SZZ", by_rules), ("keywords, plain SZZ", by_keyword)):
         suspects = (Suspect(*suspect) for row in rows for suspect in row.suspects)
-        found[name] = {history.database.node(suspect.number).hash for suspect in suspects if suspect.deleted}
+        found[name] = {history.numbered(suspect.number).hash for suspect in suspects if suspect.deleted}
     return found
 
 

@@ -46,7 +46,7 @@ def changes(history: History) -> Iterator[Blame]:
     for blame in blamed_lines(history, [fix for fix in dataset.fixes if wanted.intersection(fix.blamed)]):
         for number, lines in blame.items():
             owners[number].update(lines)
-    for node, files in zip(nodes, history.digester.files(history.view, [n.hash for n in nodes]), strict=True):
+    for node, files in zip(nodes, history.reader.commits([n.hash for n in nodes]), strict=True):
         firsts = accumulate((f.extent() if f.patch.blob else 0 for f in files), initial=node.number << SHIFT)
         first = dict(zip((file.patch.path for file in files), firsts, strict=False))
         found = {

@@ -168,7 +168,7 @@ def report_calibration(cases: Sequence[Case], clues: str) -> None:
 def builds(history: History, case: Case, guesses: Iterable[Sequence[float]]) -> list[int]:
     """Those of plain bisect, then those with each of these sets of probabilities."""
     nodes, cause = list(map(history.node, case.commits)), history.node(case.cause).number
-    outside = {history.database.node(n).hash for node in nodes for n in node.parents}.difference(case.commits)
+    outside = {history.numbered(n).hash for node in nodes for n in node.parents}.difference(case.commits)
     plain, counts = cache(plain_choice), []
     for guess in (None, *guesses):
         steps = [Bounds(case.commits[0], tuple(sorted(outside)))]

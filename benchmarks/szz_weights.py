@@ -37,7 +37,7 @@ def named_causes(history: History, heads: list[str]) -> dict[int, list[int]]:
 
 def choices(history: History, causes: dict[int, list[int]], weight: float) -> Iterator[Choice]:
     finder = CauseFinder(history, Labeller(history))
-    for case, features in finder.described(list(finder.cases(list(map(history.database.node, causes))))):
+    for case, features in finder.described(list(finder.cases(list(map(history.numbered, causes))))):
         yield Choice(features, [node.number in causes[case.fix.number] for node in case.suspects], weight)
 
 

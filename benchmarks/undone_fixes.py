@@ -23,7 +23,7 @@ from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.repository import Repository
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.undoes_fix import find
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
@@ -37,7 +37,7 @@ NOT_A_DEFECT = r"(?i)typo|lint|\bdocs?\b|\btests?\b|comment|warning|style|format
 
 
 def row_of(history: History, commit: Commit) -> Row:
-    return history.database.row(history.node(commit.hash).number)
+    return history.row(history.node(commit.hash).number)
 
 
 def code_lines(history: History, commit: Commit) -> float:
@@ -47,7 +47,7 @@ def code_lines(history: History, commit: Commit) -> float:
 
 def facts(history: History, files: list[FileChange], message: str, parent: str) -> list[Fact]:
     settings = history.project.settings
-    return list(find(Change(files, message, history.blobs, settings, history, history.node(parent))))
+    return list(find(Proposal(files, message, history.blobs, settings, history, history.node(parent))))
 
 
 def newest_owning_fix(history: History, files: list[FileChange], head: str) -> str | None:
@@ -56,8 +56,8 @@ def newest_owning_fix(history: History, files: list[FileChange], head: str) -> s
         revision = history.miner.revision(patch.old_path, patch.old_blob, history.node(head).ancestry)
         owners = revision.lineage.owners or ()
         numbers |= {owner >> SHIFT for e in edits for owner in owners[e.old : e.old + e.old_count]}
-    fixes = [number for number in numbers if number >= 0 and history.database.row(number).fix]
-    return history.database.node(max(fixes)).hash if fixes else None
+    fixes = [number for number in numbers if number >= 0 and history.row(number).fix]
+    return history.numbered(max(fixes)).hash if fixes else None
 
 
 def undone_fixes(history: History, commits: list[Commit]) -> Iterator[tuple[Commit, list[FileChange]]]:
@@ -69,7 +69,7 @@ def undone_fixes(history: History, commits: list[Commit]) -> Iterator[tuple[Comm
 
     def paths(commit: Commit) -> list[str]:
         listed = git("diff", "--name-only", "-z", f"{commit.hash}^!").stdout.decode().split("\0")[:-1]
-        return [path for path in listed if history.digester.reader.kinds.kind(path) == PRODUCTION]
+        return [path for path in listed if history.reader.kinds.kind(path) == PRODUCTION]
 
     def undo(commit: Commit, files: list[str]) -> bool:
         patch = git("diff", f"{commit.hash}^!", "--", *files).stdout
@@ -91,7 +91,7 @@ def undone_fixes(history: History, commits: list[Commit]) -> Iterator[tuple[Comm
             git("read-tree", "HEAD")
             if undo(fix, own := paths(fix)):
                 any(undo(other, files) for other, files in unrelated if set(own).isdisjoint(files))
-                yield fix, history.digester.reader.read("", staged_patches(repository), history.blobs)
+                yield fix, history.read(staged_patches(repository))
 
 
 def measure(path: str, options: argparse.Namespace) -> Counter[str]:
@@ -107,9 +107,7 @@ def measure(path: str, options: argparse.Namespace) -> Counter[str]:
             if options.list and not named:
                 print("missed", path, fix.hash[:10], (fix.message or "").partition("\n")[0], sep="\t")
         real = list(islice((commit for commit in commits if code_lines(history, commit)), options.commits))
-        for commit, files in zip(
-            real, history.digester.files(history.view, [c.hash for c in real]), strict=True
-        ):
+        for commit, files in zip(real, history.reader.commits([c.hash for c in real]), strict=True):
             found = [f for f in facts(history, files, commit.message or "", commit.parents[0]) if not f.minor]
             counts.update(commits=1, flagged=bool(found))
             for fact in found if options.list else ():

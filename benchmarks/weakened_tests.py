@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from jitpredict.git.repository import Repository
-from jitpredict.hazards.hazard import Change
+from jitpredict.hazards.hazard import Proposal
 from jitpredict.hazards.test_weakened import find
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
@@ -91,8 +91,8 @@ def measure(source: Path, each: int) -> tuple[Counter[str], Counter[str]]:
                 if tried[way] < each:
                     Path(folder, path).write_bytes(texts[path][:start] + new + texts[path][end:])
                     git("commit", "-q", "--allow-empty", "-m", way, "--", path)
-                    (files,) = history.digester.files(history.view, [git("rev-parse", "HEAD")])
-                    facts = find(Change(files, "", history.blobs, project.settings, history, None))
+                    (files,) = history.reader.commits([git("rev-parse", "HEAD")])
+                    facts = find(Proposal(files, "", history.blobs, project.settings, history, None))
                     tried[way] += 1
                     found[way] += any(not fact.minor for fact in facts)
                     git("reset", "-q", "--hard", base)

@@ -3,7 +3,7 @@
 from jitpredict.git.log import read_log
 from jitpredict.git.repository import Repository
 from jitpredict.hazards.finder import find_hazards
-from jitpredict.hazards.hazard import Change
+from jitpredict.hazards.hazard import Proposal
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 
@@ -14,7 +14,9 @@ def hazards_of(repo, kind=None, revision="HEAD"):
     with open_history(project) as history:
         history.update([name])
         (commit,) = read_log(history.view, [name], walk=False)
-        (files,) = history.digester.files(history.view, [name])
+        (files,) = history.reader.commits([name])
         parent = history.node(commit.parents[0]) if commit.parents else None
-        found = find_hazards(Change(files, commit.message, history.blobs, project.settings, history, parent))
+        found = find_hazards(
+            Proposal(files, commit.message, history.blobs, project.settings, history, parent)
+        )
     return [hazard for hazard in found if kind in (None, hazard.kind)]

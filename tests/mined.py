@@ -16,7 +16,7 @@ def on_history(repo, job):
 
 
 def described(history, row):
-    suspects = {history.database.node(suspect[0]).hash: suspect[1:] for suspect in row.suspects}
+    suspects = {history.numbered(suspect[0]).hash: suspect[1:] for suspect in row.suspects}
     values = dict(zip(NAMES, array("d", row.features), strict=True))
     return values | {"suspects": suspects, "skipped": row.skipped}
 
@@ -28,8 +28,8 @@ def mined(repo, rev="HEAD", jobs=1):
         history.verify()
         (head,) = history.project.repository.resolve([rev])
         history.update([head], jobs)
-        rows = history.database.load(history.node(head).ancestry)
-        return {history.database.node(n).hash: described(history, r) for n, r in rows.items() if r.features}
+        rows = history.rows(history.node(head).ancestry)
+        return {history.numbered(n).hash: described(history, r) for n, r in rows.items() if r.features}
 
     return on_history(repo, job)
 
@@ -47,10 +47,9 @@ def staged_row(history, message):
     repository = history.project.repository
     commit = staged_commit(repository, message)
     history.update(commit.parents)
-    files = history.digester.reader.read("", staged_patches(repository), history.blobs)
-    digest = history.digester.change(commit, files)
+    files = history.read(staged_patches(repository))
     parent = history.node(commit.parents[0]) if commit.parents else None
-    return described(history, history.miner.measure(commit, digest, parent))
+    return described(history, history.measure(commit, files, parent))
 
 
 def pick(row, names):

@@ -1,32 +1,64 @@
-"""Reading a commit's patches: which lines are code, and which of those are really new."""
+"""A diff, read once. Features, hazards, labels, the review guide and suspects all ask this."""
 
-from collections.abc import Iterator, Sequence
-from types import ModuleType
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from jitpredict.change.edits import Edit, parse_edits
-from jitpredict.change.lines import SourceFile, read_text
-from jitpredict.change.moves import carry_by_position, carry_matching_lines, carry_rewrapped
-from jitpredict.git.patches import MISSING, OVERSIZED, Patch
-from jitpredict.source.kinds import CONFIG, GENERATED, PRODUCTION, VENDORED
-from jitpredict.source.source import ReadBlob
+from jitpredict.change.logic import Logic, read_logic
+from jitpredict.change.renames import Renames, find_renames
+from jitpredict.git.patches import BINARY, ENCRYPTED, MISSING, OVERSIZED, Patch
+from jitpredict.source.conventions import KIND_NAMES, PRODUCTION
+from jitpredict.source.languages import is_source, language_of
+from jitpredict.source.source import OpenSource, Source
 
-_RUN_EDITS = 20
-"""If this many edits, and half of all, look like layout, any other may be layout too."""
+if TYPE_CHECKING:
+    from jitpredict.source.functions import Definition
+
+_UNREADABLE = {BINARY: "binary", ENCRYPTED: "encrypted", OVERSIZED: "too-large", MISSING: "missing"}
 
 
-class FileChange(NamedTuple):
-    patch: Patch
-    kind: int
-    edits: list[Edit]
+class ChangedFunction(NamedTuple):
+    old: "Definition | None"
+    """None if the change creates it."""
+    new: "Definition | None"
+    """None if the change deletes it."""
+
+
+class FileChange:
+    """Its edits come from the patch alone. The two whole versions are read only if they are asked for."""
+
+    def __init__(self, patch: Patch, kind: int, open_source: OpenSource) -> None:
+        self.patch, self.path, self.kind = patch, patch.path, kind
+        self.language = language_of(patch.path)
+        self.edits = parse_edits(patch.hunks)
+        self._open = open_source
+
+    @cached_property
+    def old(self) -> Source:
+        """In the language that the file now has. It is empty if the change creates the file."""
+        return self._open(self.path, self.patch.old_blob)
+
+    @cached_property
+    def new(self) -> Source:
+        return self._open(self.path, self.patch.blob)
+
+    def changes_code(self) -> bool:
+        """In production code, whether the meaning changes. Elsewhere, whether more than layout does."""
+        return any(edit.changes_code() for edit in self.edits)
 
     def extent(self) -> int:
-        """One past the last added line. In a commit's owners, each file takes up this much."""
-        return self.edits[-1].new + self.edits[-1].new_count if self.edits else 0
+        """One past the last added line."""
+        return self.edits[-1].new_lines().stop if self.edits else 0
 
     def is_unread_code(self) -> bool:
         """Source that the change leaves behind, and that is too large to read or not in this clone."""
         return self.kind == PRODUCTION and self.patch.form in (OVERSIZED, MISSING) and self.patch.blob != ""
+
+    def is_skipped(self) -> bool:
+        """Whether it may have lines that were not counted."""
+        return self.patch.form in (_UNREADABLE if self.kind == PRODUCTION else (OVERSIZED, MISSING))
 
     def fresh_code(self) -> Iterator[tuple[Edit, list[int]]]:
         """Each edit that has any, with the offsets of added lines whose code is seen for the first time."""
@@ -35,77 +67,95 @@ class FileChange(NamedTuple):
             if offsets := [i for i, key in enumerate(edit.new_keys) if key and i not in carried]:
                 yield edit, offsets
 
+    def line_after(self, old_line: int) -> int | None:
+        """Where the change leaves an old line. None if it deletes or rewrites the line."""
+        edit = self._edit_up_to(old_line)
+        if edit is None:
+            return old_line
+        return (
+            None if old_line in edit.old_lines() else old_line - edit.old_lines().stop + edit.new_lines().stop
+        )
 
-def read_change(
-    patches: list[Patch],
-    kinds: list[int],
-    read: ReadBlob,
-    ignored: bool = False,
-    plain: bool = False,
-    old_kinds: Sequence[int] = (),
-) -> list[FileChange]:
-    """`ignored`: it is in .git-blame-ignore-revs. `plain`: see through whitespace only, as `blame -w`."""
-    files = [FileChange(p, kind, parse_edits(p.hunks)) for p, kind in zip(patches, kinds, strict=True)]
-    sources: dict[int, SourceFile] = {}
-    texts = []
-    for index, (file, old_kind) in enumerate(zip(files, old_kinds or kinds, strict=True)):
-        if PRODUCTION in (file.kind, old_kind) and not plain:
-            sources[index] = SourceFile(file.patch, file.edits, read)
-            sources[index].read_edits()
-            files[index] = file._replace(kind=PRODUCTION)
-            for edit in file.edits if old_kind != PRODUCTION else ():
-                edit.old_keys, edit.old_code = [b""] * edit.old_count, b"\n" * (edit.old_count - 1)
-            for edit in file.edits if file.kind != PRODUCTION else ():
-                edit.new_keys, edit.new_code = [b""] * edit.new_count, [b""] * edit.new_count
-        elif plain or file.kind not in (GENERATED, VENDORED):
-            read_text(file.edits, one_quote=not plain)
-            texts += [(index, edit) for edit in file.edits]
-    # Apart, so that what comes into production code from elsewhere is new there.
-    code = [(index, edit) for index, source in sources.items() for edit in source.edits]
-    carry_matching_lines(code, moves=True)
-    carry_matching_lines(texts, moves=not plain)
-    if not plain:
-        for index, edit in texts:
-            carry_rewrapped(index, edit)
-        _prove({index: source for index, source in sources.items() if source.edits})
-        for index, edit in code + texts if ignored else ():
-            carry_by_position(index, edit)
-    return files
+    def place_after(self, old_line: int) -> int:
+        """The same, but for a line that goes, the one that now stands there."""
+        if (line := self.line_after(old_line)) is None:
+            edit = self._edit_up_to(old_line)
+            assert edit
+            line = edit.new + min(old_line - edit.old, max(0, edit.new_count - 1))
+        return max(0, min(line, len(self.new.lines) - 2))
 
+    @cached_property
+    def functions(self) -> list[ChangedFunction]:
+        """Each innermost function that an edit touches, with what it was or has become."""
+        touched = _functions_at(self.old, (line for edit in self.edits for line in edit.old_lines()))
+        found = [ChangedFunction(old, self.successor(old)) for old in touched]
+        known = {pair.new for pair in found}
+        added = (line for edit in self.edits for line in edit.new_lines())
+        fresh = (new for new in _functions_at(self.new, added) if new not in known)
+        return found + [ChangedFunction(self.old.counterpart(new, self.new), new) for new in fresh]
 
-def read_merged(sides: list[Patch], plain: bool) -> list[FileChange]:
-    """A merged file against each parent. Only a line that is new to all of them needs a source.
+    def successor(self, old: "Definition") -> "Definition | None":
+        """What an old function has become: by its name or, if that is gone, by the lines that it keeps."""
+        if named := self.new.counterpart(old, self.old):
+            return named
+        own = [n for n in old.lines if self.old.function_at(n) == old and len(self.old.quote(n)) > 8]
+        kept = [line for line in map(self.line_after, own) if line is not None]
+        heirs = _functions_at(self.new, kept) if 2 * len(kept) >= len(own) else []
+        return heirs[0] if len(heirs) == 1 and not self.old.counterpart(heirs[0], self.new) else None
 
-    It is read as plain text, whatever its kind.
-    """
-    files = [FileChange(patch, CONFIG, parse_edits(patch.hunks)) for patch in sides]
-    new = set.intersection(*({at for edit in file.edits for at in edit.new_lines()} for file in files))
-    for file in files if new else ():
-        edits = [edit for edit in file.edits if not new.isdisjoint(edit.new_lines())]
-        read_text(edits, one_quote=not plain)
-        carry_matching_lines([(0, edit) for edit in edits], moves=not plain)
-        for edit in edits:
-            edit.sources = {at: source for at, source in edit.sources.items() if edit.new + at in new}
-    return files
+    def _edit_up_to(self, old_line: int) -> Edit | None:
+        at = bisect_right(self.edits, old_line, key=lambda edit: edit.old)
+        return self.edits[at - 1] if at else None
 
 
-def _prove(sources: dict[int, SourceFile]) -> None:
-    """Lines say where text came from. Only the tokens of whole files say that its meaning is the same."""
-    moved = {index: file for index, file in sources.items() if any(edit.moved for edit in file.edits)}
-    doubts = {index: file.may_be_layout() for index, file in sources.items()}
-    edits = sum(len(file.edits) for file in sources.values())
-    is_formatter_run = sum(map(len, doubts.values())) >= max(_RUN_EDITS, edits / 2)
-    for index, file in sources.items():
-        checked = file.edits if is_formatter_run and file.old.blob and file.new.blob else doubts[index]
-        if checked:
-            _proof().prove_edits(index, file, checked, is_formatter_run)
-        if checked is not file.edits and index not in moved and not file.changes_code():
-            _proof().prove_edits(index, file, file.edits, is_formatter_run)
-    if moved and not any(file.changes_code() for file in sources.values()):
-        _proof().prove_moves(moved, is_formatter_run)
+def _functions_at(source: Source, lines: Iterable[int]) -> "list[Definition]":
+    return [function for function in dict.fromkeys(map(source.function_at, lines)) if function]
 
 
-def _proof() -> ModuleType:
-    from jitpredict.change import proof  # Most commits need none, and the hook starts sooner without it.
+class Unscored(NamedTuple):
+    """A file of a change that its score says nothing about."""
 
-    return proof
+    path: str
+    kind: str
+    """The file's kind; for production code, why it could not be read."""
+    lines: int
+    """Added and deleted. 0 if the file was not read."""
+
+    @property
+    def is_unexpected(self) -> bool:
+        """Whether its author may take it for scored: it is code, and neither a test nor an example."""
+        if self.kind in _UNREADABLE.values():
+            return True
+        return self.lines > 0 and self.kind not in ("test", "docs") and is_source(self.path)
+
+
+class Change:
+    def __init__(self, files: list[FileChange]) -> None:
+        self.files = files
+        self.production = [file for file in files if file.kind == PRODUCTION]
+
+    @cached_property
+    def changes_code(self) -> bool:
+        """Whether the production code that was read changes its meaning."""
+        return any(file.changes_code() for file in self.production)
+
+    @cached_property
+    def renames(self) -> Renames:
+        """Those of production code."""
+        return find_renames(edit for file in self.production for edit in file.edits)
+
+    @cached_property
+    def logic(self) -> list[Logic]:
+        """The edits of production code that add or delete logic."""
+        return [
+            logic
+            for index, file in enumerate(self.files)
+            if file.kind == PRODUCTION
+            for logic in read_logic(index, file.language, file.edits, self.renames)
+        ]
+
+    def unscored(self) -> Iterator[Unscored]:
+        for file in self.files:
+            reason = _UNREADABLE.get(file.patch.form) if file.kind == PRODUCTION else KIND_NAMES[file.kind]
+            if reason:
+                yield Unscored(file.path, reason, sum(file.patch.counts()))

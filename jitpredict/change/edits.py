@@ -1,7 +1,6 @@
 """A file's hunks as edits: runs of deleted and added lines, with the context around them."""
 
 import re
-from codecs import BOM_UTF8
 
 _CHANGED = re.compile(rb"(\n[-+].*(?:\n[-+].*)*+)")
 _HEADER = re.compile(rb"\n@@ -(\d+)(,0)?[,\d]* \+(\d+)(,0)?.*")
@@ -23,7 +22,7 @@ class Edit:
         self.old, self.old_count = old, self.deleted.count(b"\n")
         self.new, self.new_count = new, self.added.count(b"\n")
         self.before, self.after, self.hunk = before, after, hunk
-        # The rest is filled in by `code`, `moves` and `proof`.
+        # The rest is filled in by `lines`, `moves` and `proof`.
         self.old_keys: list[bytes] = []
         """Each deleted line without comments and whitespace."""
         self.new_keys: list[bytes] = []
@@ -55,6 +54,9 @@ class Edit:
             map(self.deletes, range(len(self.old_keys)))
         )
 
+    def old_lines(self) -> range:
+        return range(self.old, self.old + self.old_count)
+
     def new_lines(self) -> range:
         return range(self.new, self.new + self.new_count)
 
@@ -62,8 +64,6 @@ class Edit:
 def parse_edits(hunks: bytes) -> list[Edit]:
     if b"\n\\" in hunks:
         hunks = _NO_NEWLINE.sub(b"", hunks)
-    if BOM_UTF8 in hunks:
-        hunks = re.sub(rb"(?<=\n[-+ ])" + BOM_UTF8, b"", hunks)
     parts = _HEADER.split(hunks)
     edits = []
     for at in range(1, len(parts), 5):

@@ -1,56 +1,23 @@
 """What formatters change without changing meaning. Each rule names its languages; others get none of them."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from jitpredict.source.languages import DECLARED_BY_TYPE, JAVASCRIPT, PREPROCESSED, PYTHON, SHELL, word_set
-from jitpredict.source.lexer import Token, hole, tokenize
-
-_RUBY = word_set("rb rake cr")
-_FREE_FORM = DECLARED_BY_TYPE - {"groovy"} | word_set("rs zig php sql lua luau sol proto")
-_LINE_ENDED = JAVASCRIPT | _RUBY | word_set("go kt kts swift scala groovy ex exs r")
-RULES = {
-    "spaces between tokens": _FREE_FORM | _LINE_ENDED | PYTHON,
-    "but not a space that makes an argument": _RUBY | word_set("ex exs swift groovy"),
-    "spaces around redirections": SHELL,
-    "indentation": (_FREE_FORM | _LINE_ENDED | SHELL | word_set("pl pm ps1 psm1 jl tf")) - {"scala"},
-    "line breaks": _FREE_FORM | word_set("pl pm"),
-    "line breaks in brackets": _LINE_ENDED | PYTHON,
-    "line breaks after an operator": _LINE_ENDED,
-    "line breaks before an operator": JAVASCRIPT,
-    "semicolon or line break": _LINE_ENDED | PYTHON | SHELL,
-    "trailing comma": _FREE_FORM | _LINE_ENDED | PYTHON,
-    "but not the comma of a tuple of one": PYTHON | {"rs"},
-    "brackets around a whole expression": _FREE_FORM - {"lua", "luau"} | _LINE_ENDED | PYTHON,
-    "brackets that precedence implies": PYTHON | JAVASCRIPT,
-    "brackets of a call that ends its statement": _RUBY | word_set("ex exs lua luau"),
-    "either quote": PYTHON | JAVASCRIPT | word_set("dart lua luau r sol"),
-    "either quote around plain text": _RUBY | word_set("pl pm php groovy"),
-    "adjacent strings": PYTHON | PREPROCESSED | {"java", "cs"},
-    "strings joined by a plus": word_set("java cs"),
-    "docstrings": PYTHON,
-    "spelling of numbers": PYTHON | JAVASCRIPT | {"go"},
-    "quoted keys": JAVASCRIPT,
-    "leading bar of a union": word_set("ts tsx mts cts"),
-    "line break between the members of a type": word_set("ts tsx mts cts"),
-    "order of imports": PYTHON | PREPROCESSED | JAVASCRIPT | word_set("go java kt cs rs swift"),
-    "but importing runs code": PYTHON | PREPROCESSED | JAVASCRIPT,
-}
+from jitpredict.source.languages import Language, language_of
+from jitpredict.source.lexer import Token, tokenize
+from jitpredict.source.notation import hole
+from jitpredict.source.traits import Trait
+from jitpredict.source.words import CLOSERS, IMPORTING, OPENERS, may_end_a_value, word_set
 
 Word = tuple[bytes, int]
 """A token in its one spelling, and its line."""
 END = b";"
 
 
-def _words(text: str) -> frozenset[bytes]:
-    return frozenset(text.encode().split())
-
-
 def _levels(text: str) -> dict[bytes, int]:
-    return {word: level for level, row in enumerate(text.split("  ")) for word in _words(row)}
+    return {word: level for level, row in enumerate(text.split("  ")) for word in word_set(row)}
 
 
-_OPENERS, _CLOSERS = _words("( [ {"), _words(") ] }")
 _ASSIGN = "= += -= *= /= %= |= &= ^= <<= >>="
 # From the loosest. Level 0 needs its brackets anywhere; level 1 bounds a whole expression.
 _WHOLE = _levels(f", ;  return => {_ASSIGN}")
@@ -63,48 +30,45 @@ _JAVASCRIPT = _levels(
     "  < > <= >= in instanceof as satisfies  << >> >>>  + -  * / %  **  ! ~ typeof void delete await"
     " ++ -- ?. new"
 )
-_LEFT_TO_RIGHT = _words("or and || && ?? | ^ & << >> + - * / // %")
+_LEFT_TO_RIGHT = word_set("or and || && ?? | ^ & << >> + - * / // %")
 _BARE_TUPLES = {
-    *((left, END) for left in _words("= return yield del import")),
+    *((left, END) for left in word_set("= return yield del import")),
     *((END, b"="), (b"for", b"in"), (b"in", b":"), (b"with", b":")),
 }
-_CONTROL = _words("if for while with")
-_AWAITS_MORE = _words(
+_CONTROL = word_set("if for while with")
+_AWAITS_MORE = word_set(
     "else do as let var new await typeof in instanceof extends implements case import export"
 )
-_CONTINUES = _words(") ] , . ?. && || ?: |> else catch finally")
-_JOINS = _words(
+_CONTINUES = word_set(") ] , . ?. && || ?: |> else catch finally")
+_JOINS = word_set(
     "( [ { ? : = => + - * / % ** < > <= >= == != === !== | & ^ ?? in instanceof as extends implements"
 )
-_ENDS_AT_ONCE = _words("return break continue throw yield")
-_REDIRECTIONS = _words("| || & && ; < > >>")
-_LOOSER_THAN_A_CALL = _words("and or not if unless while until rescue do")
-_ANGLES = _words("> >> >>>")
-_ENDS_A_TYPE = _ANGLES | _words("! ? *")
-_TIGHTER_THAN_PLUS = _words(". [ $ @")
-_SEPARATORS, _BEFORE_A_TYPE = _words("; , + |"), _words("= : ( < as , [ => ? extends")
+_ENDS_AT_ONCE = word_set("return break continue throw yield")
+_REDIRECTIONS = word_set("| || & && ; < > >>")
+_LOOSER_THAN_A_CALL = word_set("and or not if unless while until rescue do")
+_ANGLES = word_set("> >> >>>")
+_ENDS_A_TYPE = _ANGLES | word_set("! ? *")
+_TIGHTER_THAN_PLUS = word_set(". [ $ @")
+_SEPARATORS, _BEFORE_A_TYPE = word_set("; , + |"), word_set("= : ( < as , [ => ? extends")
 _QUOTE = ord('"')
 _BOUNDS = _ANGLES | {END, b"\n", b"{", b"}"}
 _TYPE = rb"(?:export |declare )?(?:interface \w+ (?:\{|<|extends)|type \w+ [=<])"
-_BEGINS_A_MEMBER = _words("( [ < in extends")
-_IMPORTS = _words("import from using use #include")
+_BEGINS_A_MEMBER = word_set("( [ < in extends")
 _MOST_NESTED, _LONGEST_JOINED = 40, 200_000
 _HOLE = rb"(?<!\{)\{[\w\s.,+*/%()\[\]?|&<>-]++\}"
 
 
-@cache
-def _rules(language: str) -> frozenset[str]:
-    return frozenset(rule for rule, languages in RULES.items() if language in languages)
-
-
-def statements(language: str, tokens: list[Token], in_run: bool = False) -> list[list[Word]]:
+def statements(language: Language, tokens: list[Token], in_run: bool = False) -> list[list[Word]]:
     """Texts that differ only by the language's rules give the same words. `in_run`: of a formatter."""
-    rules = _rules(language)
+    rules = language.traits
     words = _with_layout(language, tokens)
-    if "trailing comma" in rules:
+    if Trait.TRAILING_COMMA in rules:
         words = _without_spare_marks(language, words)
     found: list[list[Word]] = [[]]
-    braces, angles = language not in PYTHON, "line breaks" in rules or language in JAVASCRIPT
+    braces, angles = (
+        language.family != "python",
+        Trait.FREE_LINE_BREAKS in rules or language.family == "javascript",
+    )
     for word in words:
         if word[0] not in _BOUNDS:
             found[-1].append(word)
@@ -112,37 +76,27 @@ def statements(language: str, tokens: list[Token], in_run: bool = False) -> list
             found[-1] += [(b">", word[1])] * len(word[0]) if angles else [word]
         else:
             found[-1].append(word)
-            if word[0] in (END, b"\n") or (braces and found[-1][0][0] not in _IMPORTS):
+            if word[0] in (END, b"\n") or (braces and found[-1][0][0] not in IMPORTING):
                 found.append([])
-    if "docstrings" in rules:
+    if Trait.DOCSTRINGS in rules:
         found = [each for each in found if not (len(each) == 3 and each[1][0].startswith(b'"'))]
     found = list(filter(None, found))
-    if "order of imports" not in rules:
+    if Trait.ORDER_OF_IMPORTS not in rules:
         return found
-    return _with_sorted_imports(language, found, in_run or "but importing runs code" not in rules)
+    return _with_sorted_imports(language, found, in_run or Trait.IMPORTING_RUNS_CODE not in rules)
 
 
-def _is_value(text: bytes) -> bool:
-    """Whether an expression may end with it."""
-    return (
-        text[-1:].isalnum()
-        or text[-1] in b"_$)]}\"'`"
-        or text[-1] > 127
-        or text[:1] == b"/" != text[:2] != b"/="
-    )
-
-
-def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
+def _with_layout(language: Language, tokens: list[Token]) -> list[Word]:
     """Spaces, line breaks and indentation become words where they mean something."""
-    rules = _rules(language)
+    rules = language.traits
     spaces, lines, indents = (
-        rule not in rules for rule in ("spaces between tokens", "line breaks", "indentation")
+        rule not in rules for rule in (Trait.FREE_SPACES, Trait.FREE_LINE_BREAKS, Trait.FREE_INDENTATION)
     )
     semicolons, arguments = (
-        "semicolon or line break" in rules,
-        "but not a space that makes an argument" in rules,
+        Trait.SEMICOLON_OR_LINE_BREAK in rules,
+        Trait.SPACE_MAKES_AN_ARGUMENT in rules,
     )
-    directives, shell = language in PREPROCESSED or language == "cs", language in SHELL
+    directives, shell = Trait.DIRECTIVES in rules, language.family == "shell"
     plain = not spaces
     words: list[Word] = []
     opened: list[tuple[bytes, bytes]] = []
@@ -164,62 +118,66 @@ def _with_layout(language: str, tokens: list[Token]) -> list[Word]:
             directive = at if directives and text == b"#" else -1
             if shell and b"\r" in gap:
                 words.append((b"\r", last_line))
-            enclosed = opened and (opened[-1][0] != b"{" or language in PYTHON)
+            enclosed = opened and (opened[-1][0] != b"{" or language.family == "python")
             if lines and not (
-                enclosed and "line breaks in brackets" in rules and not _in_ruby_group(language, opened)
+                enclosed and Trait.BREAKS_IN_BRACKETS in rules and not _in_ruby_group(language, opened)
             ):
                 ends = at and _ends_statement(language, last, before, text, tokens[at - 1].gap)
                 if typed is not None and len(opened) > typed and text in _BEGINS_A_MEMBER:
-                    ends = (_is_value(last) and last not in _AWAITS_MORE) or last in _ANGLES
+                    ends = (may_end_a_value(last) and last not in _AWAITS_MORE) or last in _ANGLES
                 if ends and last != END:
                     words.append((END if semicolons else b"\n", last_line))
                 if typed is not None and len(opened) <= typed and (ends or last == END):
                     typed = None
-                if typed is None and "line break between the members of a type" in rules:
+                if typed is None and Trait.BREAKS_BETWEEN_MEMBERS in rules:
                     start = b" ".join(token.text for token in tokens[at : at + 4])
                     typed = len(opened) if re.match(_TYPE, start) else None
                 if indents and at < len(tokens) and (ends or not at or last in (END, b"{")):
                     words.append((_depth(columns, gap), line))
-        elif last == END and language in PYTHON:
+        elif last == END and language.family == "python":
             words.append((b"\t%d" % len(columns), line))
         elif gap and spaces:
             beside_one = (last in _REDIRECTIONS) != (text in _REDIRECTIONS) and not last.isdigit()
-            words += [(b" ", line)] * (not (beside_one and "spaces around redirections" in rules))
+            words += [(b" ", line)] * (not (beside_one and Trait.FREE_SPACES_AROUND_REDIRECTIONS in rules))
         elif gap and directive == at - 3 >= 0 and text == b"(" and tokens[at - 2].text == b"define":
             words.append((b" ", line))
-        elif gap and arguments and text in b"([-+*&:" and _is_value(last):
+        elif gap and arguments and text in b"([-+*&:" and may_end_a_value(last):
             is_prefix = text in b"([" or (at + 1 < len(tokens) and not tokens[at + 1].gap)
             words += [(b" ", line)] * is_prefix
         before = b""
-        if text in _OPENERS:
+        if text in OPENERS:
             opened.append(
                 (text, b"" if at > 1 and tokens[at - 2].text == b"." and last in _CONTROL else last)
             )
-        elif text in _CLOSERS and opened:
+        elif text in CLOSERS and opened:
             before = opened.pop()[1]
         last, last_line = text, line + text.count(10)
         if text[-1] in b"\"'`" and len(text) > 1:
             text = _string(language, text if shell else text.replace(b"\r\n", b"\n"))
-        elif text[0] in b"0123456789" and "spelling of numbers" in rules:
+        elif text[0] in b"0123456789" and Trait.SPELLING_OF_NUMBERS in rules:
             text = re.sub(rb"(\.\d*?)0*$", rb"\g<1>0", text.lower())
         words.append((text, line))
     words.pop()
     return words
 
 
-def _in_ruby_group(language: str, opened: list[tuple[bytes, bytes]]) -> bool:
+def _in_ruby_group(language: Language, opened: list[tuple[bytes, bytes]]) -> bool:
     """There, round brackets that belong to no call hold statements."""
-    return language in _RUBY and opened[-1][0] == b"(" and not _is_value(opened[-1][1] or b"name")
+    return (
+        language.family == "ruby" and opened[-1][0] == b"(" and not may_end_a_value(opened[-1][1] or b"name")
+    )
 
 
-def _ends_statement(language: str, last: bytes, before: bytes, text: bytes, gap: bytes) -> bool:
+def _ends_statement(language: Language, last: bytes, before: bytes, text: bytes, gap: bytes) -> bool:
     """`before`: if the last token closes a bracket, the token before that bracket. `gap` is the last's."""
-    rules = _rules(language)
-    if "line breaks after an operator" not in rules or last in _ENDS_AT_ONCE:
+    rules = language.traits
+    if Trait.BREAKS_AFTER_AN_OPERATOR not in rules or last in _ENDS_AT_ONCE:
         return True
-    if not (_is_value(last) or last in (b"++", b"--") or (last in _ENDS_A_TYPE and (not gap or 10 in gap))):
+    if not (
+        may_end_a_value(last) or last in (b"++", b"--") or (last in _ENDS_A_TYPE and (not gap or 10 in gap))
+    ):
         return False
-    if "line breaks before an operator" in rules:
+    if Trait.BREAKS_BEFORE_AN_OPERATOR in rules:
         waits = last in _AWAITS_MORE or (last == b")" and before in _CONTROL)
         return not (waits or text in _JOINS or text in _CONTINUES or text[0] == ord("`"))
     return text not in _CONTINUES
@@ -239,14 +197,14 @@ def _depth(columns: list[int], gap: bytes) -> bytes:
 
 
 @lru_cache(maxsize=4096)  # Both sides of a change have nearly the same strings.
-def _string(language: str, text: bytes) -> bytes:
-    rules = _rules(language)
+def _string(language: Language, text: bytes) -> bytes:
+    rules = language.traits
     if text[0] == ord("`"):
-        return re.sub(rb"\\.|" + hole(), _expression, text) if language in JAVASCRIPT else text
+        return re.sub(rb"\\.|" + hole(), _expression, text) if language.family == "javascript" else text
     quote = text[-1:]
     prefix, _, rest = text.partition(quote)
-    plain = "either quote around plain text" in rules and not re.search(rb"[$@\\]|#\{", text)
-    if not rest or not (plain or "either quote" in rules) or (prefix and not prefix.isalpha()):
+    plain = Trait.EITHER_QUOTE_AROUND_PLAIN_TEXT in rules and not re.search(rb"[$@\\]|#\{", text)
+    if not rest or not (plain or Trait.EITHER_QUOTE in rules) or (prefix and not prefix.isalpha()):
         return text
     body = rest[2:-3] if rest.startswith(quote * 2) and len(rest) > 4 else rest[:-1]
     prefix = prefix.lower().replace(b"u", b"")
@@ -261,7 +219,7 @@ def _expression(match: re.Match[bytes]) -> bytes:
     """A template's hole in its one spelling, or an escape as it is."""
     if len(match[0]) == 2 or match[0].count(b"`") > _MOST_NESTED:
         return match[0]
-    found = statements("ts", tokenize("a.ts", b"(%b)" % match[0][2:-1]))
+    found = statements(language_of("a.ts"), tokenize(language_of("a.ts"), b"(%b)" % match[0][2:-1]))
     return b"${%b}" % b" ".join(text for each in found for text, _ in each)
 
 
@@ -281,28 +239,28 @@ def _joined(first: bytes, second: bytes) -> bytes | None:
     )
 
 
-def _without_spare_marks(language: str, words: list[Word]) -> list[Word]:
+def _without_spare_marks(language: Language, words: list[Word]) -> list[Word]:
     """Drops the commas, brackets, semicolons and quotes that the language's rules make optional."""
-    rules = _rules(language)
+    rules = language.traits
     kept: list[Word] = [(END, -1)]
     groups: list[tuple[int, list[bytes]]] = [(0, [])]
     """Each open bracket's place in `kept`, and the words directly in it."""
     for at, word in enumerate(words):
         text = word[0]
-        if text in _OPENERS:
+        if text in OPENERS:
             groups.append((len(kept), []))
-        elif text in _CLOSERS and len(groups) > 1:
+        elif text in CLOSERS and len(groups) > 1:
             start, inside = groups.pop()
             if _close(language, kept, start, inside, text, words[at + 1][0] if at + 1 < len(words) else END):
                 groups[-1][1].extend(inside)
                 continue
         elif text[-1] == _QUOTE:
             last, line = kept[-1]
-            if last[-1] == _QUOTE and "adjacent strings" in rules and (both := _joined(last, text)):
+            if last[-1] == _QUOTE and Trait.ADJACENT_STRINGS in rules and (both := _joined(last, text)):
                 kept[-1] = (both, line)
                 continue
             is_key = last in (b"{", b",") and words[at + 1 : at + 2] == [(b":", word[1])]
-            if is_key and "quoted keys" in rules and text[1:-1].decode("latin-1").isidentifier():
+            if is_key and Trait.QUOTED_KEYS in rules and text[1:-1].decode("latin-1").isidentifier():
                 word = (text[1:-1], word[1])
         elif text in _SEPARATORS and _is_spare_separator(rules, kept, groups[-1][0], words[at : at + 3]):
             continue
@@ -312,57 +270,59 @@ def _without_spare_marks(language: str, words: list[Word]) -> list[Word]:
     return kept[1:]
 
 
-def _is_spare_separator(rules: frozenset[str], kept: list[Word], group: int, ahead: list[Word]) -> bool:
+def _is_spare_separator(rules: frozenset[Trait], kept: list[Word], group: int, ahead: list[Word]) -> bool:
     text, following, beyond = ([word for word, _ in ahead] + [END, END])[:3]
     last = kept[-1][0]
     if text == END:
         is_empty = last in (END, b"{") or (last == b"}" and following not in _JOINS) or following == b"else"
-        return is_empty and "line breaks after an operator" in rules and kept[group][0] != b"("
+        return is_empty and Trait.BREAKS_AFTER_AN_OPERATOR in rules and kept[group][0] != b"("
     if text == b"+":
         joins = last[0] == following[0] == _QUOTE and _TIGHTER_THAN_PLUS.isdisjoint((kept[-2][0], beyond))
-        return joins and "strings joined by a plus" in rules
+        return joins and Trait.STRINGS_JOINED_BY_A_PLUS in rules
     if text == b"|":
-        return last in _BEFORE_A_TYPE and "leading bar of a union" in rules
+        return last in _BEFORE_A_TYPE and Trait.LEADING_BAR_OF_A_UNION in rules
     return following in _ANGLES
 
 
 def _close(
-    language: str, kept: list[Word], start: int, inside: list[bytes], closer: bytes, right: bytes
+    language: Language, kept: list[Word], start: int, inside: list[bytes], closer: bytes, right: bytes
 ) -> bool:
     """Drops a spare mark before a closing bracket. If the pair is spare, drops its opener and says so."""
-    rules, left, last = _rules(language), kept[start - 1][0], kept[-1][0]
+    rules, left, last = language.traits, kept[start - 1][0], kept[-1][0]
     levels = (
         _PYTHON
-        if language in PYTHON
+        if language.family == "python"
         else _JAVASCRIPT
-        if "brackets that precedence implies" in rules
+        if Trait.BRACKETS_THAT_PRECEDENCE_IMPLIES in rules
         else _WHOLE
     )
-    called = _is_value(left) and left not in levels and left[:1] != b"\t" and left not in (b"import", b"del")
+    called = (
+        may_end_a_value(left) and left not in levels and left[:1] != b"\t" and left not in (b"import", b"del")
+    )
     if last == b"," and kept[-2][0] not in (b",", b"["):
         one = inside.count(b",") == 1 and closer == (b"]" if called else b")") and left != b"import"
-        if not (one and "but not the comma of a tuple of one" in rules):
+        if not (one and Trait.TUPLE_OF_ONE in rules):
             del kept[-1], inside[-1]
-    elif last == END and closer == b"}" and "line breaks after an operator" in rules:
+    elif last == END and closer == b"}" and Trait.BREAKS_AFTER_AN_OPERATOR in rules:
         kept.pop()
     if closer != b")" or kept[start][0] != b"(":
         return False
     if called:
-        spare = "brackets of a call that ends its statement" in rules
+        spare = Trait.BRACKETS_OF_A_LAST_CALL in rules
         spare = spare and _is_plain_call(language, kept, start, inside, right)
     else:
-        spare = "brackets around a whole expression" in rules and _is_spare(
-            levels, kept, start, inside, right
-        )
+        spare = Trait.BRACKETS_AROUND_A_WHOLE in rules and _is_spare(levels, kept, start, inside, right)
     if spare:
         del kept[start]
     return spare
 
 
-def _is_plain_call(language: str, kept: list[Word], start: int, inside: list[bytes], right: bytes) -> bool:
+def _is_plain_call(
+    language: Language, kept: list[Word], start: int, inside: list[bytes], right: bytes
+) -> bool:
     """Whether the call whose bracket opens at `start` reads the same without brackets."""
     if len(kept) == start + 1:
-        return language not in ("lua", "luau") and kept[start - 2][0] == b"." and right not in _JOINS
+        return language.family != "lua" and kept[start - 2][0] == b"." and right not in _JOINS
     first = kept[start + 1][0]
     begins_clearly = first[:1].isalnum() or first[0] == _QUOTE
     return right == END and begins_clearly and _LOOSER_THAN_A_CALL.isdisjoint(inside)
@@ -379,11 +339,11 @@ def _is_spare(
     if right == b"=>":
         return len(kept) == start + 2
     inner = min((levels.get(word, 50) for word in inside), default=50)
-    if levels is _PYTHON and (left, right) in _BARE_TUPLES and _words("for yield :=").isdisjoint(inside):
+    if levels is _PYTHON and (left, right) in _BARE_TUPLES and word_set("for yield :=").isdisjoint(inside):
         return inner == 0 or left != b"for" or inner == 50
     if len(kept) == start + 2 and first[0] == _QUOTE and levels is _WHOLE:
         return True
-    if inner == 1 and left in (b"=", b"=>", b"return") and (right in (END, b",") or right in _CLOSERS):
+    if inner == 1 and left in (b"=", b"=>", b"return") and (right in (END, b",") or right in CLOSERS):
         return True
     if (
         inner <= 1
@@ -392,15 +352,15 @@ def _is_spare(
     ):
         return False
     bounds = (
-        (left in _OPENERS or levels.get(left, 50) <= 1),
-        (right in _CLOSERS or levels.get(right, 50) <= 1),
+        (left in OPENERS or levels.get(left, 50) <= 1),
+        (right in CLOSERS or levels.get(right, 50) <= 1),
     )
     if levels is _WHOLE:
         return left in (b"return", b"=", b"=>") and right in (END, b"}")
     if right == b":" and left == (b"if" if levels is _PYTHON else b"?"):
         return True
     if left in (b"-", b"+", b"*", b"**") and (
-        not _is_value(kept[start - 2][0]) or kept[start - 2][0] in levels
+        not may_end_a_value(kept[start - 2][0]) or kept[start - 2][0] in levels
     ):
         return inner == 50  # A sign, or unpacking.
     if right in (b".", b"(", b"[") and (inner < 50 or first[:1].isdigit()):
@@ -409,7 +369,7 @@ def _is_spare(
     return (bounds[0] or levels.get(left, 50) < inner) and after < inner + (right in _LEFT_TO_RIGHT)
 
 
-def _with_sorted_imports(language: str, found: list[list[Word]], any_order: bool) -> list[list[Word]]:
+def _with_sorted_imports(language: Language, found: list[list[Word]], any_order: bool) -> list[list[Word]]:
     """Each run of imports is sorted. Two that bind the same name keep their order.
 
     Unless `any_order` will do, a run is only the names that are taken from one module.
@@ -427,31 +387,31 @@ def _with_sorted_imports(language: str, found: list[list[Word]], any_order: bool
     return result[:-1]
 
 
-def _may_swap(language: str, first: list[Word], second: list[Word], any_order: bool) -> bool:
+def _may_swap(language: Language, first: list[Word], second: list[Word], any_order: bool) -> bool:
     ours, theirs = ([text for text, _ in words] for words in (first, second))
-    if not theirs or language not in PYTHON:
+    if not theirs or language.family != "python":
         return any_order and bool(theirs)
     if any_order:
         return ours[0] == theirs[0]  # Their indentation.
     return b"from" in ours and ours[: ours.index(b"import")] == theirs[: theirs.index(b"import")]
 
 
-def _imports(language: str, statement: list[Word]) -> list[tuple[bytes, list[Word]]]:
+def _imports(language: Language, statement: list[Word]) -> list[tuple[bytes, list[Word]]]:
     """One statement for each thing imported, with the key to sort it by."""
-    head = statement[language in PYTHON][0] if len(statement) > 2 else b""
-    if head not in _IMPORTS and not (head == b"#" and statement[1][0] == b"include"):
+    head = statement[language.family == "python"][0] if len(statement) > 2 else b""
+    if head not in IMPORTING and not (head == b"#" and statement[1][0] == b"include"):
         return []
     texts = [text for text, _ in statement]
-    if language in PYTHON and b"import" in texts and b"*" not in texts:
+    if language.family == "python" and b"import" in texts and b"*" not in texts:
         cut, separator = texts.index(b"import") + 1, b","
-    elif language == "go" and texts[1] == b"(":
+    elif language.family == "go" and texts[1] == b"(":
         cut, separator = 1, b"\n"
         statement = [each for word in statement for each in [word, (b"\n", 0)][: 1 + (word[0][-1] == _QUOTE)]]
     else:
-        runs_code = language in PYTHON or b"(" in texts or b"=" in texts
+        runs_code = language.family == "python" or b"(" in texts or b"=" in texts
         return (
             []
-            if runs_code or (language in JAVASCRIPT and b"from" not in texts)
+            if runs_code or (language.family == "javascript" and b"from" not in texts)
             else [(b" ".join(texts), statement)]
         )
     names: list[list[Word]] = [[]]

@@ -1,15 +1,13 @@
 """Features of single added lines, by which the riskiest are picked."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import log1p
 
-from jitpredict.change.change import FileChange
+from jitpredict.change.change import Change
 from jitpredict.change.edits import Edit
 from jitpredict.change.features import BRANCHING
-from jitpredict.change.logic import read_logic
-from jitpredict.change.renames import code_words
-from jitpredict.source.languages import DEFINING
+from jitpredict.source.words import DEFINING, code_words
 
 LINE_NAMES = (
     *("length", "words", "calls", "members", "indent", "branches", "assigns", "defines", "repeated"),
@@ -19,10 +17,10 @@ _LONGEST = 200
 """Beyond this many bytes a line is data, and no riskier for its length."""
 
 
-def line_features(files: Sequence[FileChange]) -> Iterator[tuple[int, int, tuple[float, ...]]]:
+def line_features(change: Change) -> Iterator[tuple[int, int, tuple[float, ...]]]:
     """For each added line of logic: its file's index, its line from 0, and its `LINE_NAMES`."""
     fresh: dict[int, list[tuple[Edit, list[int]]]] = {}
-    for logic in read_logic(files):
+    for logic in change.logic:
         if logic.added:
             fresh.setdefault(logic.file, []).append((logic.edit, logic.added))
     seen = Counter(edit.new_keys[i] for edits in fresh.values() for edit, offsets in edits for i in offsets)

@@ -1,17 +1,18 @@
-"""The code in an edit's lines, and the keys by which lines are compared."""
+"""The cheap pass over a patch: the code in each edit's lines, and the keys by which lines are compared."""
 
 import re
 
+from jitpredict.change.change import FileChange
 from jitpredict.change.edits import Edit
 from jitpredict.change.moves import skeleton
-from jitpredict.git.patches import Patch
-from jitpredict.source.comments import Syntax, strip_comments, syntax_of
-from jitpredict.source.languages import JAVASCRIPT, OPTIONAL_SEMICOLONS, extension
-from jitpredict.source.source import ReadBlob, Version
+from jitpredict.source.comments import Comments, comments_of, strip_comments
+from jitpredict.source.languages import Language
+from jitpredict.source.source import Source
+from jitpredict.source.traits import Trait
+from jitpredict.source.words import IMPORTING, code_words
 
 _WHITESPACE = b" \t\r\f\v"
 _ONE_QUOTE = bytes.maketrans(b"'", b'"')
-_IMPORT_WORDS = (b"import", b"from", b"use", b"using", b"#include")
 
 
 def read_text(edits: list[Edit], one_quote: bool) -> None:
@@ -26,74 +27,81 @@ def read_text(edits: list[Edit], one_quote: bool) -> None:
             edit.new_code = edit.new_keys = added.translate(table, _WHITESPACE).split(b"\n")
 
 
-class SourceFile:
-    """A changed file of production code. Comments, docstrings and Rust's inline tests are left out."""
+def read_code(file: FileChange) -> None:
+    """For production code: comments, docstrings and inline tests are left out."""
+    stripper = _Stripper(file)
+    has_tests = Trait.INLINE_TESTS in file.language.traits
+    for edit in file.edits:
+        if edit.old_count:
+            code = stripper.code(edit, edit.deleted.replace(b"\n-", b"\n "), is_new=False)
+            edit.old_code = _without_lines(code, edit.old, file.old.inline_tests) if has_tests else code
+            edit.old_keys = _keys(edit.old_code, file.language)
+        if edit.new_count:
+            written = stripper.code(edit, edit.added.replace(b"\n+", b"\n "), is_new=True)
+            code = _without_lines(written, edit.new, file.new.inline_tests) if has_tests else written
+            edit.tests = code != written
+            edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, file.language)
 
-    def __init__(self, patch: Patch, edits: list[Edit], read: ReadBlob) -> None:
-        self.edits, self._syntax, self.language = edits, syntax_of(patch.path), extension(patch.path)
-        self.old, self.new = Version(read, patch.old_blob, patch.path), Version(read, patch.blob, patch.path)
-        self.path = patch.path
+
+class _Stripper:
+    """Takes the comments out of a file's edits. They must come in order, so that it is scanned only once."""
+
+    def __init__(self, file: FileChange) -> None:
+        self._file, self._comments = file, comments_of(file.language)
         self._alike_until: int | None = None
+        self._scanned: dict[Source, tuple[int, bytes]] = {}
 
-    def read_edits(self) -> None:
-        is_rust = self.language == "rs" and self.edits
-        old_tests, new_tests = (self.old.rust_tests(), self.new.rust_tests()) if is_rust else ([], [])
-        for edit in self.edits:
-            if edit.old_count:
-                code = self._without_comments(edit, edit.deleted.replace(b"\n-", b"\n "), new=False)
-                edit.old_code = _without_lines(code, edit.old, old_tests) if old_tests else code
-                edit.old_keys = _keys(edit.old_code, self.language)
-            if edit.new_count:
-                code = self._without_comments(edit, edit.added.replace(b"\n+", b"\n "), new=True)
-                if new_tests:
-                    with_tests, code = code, _without_lines(code, edit.new, new_tests)
-                    edit.tests = code != with_tests
-                edit.new_code, edit.new_keys = code.split(b"\n"), _keys(code, self.language)
-
-    def changes_code(self) -> bool:
-        return any(edit.changes_code() for edit in self.edits)
-
-    def may_be_layout(self) -> list[Edit]:
-        """The edits that, alone or together, may be a formatter's work. It is a reason to look, no proof."""
-        olds = [skeleton(b"".join(edit.old_keys)) for edit in self.edits]
-        news = [skeleton(b"".join(edit.new_keys)) for edit in self.edits]
-        old, new = b"".join(olds), b"".join(news)
-        if bool(old) != bool(new):
-            return []
-        if self._regroups_imports() or (old == new and self.changes_code()):
-            return self.edits
-        found = [
-            edit for edit, a, b in zip(self.edits, olds, news, strict=True) if a == b and _is_relaid(edit)
-        ]
-        # Git pairs the brackets of different statements, so one statement may lie in several edits.
-        is_shuffled = found and len(old) == len(new) and sorted(old) == sorted(new)
-        return self.edits if is_shuffled or len(found) * 2 > len(self.edits) else found
-
-    def _regroups_imports(self) -> bool:
-        starts = (b"".join(edit.old_keys[:2] or edit.new_keys[:2]) for edit in self.edits[:3])
-        if not any(start.startswith(_IMPORT_WORDS) for start in starts):
-            return False
-        sides = zip(*((edit.old_code, b" ".join(edit.new_code)) for edit in self.edits), strict=True)
-        return len({frozenset(re.findall(rb"\w+", b" ".join(side))) for side in sides}) == 1
-
-    def _without_comments(self, edit: Edit, lines: bytes, new: bool) -> bytes:
-        if syntax := self._syntax:
+    def code(self, edit: Edit, lines: bytes, is_new: bool) -> bytes:
+        if comments := self._comments:
             text = _in_context(edit, lines)
-            lead = self._lead(syntax, edit, new) if syntax.is_unclear(text) else b""
-            code = syntax.strip(text, lead)
+            lead = self._lead(comments, edit, is_new) if comments.is_unclear(text) else b""
+            code = comments.strip(text, lead)
             if code != text:
                 start = edit.before.count(b"\n")
                 return b"\n".join(code.split(b"\n")[start : start + lines.count(b"\n")])
         return lines.replace(b"\n ", b"\n")[1:]
 
-    def _lead(self, syntax: Syntax, edit: Edit, new: bool) -> bytes:
+    def _lead(self, comments: Comments, edit: Edit, is_new: bool) -> bytes:
         """Up to the first edit that opens or closes something, the old side answers for both."""
+        file = self._file
         if self._alike_until is None:
-            spanning = (each for each in self.edits if syntax.may_span(each.deleted + each.added))
-            self._alike_until = next(spanning, self.edits[-1]).old
-        side, line = (self.new, edit.new) if new and edit.old > self._alike_until else (self.old, edit.old)
-        edit.lead = side.lead(syntax, line - edit.before.count(b"\n"))
-        return edit.lead
+            spanning = (each for each in file.edits if comments.may_span(each.deleted + each.added))
+            self._alike_until = next(spanning, file.edits[-1]).old
+        side, first = (
+            (file.new, edit.new) if is_new and edit.old > self._alike_until else (file.old, edit.old)
+        )
+        line = first - edit.before.count(b"\n")
+        done, lead = self._scanned.get(side, (0, b""))
+        if line > done:
+            lead = comments.lead(lead + b"\n".join(side.lines[done:line]) + b"\n")
+            self._scanned[side] = line, lead
+        edit.lead = lead
+        return lead
+
+
+def doubtful_edits(file: FileChange) -> list[Edit]:
+    """Those that, alone or together, may be a formatter's work. It is a reason to look, and no proof."""
+    edits = file.edits
+    olds = [skeleton(b"".join(edit.old_keys)) for edit in edits]
+    news = [skeleton(b"".join(edit.new_keys)) for edit in edits]
+    old, new = b"".join(olds), b"".join(news)
+    if bool(old) != bool(new):
+        return []
+    if _regroups_imports(edits) or (old == new and file.changes_code()):
+        return edits
+    found = [edit for edit, a, b in zip(edits, olds, news, strict=True) if a == b and _is_relaid(edit)]
+    # Git pairs the brackets of different statements, so one statement may lie in several edits.
+    is_shuffled = found and len(old) == len(new) and sorted(old) == sorted(new)
+    return edits if is_shuffled or len(found) * 2 > len(edits) else found
+
+
+def _regroups_imports(edits: list[Edit]) -> bool:
+    starts = (b"".join(edit.old_keys[:2] or edit.new_keys[:2]) for edit in edits[:3])
+    if not any(start.startswith(tuple(IMPORTING)) for start in starts):
+        return False
+    old = b" ".join(edit.old_code for edit in edits)
+    new = b" ".join(line for edit in edits for line in edit.new_code)
+    return set(code_words(old)) == set(code_words(new))
 
 
 def _is_relaid(edit: Edit) -> bool:
@@ -108,13 +116,13 @@ def _in_context(edit: Edit, lines: bytes) -> bytes:
     return (edit.before + lines + edit.after).replace(b"\n ", b"\n")[1:]
 
 
-def _keys(code: bytes, language: str) -> list[bytes]:
+def _keys(code: bytes, language: Language) -> list[bytes]:
     """The same for lines that a formatter turns into each other."""
     code = code.translate(_ONE_QUOTE, _WHITESPACE)
-    if language in OPTIONAL_SEMICOLONS:
+    if Trait.OPTIONAL_SEMICOLONS in language.traits:
         code = code.replace(b";\n", b"\n").removesuffix(b";")
-        if language in JAVASCRIPT and code.find(b")=>") >= 0:
-            code = re.sub(rb"\(([\w$]++)\)=>", rb"\1=>", code)
+    if language.family == "javascript" and code.find(b")=>") >= 0:
+        code = re.sub(rb"\(([\w$]++)\)=>", rb"\1=>", code)
     return code.split(b"\n")
 
 
@@ -127,9 +135,9 @@ def _without_lines(code: bytes, first: int, hidden: list[range]) -> bytes:
     return b"\n".join(lines)
 
 
-def context_code(edit: Edit, path: str) -> tuple[list[bytes], list[bytes]]:
+def context_code(edit: Edit, language: Language) -> tuple[list[bytes], list[bytes]]:
     """The unchanged lines before and after an edit, without comments and whitespace."""
     text = _in_context(edit, edit.deleted.replace(b"\n-", b"\n "))
-    keys = strip_comments(path, text, edit.lead).translate(None, _WHITESPACE).split(b"\n") if text else []
+    keys = strip_comments(language, text, edit.lead).translate(None, _WHITESPACE).split(b"\n") if text else []
     start = edit.before.count(b"\n")
     return keys[:start], keys[start + edit.old_count :]

@@ -4,34 +4,9 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from jitpredict.source.languages import (
-    DECLARED_BY_TYPE,
-    JAVASCRIPT,
-    LANGUAGES,
-    OTHER_FORMATS,
-    PREPROCESSED,
-    PYTHON,
-    word_set,
-)
-
-CONDITIONS = frozenset(b"if elif elsif elseif unless while until case when guard and or".split())
-KEYWORDS = CONDITIONS | frozenset(
-    b"""else for foreach loop do switch match select return break continue goto raise throw yield await defer
-    go try catch except rescue finally with assert del delete not""".split()
-)
-VALUES = frozenset(b"true false True False TRUE FALSE null NULL nullptr nil None undefined".split())
-MEMORY = frozenset(
-    b"""malloc calloc realloc alloca alloc free strdup strndup memcpy memmove memset strcpy strncpy strcat
-    strncat sprintf mmap munmap sizeof delete unsafe transmute""".split()
-)
-MANAGES_MEMORY = PREPROCESSED | word_set("rs go zig d")
-
-_WITH_TAGS = word_set("js jsx tsx vue svelte astro php phtml")
-_TEMPLATES = word_set("markup")
-_BARE_CALLS = word_set(
-    "ruby shell perl powershell sql haskell lisp ocaml fsharp elixir hash basic fortran ada"
-)
-"""The families in which words alone, without brackets, make a call."""
+from jitpredict.source.languages import Language
+from jitpredict.source.traits import Trait
+from jitpredict.source.words import KEYWORDS, VALUES
 
 _STRING = rb""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'|`[^`$]*+`"""
 _LITERALS = rb"(?:[-\s\[\]{}(),;:.]++|\d\w*+|[a-zA-Z]?(?:%s)|(?:%s|iota)\b)*+$" % (
@@ -63,17 +38,16 @@ _MARKUP = (
     rb"(?:(?:return )?\(?<[/!>A-Za-z]|[:@]?[\w:.-]++=[\"{])"
     rb"(?!.*(?:&&|\|\||=>| \? |<\?(?!=)))(?!.* v-(?:else-)?if)(?<!v-if=\")",
 )
-_NOT_LOGIC = ((PYTHON, _PYTHON_DECLARATIONS), (DECLARED_BY_TYPE, _TYPED_SIGNATURE), (_WITH_TAGS, _MARKUP))
 _TEMPLATE_CODE = (
     rb".*?(?:<%(?!=| *end)|(?:\{%-?|\{\{[#-]?|<xsl:|@) *+(?:if|elif|when|unless|for|each|range|set)\b)"
 )
 _ACTION = rb"[\w>\])!?] ?\(|=(?!>)|[\w)\]] ?(?:\+|<<|<-|&&|\|\|)|[\w)\]] [-*/%<>&^?] |--|&&|\|\|"
 _TYPE = rb"\??:[A-Za-z][\w.<>\[\]|]*+"
 _TYPED = rb"^(?:export)?(?:const|let|var)\w++|[(,]\w++(?=[^{}]*\)[:=])|\)(?=%s=>)" % _TYPE
-_HINTS = (
-    (PYTHON, rb"^([\w.]++):[^=]++(?==)()"),
-    (JAVASCRIPT, rb"\((\w++)%s\)(?==>)|(%s)%s" % (_TYPE, _TYPED, _TYPE)),
-)
+_HINTS = {
+    "python": rb"^([\w.]++):[^=]++(?==)()",
+    "javascript": rb"\((\w++)%s\)(?==>)|(%s)%s" % (_TYPE, _TYPED, _TYPE),
+}
 _SUBSCRIPT = rb"\[(?:[^][]++|%s)*+\]"
 _PYTHON_TYPE = rb'[A-Za-z"](?:[\w."|]++|%s)*+' % (_SUBSCRIPT % (_SUBSCRIPT % (_SUBSCRIPT % rb"\[[^][]*+\]")))
 PYTHON_ANNOTATION = rb"(?m)(?<=\w):%s(?=[=,)]|$)|->%s|(?<![\w.])(?:\w+\.)?cast\(%s," % ((_PYTHON_TYPE,) * 3)
@@ -81,22 +55,27 @@ PYTHON_ANNOTATION = rb"(?m)(?<=\w):%s(?=[=,)]|$)|->%s|(?<![\w.])(?:\w+\.)?cast\(
 
 
 @cache
-def logic_test(language: str) -> Callable[[bytes], object]:
-    """For an extension: whether a line, without its comments, calls, assigns, computes or steers."""
-    family = LANGUAGES.get(language, OTHER_FORMATS.get(language, ""))
-    if family in _TEMPLATES:
+def logic_test(language: Language) -> Callable[[bytes], object]:
+    """Whether a line, without its comments, calls, assigns, computes or steers."""
+    traits = language.traits
+    if Trait.TEMPLATE in traits:
         return re.compile(_TEMPLATE_CODE).match
-    own = (pattern for languages, patterns in _NOT_LOGIC if language in languages for pattern in patterns)
-    inert = b"|".join((*_DECLARATIONS, *own))
+    inert = [*_DECLARATIONS]
+    if language.family == "python":
+        inert += _PYTHON_DECLARATIONS
+    if Trait.DECLARED_BY_TYPE in traits:
+        inert += _TYPED_SIGNATURE
+    if Trait.MARKUP_IN_CODE in traits or language.family == "php":
+        inert += _MARKUP
     acts = rb"(?:\} *+|\# *+)?(?:%s)\b(?!:.)" % b"|".join(sorted(KEYWORDS))
-    if family in _BARE_CALLS or not family:
+    if Trait.BARE_CALLS in traits:
         acts += rb"|[A-Za-z_$@(](?!\w*+:\s)(?!.*,\s*+$)"
     # Strings and the insides of words are stepped over, so that only what lies between them counts.
     acts += rb"|\w[\w. ]*+[(=](?!>)|(?>\w+\B|%s|.)*?(?:%s)" % (_STRING, _ACTION)
-    return re.compile(rb"\s*+(?!$|%s)(?:%s)" % (inert, acts)).match
+    return re.compile(rb"\s*+(?!$|%s)(?:%s)" % (b"|".join(inert), acts)).match
 
 
 @cache
-def type_hint(language: str) -> re.Pattern[bytes] | None:
+def type_hint(language: Language) -> re.Pattern[bytes] | None:
     """What to replace by its two groups, in a line without whitespace, to take its type hints away."""
-    return next((re.compile(pattern) for languages, pattern in _HINTS if language in languages), None)
+    return re.compile(_HINTS[language.family]) if language.family in _HINTS else None

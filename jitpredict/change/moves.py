@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from jitpredict.change.edits import Edit
-from jitpredict.source.languages import DEFINING
+from jitpredict.source.words import DEFINING
 
 MOVE_LINES, MOVE_BYTES = 2, 20
 """Less code than this matches elsewhere by chance."""

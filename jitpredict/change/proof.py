@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from operator import itemgetter
 
+from jitpredict.change.change import FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.change.equivalences import RULES, Word, statements
-from jitpredict.change.lines import SourceFile
+from jitpredict.change.equivalences import Word, statements
 from jitpredict.change.moves import REORDERED_LINES
 from jitpredict.change.string_tables import with_rows_folded
-from jitpredict.source.functions import Definition, definitions
-from jitpredict.source.languages import DECLARED_BY_TYPE, PYTHON
-from jitpredict.source.lexer import has_tags, lexer_of, tokenize
+from jitpredict.source.functions import Definition
+from jitpredict.source.lexer import lexer_of, tokenize
+from jitpredict.source.source import Source
+from jitpredict.source.traits import Trait
 
 _Statements = list[list[Word]]
 # Two lines, of which the second begins a statement if no comment or literal is open. Imports stay together.
@@ -29,7 +30,20 @@ _MOST_STATEMENTS = 10_000
 """More than this between the first difference and the last are not aligned: all count as changed."""
 
 
-def prove_edits(index: int, file: SourceFile, edits: list[Edit], in_run: bool = False) -> None:
+def prove(files: dict[int, FileChange], doubts: dict[int, list[Edit]], in_run: bool) -> None:
+    """`doubts`: the edits of each file that may be layout. In a formatter's run, any other may be too."""
+    moved = {index: file for index, file in files.items() if any(edit.moved for edit in file.edits)}
+    for index, file in files.items():
+        checked = file.edits if in_run and file.patch.old_blob and file.patch.blob else doubts[index]
+        if checked:
+            prove_edits(index, file, checked, in_run)
+        if checked is not file.edits and index not in moved and not file.changes_code():
+            prove_edits(index, file, file.edits, in_run)
+    if moved and not any(file.changes_code() for file in files.values()):
+        prove_moves(moved, in_run)
+
+
+def prove_edits(index: int, file: FileChange, edits: list[Edit], in_run: bool = False) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
     if _only_edits_comments(file):
         return
@@ -41,44 +55,51 @@ def prove_edits(index: int, file: SourceFile, edits: list[Edit], in_run: bool = 
             proof.compare(_read(file, before, old, in_run), _read(file, after, new, in_run), old, new)
 
 
-def _only_edits_comments(file: SourceFile) -> bool:
+def _only_edits_comments(file: FileChange) -> bool:
     """Whether all edited lines are whole comments between tokens. A long table then need not be read."""
-    lexer, done = lexer_of(file.path), 0
+    lexer, done = lexer_of(file.language), 0
     if not lexer or any(any(edit.old_keys) or any(edit.new_keys) for edit in file.edits):
         return False
     if _has_tags(file):
         return False
     for edit in file.edits:
-        above, done = file.old.lines[done : edit.old], edit.old + edit.old_count
-        sides = file.old.lines[edit.old : done], file.new.lines[edit.new : edit.new + edit.new_count]
+        above, done = file.old.production_lines[done : edit.old], edit.old + edit.old_count
+        sides = (
+            file.old.production_lines[edit.old : done],
+            file.new.production_lines[edit.new : edit.new + edit.new_count],
+        )
         if any(lexer.closed_lines(lines) != len(lines) for lines in (above, *sides)):
             return False
         if any(b"".join(lines[-1:]).rstrip().endswith(b"\\") for lines in (above, *sides)):
             return False
-        if any(lexer.tokens(b"\n".join([*lines, b""])) for lines in sides):
+        if any(tokenize(file.language, b"\n".join([*lines, b""])) for lines in sides):
             return False
     return True
 
 
-def _has_tags(file: SourceFile) -> bool:
+def _has_tags(file: FileChange) -> bool:
     """Only the whole of such a file tells its text from its code."""
-    return has_tags(file.path, file.old.content) or has_tags(file.path, file.new.content)
+    return file.old.has_markup or file.new.has_markup
 
 
-def _read(file: SourceFile, lines: list[bytes], span: range, in_run: bool) -> _Statements:
+def _read(file: FileChange, lines: list[bytes], span: range, in_run: bool) -> _Statements:
     text = b"\n".join(lines[span.start : span.stop])
-    return statements(file.language, tokenize(file.path, text + b"\n", span.start), in_run)
+    return statements(file.language, tokenize(file.language, text + b"\n", span.start), in_run)
 
 
-def _regions(file: SourceFile, gap: int) -> list[tuple[range, range]]:
+def _regions(file: FileChange, gap: int) -> list[tuple[range, range]]:
     """The old and new lines to compare. What lies between is the same text, read from the same state.
 
     Edits with fewer than `gap` lines between them stay in one region.
     """
-    old, new, lexer = file.old.lines, file.new.lines, lexer_of(file.path)
-    if not lexer or _has_tags(file) or not (file.language in RULES["indentation"] or file.language in PYTHON):
+    old, new, lexer = file.old.production_lines, file.new.production_lines, lexer_of(file.language)
+    if (
+        not lexer
+        or _has_tags(file)
+        or not (Trait.FREE_INDENTATION in file.language.traits or file.language.family == "python")
+    ):
         return [(range(len(old)), range(len(new)))]
-    fresh = re.compile(_PYTHON_STATEMENT if file.language in PYTHON else _AFTER_A_STATEMENT).match
+    fresh = re.compile(_PYTHON_STATEMENT if file.language.family == "python" else _AFTER_A_STATEMENT).match
 
     def starts(lines: Iterable[int]) -> Iterator[int]:
         return (at for at in lines if fresh(b"%b\n%b" % (old[at - 1], old[at])))
@@ -113,10 +134,10 @@ def _regions(file: SourceFile, gap: int) -> list[tuple[range, range]]:
     return regions
 
 
-def prove_moves(files: dict[int, SourceFile], in_run: bool) -> None:
+def prove_moves(files: dict[int, FileChange], in_run: bool) -> None:
     """Definitions that are on both sides, in whichever file, are taken out. The rest must be equal."""
-    sides = [(file, [*file.old.lines]) for file in files.values()]
-    sides += [(file, [*file.new.lines]) for file in files.values()]
+    sides = [(file, [*file.old.production_lines]) for file in files.values()]
+    sides += [(file, [*file.new.production_lines]) for file in files.values()]
     free = [_free_definitions(file, lines) for file, lines in sides]
     # Most are equal as text, and so need no tokens.
     texts = [[line + b"\n" for line in lines] for _, lines in sides]
@@ -153,13 +174,13 @@ def _on_both_sides(free: list[list[Definition]], texts: list[list[bytes]]) -> li
     return gone
 
 
-def _free_definitions(file: SourceFile, lines: list[bytes]) -> list[Definition]:
+def _free_definitions(file: FileChange, lines: list[bytes]) -> list[Definition]:
     """Not those in a function, nor two with one name, of which the later wins unless they are overloads."""
-    defined = definitions(file.path, b"\n".join(lines))
+    defined = Source.of_text(file.path, b"\n".join(lines)).definitions
     names = Counter((each.scope, each.name) for each in defined)
-    free, function_end, lexer = [], 0, lexer_of(file.path)
+    free, function_end, lexer = [], 0, lexer_of(file.language)
     for each in defined:
-        alone = names[each.scope, each.name] == 1 or file.language in DECLARED_BY_TYPE
+        alone = names[each.scope, each.name] == 1 or Trait.DECLARED_BY_TYPE in file.language.traits
         own = lines[each.lines.start : each.lines.stop]
         if alone and each.lines.start >= function_end and lexer and lexer.closed_lines(own) == len(own):
             free.append(each)
@@ -203,7 +224,7 @@ def _lines(words: list[Word]) -> set[int]:
 
 
 class _Proof:
-    def __init__(self, index: int, file: SourceFile, trust_moves: bool = True) -> None:
+    def __init__(self, index: int, file: FileChange, trust_moves: bool = True) -> None:
         self._index, self._edits, self._trust_moves = index, file.edits, trust_moves
         self._old = {edit.old + i: (edit, i) for edit in file.edits for i in range(edit.old_count)}
         self._new = {edit.new + i: (edit, i) for edit in file.edits for i in range(edit.new_count)}

@@ -2,7 +2,7 @@
 
 import re
 
-from jitpredict.change.lines import SourceFile
+from jitpredict.change.change import FileChange
 from jitpredict.source.lexer import lexer_of
 
 _ROWS = rb'(?:\s*+""\s*+(?:=>|:)\s*+"",)++\s*+'
@@ -10,12 +10,12 @@ _MARGIN, _FEWEST = 8, 20
 """Lines: those that stay beside an edit or an end of the file, and the fewest that are worth folding."""
 
 
-def with_rows_folded(file: SourceFile, old_span: range, new_span: range) -> tuple[list[bytes], list[bytes]]:
+def with_rows_folded(file: FileChange, old_span: range, new_span: range) -> tuple[list[bytes], list[bytes]]:
     """Both sides' lines, with one row in place of each run of unchanged rows in these spans.
 
     That row is like no other, so nothing can pass from one side of it to the other unseen.
     """
-    old, new, lexer = file.old.lines, file.new.lines, lexer_of(file.path)
+    old, new, lexer = file.old.production_lines, file.new.production_lines, lexer_of(file.language)
     if not lexer or len(old_span) < 5 * _FEWEST:
         return old, new
     old, new = [*old], [*new]

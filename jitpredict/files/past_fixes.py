@@ -90,7 +90,7 @@ def _fixed_file(history: History, head: str, path: str, blob: str) -> FixedFile:
     past = FilePast(history, history.node(head), path, blob)
     past.read_all()
     found = [
-        FixedFunction(f.name, f.lines.start + 1, fixes)
+        FixedFunction(f.title, f.lines.start + 1, fixes)
         for f in past.source.functions
         if (fixes := past.fixes(f))
     ]

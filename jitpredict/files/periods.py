@@ -26,7 +26,7 @@ class Timeline:
     """
 
     def __init__(self, history: History, dataset: Dataset) -> None:
-        node = history.database.node
+        node = history.numbered
         order = graph.landing_order([dataset.head.number], lambda number: node(number).parents)
         self._view = history.view
         self.nodes = [node(number) for number in order]

@@ -42,7 +42,7 @@ def saved_survey(
         # Only the fixes are needed: selecting no commit spares a walk of them all.
         dataset = load_dataset(history, Selection(head, after=head), jobs)
         survey = survey_files(history, dataset, seed, jobs, classifier, snapshot)
-        if not history.database.missing_blobs():  # Or a fetch could change the answer.
+        if not history.missing_blobs():  # Or a fetch could change the answer.
             cache.write({key: (stamp, as_data(survey))})
         return survey
 

@@ -23,7 +23,7 @@ def _lizard_extensions() -> frozenset[str]:
 
 
 def production_files(history: History, node: Node) -> dict[str, Source]:
-    kind = history.digester.reader.kind
+    kind = history.reader.kind
     files = {}
     for entry in history.view.run("ls-tree", "-r", "-z", node.hash).split(b"\0"):
         details, _, name = entry.partition(b"\t")
@@ -31,7 +31,7 @@ def production_files(history: History, node: Node) -> dict[str, Source]:
         if not details.startswith(b"100"):  # A link or a submodule.
             continue
         blob = details.split()[2].decode()
-        if kind(path, Patch(path, path, blob, "", TEXT, b""), history.blobs) == PRODUCTION:
+        if kind(path, Patch(path, path, blob, "", TEXT, b"")) == PRODUCTION:
             extension = path.removesuffix(".in").rpartition(".")[2].lower()
             files[path] = Source(blob, extension * (extension in _lizard_extensions()))
     return files

@@ -87,7 +87,7 @@ def _samples(
     sources = (source for tree in trees for source in tree.values())
     # All that needs no product metrics is done while the workers run lizard.
     with measuring(history, sources, jobs) as measured, no_collection():
-        trace = FixesByFile(history.view, history.digester.reader.kinds, timeline, spans)
+        trace = FixesByFile(history.view, history.reader.kinds, timeline, spans)
         pasts = [
             {
                 path: snapshots.history_metrics(history, timeline.nodes[at], timeline.clock[at], path, blob)
@@ -97,7 +97,7 @@ def _samples(
         ]
         import_module("jitpredict.files.fitting")
         products = measured()
-    kinds = history.digester.reader.kinds
+    kinds = history.reader.kinds
     samples, periods = [], []
     for (before, at), end, tree, past in zip(spans, [*bounds[1:], None], trees, pasts, strict=True):
         paths = [

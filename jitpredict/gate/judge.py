@@ -42,12 +42,12 @@ def judge(history: History, model: Model, span: Span, fail_on: str, as_scored: b
         return Judgement(span, fail_on, [], None, {}, {})
     # Git takes the second as the parent.
     read_whole = start_in_thread(lambda: list(commit_patches(view, [f"{span.head} {span.base}"])))
-    if view.sizes(history.database.missing_blobs()):
+    if view.sizes(history.missing_blobs()):
         history.verify()  # A store from the time when the clone was partial is rebuilt.
     history.update([span.head])
     (whole,) = read_whole()
     patches = whole if span.base == span.target else unlanded(view, whole, span.head, span.target)
-    kind = history.digester.reader.kinds.kind
+    kind = history.reader.kinds.kind
     if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
     _check_new_settings(history, span.head, patches)
@@ -74,7 +74,7 @@ def judge(history: History, model: Model, span: Span, fail_on: str, as_scored: b
     if change.score_band != "low":
         places[None] = change.lines or list(islice(added_lines(patches), 1))
     accepted = {name: reason for name in hashes if (reason := accepted_reason(commits[name].message or ""))}
-    functions = {name: first_function(lines, patches, history.blobs) for name, lines in places.items()}
+    functions = {name: first_function(lines, patches, history) for name, lines in places.items()}
     hazard_places = at_head(view, verdicts, change, span.head)
     judgement = Judgement(span, fail_on, verdicts, change, accepted, places, False, hazard_places, functions)
     guide = make_guide(history, model, patches, history.node(span.base), span.head if is_one_commit else "")

@@ -29,4 +29,4 @@ def is_release(history: History, span: Span) -> bool:
 def _catches_up(history: History, commit: Node, base: Ancestry) -> bool:
     """Whether it is a merge from the target, or one that `git pull` made."""
     from_target = len(commit.parents) > 1 and contains(base, commit.parents[-1])
-    return from_target or bool(re.match(_PULLED, history.database.row(commit.number).subject))
+    return from_target or bool(re.match(_PULLED, history.row(commit.number).subject))

@@ -71,11 +71,11 @@ def _size(node: Node) -> int:
 
 def _risks(peers: Peers, landed: list[Landing], known: Risks) -> Iterator[tuple[str, float]]:
     """Of the newest that change code. Only a landing of several commits has to be read from git."""
-    history, digester = peers.history, peers.history.digester
+    history = peers.history
 
     def commits(landing: Landing) -> list[Node]:
         spans = difference(landing.head.ancestry, landing.base.ancestry)
-        return [history.database.node(number) for span in spans for number in span]
+        return [history.numbered(number) for span in spans for number in span]
 
     def is_single(landing: Landing) -> bool:
         return landing.head.parents == (landing.base.number,)
@@ -93,8 +93,7 @@ def _risks(peers: Peers, landed: list[Landing], known: Risks) -> Iterator[tuple[
             first = min(commits(landing), key=lambda node: (node.generation, node.hash))
             now = max(first.time, base.time)
             whole = Commit("", (base.hash,), "", first.author, now, now, None)
-            digest = digester.change(whole, digester.reader.read("", next(diffs), history.blobs))
-            features = array("d", history.miner.measure(whole, digest, base).features)
+            features = array("d", history.measure(whole, history.read(next(diffs)), base).features)
             risk = compared_risk(peers.model, features) if code_lines(features) else None
         if risk is not None:
             yield head.hash, risk

@@ -48,7 +48,7 @@ def diff_blobs(view: View, patches: list[Patch], sizes: dict[str, int]) -> Itera
 def diff_texts(view: View, patch: Patch, old: bytes, new: bytes) -> Patch:
     """The patch with the hunks that turn one text into the other."""
     if old == new:
-        return patch._replace(form=TEXT)
+        return patch._replace(form=TEXT, hunks=b"")
     with TemporaryDirectory(prefix="jitpredict-") as directory:
         for name, content in (("old", old), ("new", new)):
             with open(os.path.join(directory, name), "wb") as file:

@@ -1,6 +1,6 @@
 """Asking each kind of hazard about a change.
 
-A kind is a module with `find(change: Change) -> Iterable[Fact]`, and a row in `settings.HAZARD_LEVELS`.
+A kind is a module with `find(change: Proposal) -> Iterable[Fact]`, and a row in `settings.HAZARD_LEVELS`.
 """
 
 import sqlite3
@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from jitpredict.errors import JitError, TimeUp, describe_failure
-from jitpredict.hazards.hazard import PART_OF_UNDOING, UNDOES_FIX, Change, Fact, Hazard
+from jitpredict.hazards.hazard import PART_OF_UNDOING, UNDOES_FIX, Fact, Hazard, Proposal
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.settings import LEVELS, Settings
 
 
-def find_hazards(change: Change, failures: list[JitError] | None = None) -> list[Hazard]:
+def find_hazards(change: Proposal, failures: list[JitError] | None = None) -> list[Hazard]:
     """The gravest first. A kind that fails is an error, unless the caller gives a list for `failures`."""
     found: list[Hazard] = []
     for kind, level in change.settings.hazards.items():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitpredict.change.change import FileChange
+from jitpredict.change.change import Change, FileChange
 from jitpredict.git.blobs import Blobs
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
@@ -14,8 +14,8 @@ PART_OF_UNDOING = ("guard-removed", "test-weakened")
 """The kinds that undoing a commit brings with it."""
 
 
-class Change(NamedTuple):
-    files: Sequence[FileChange]
+class Proposal(NamedTuple):
+    change: Change
     message: str
     """Empty while there is none, as before a commit."""
     blobs: Blobs
@@ -23,6 +23,10 @@ class Change(NamedTuple):
     history: History
     parent: Node | None
     """None for a first commit, and while the history is not known."""
+
+    @property
+    def files(self) -> Sequence[FileChange]:
+        return self.change.files
 
 
 class Fact(NamedTuple):

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.source.globs import GlobList
 
 
-def find(change: Change) -> Iterator[Fact]:
+def find(change: Proposal) -> Iterator[Fact]:
     patterns = GlobList(change.settings.sensitive)
-    for patch, _, edits in change.files if change.settings.sensitive else ():
+    for patch, _, edits in (
+        (f.patch, f.kind, f.edits) for f in (change.files if change.settings.sensitive else ())
+    ):
         if patterns.covers(patch.path.split("/")):
             what = "is deleted" if not patch.blob else "changes" if patch.old_blob else "is added"
         elif patterns.covers(patch.old_path.split("/")):

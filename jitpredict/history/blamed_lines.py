@@ -7,8 +7,8 @@ from jitpredict.change.change import FileChange
 from jitpredict.change.edits import Edit
 from jitpredict.change.lines import context_code
 from jitpredict.history.ownership import SHIFT, Owners
-from jitpredict.source.comments import indentation_matters
 from jitpredict.source.kinds import PRODUCTION
+from jitpredict.source.traits import Trait
 
 _NEAR_LINES = 2
 
@@ -39,10 +39,10 @@ def file_clues(file: FileChange) -> Clues:
                 edit.old + i for i, key in enumerate(edit.old_keys) if key and i not in edit.survivors
             ]
         elif any(edit.new_keys):
-            before, after = context_code(edit, file.patch.path)
+            before, after = context_code(edit, file.language)
             near += [edit.old - len(before) + i for i, key in enumerate(before) if key][-_NEAR_LINES:]
             near += [edit.old + edit.old_count + i for i, key in enumerate(after) if key][:_NEAR_LINES]
-    if not (deleted or near) and indentation_matters(file.patch.path):
+    if not (deleted or near) and Trait.INDENTATION_MATTERS in file.language.traits:
         near = [line for edit in file.edits for line in _reindented(edit)]
     return deleted, near
 

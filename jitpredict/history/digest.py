@@ -1,15 +1,9 @@
-"""What the history needs to know of one commit, and who tells it. `mining` works these out."""
+"""What the history needs to know of one commit. `digester` works it out."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from jitpredict.change.change import FileChange
-from jitpredict.change.reader import Reader
-from jitpredict.git.log import Commit
-from jitpredict.git.view import View
-from jitpredict.history.lineage import Lineage
 from jitpredict.history.small_changes import SmallChange
-from jitpredict.history.store.records import Node, Owner, Row
+from jitpredict.history.store.records import Row
 
 
 class FileDigest(NamedTuple):
@@ -41,27 +35,3 @@ class Digest(NamedTuple):
     """It is a revert, so the lines that it brings back are not its own."""
     small: SmallChange | None = None
     """None for a commit that is large, or cannot be a fix."""
-
-
-class CommitReader(Protocol):
-    """Features and labels build on the history, so their part in mining is passed in."""
-
-    reader: Reader
-
-    def files(self, view: View, hashes: Sequence[str]) -> Iterator[list[FileChange]]: ...
-
-    def commits(self, view: View, commits: Sequence[Commit]) -> Iterator[Digest]: ...
-
-    def change(self, commit: Commit, files: list[FileChange]) -> Digest: ...
-
-    def features(
-        self,
-        digest: Digest,
-        now: int,
-        parent: Node | None,
-        experience: tuple[int, float, int],
-        before: Sequence[Lineage],
-        owners: Sequence[Owner],
-    ) -> bytes: ...
-
-    def suspects(self, digest: Digest, before: Sequence[Lineage]) -> Sequence[tuple[int, ...]]: ...

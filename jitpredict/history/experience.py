@@ -7,7 +7,7 @@ from typing import Any
 
 from jitpredict.history.graph import Ancestry, gaps
 
-YEAR = 31_557_600
+DAY, YEAR = 86_400, 31_557_600
 
 
 class Experience:

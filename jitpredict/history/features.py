@@ -1,29 +1,18 @@
-"""All features of a change, in two parts: from the change alone, and from the history before it."""
+"""All features of a change: its own, and those that the history before it gives."""
 
 from array import array
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from jitpredict.change.change import FileChange
-from jitpredict.change.features import content_features
-from jitpredict.change.logic import logic_features
+from jitpredict.history.digest import Digest
 from jitpredict.history.feature_names import NAMES
-from jitpredict.history.kamei import diff_metrics, history_metrics
 from jitpredict.history.lineage import Lineage
-from jitpredict.history.past_features import file_features, logic_exposure
+from jitpredict.history.past_features import file_features, history_metrics, logic_exposure
 from jitpredict.history.rework_features import rework_features
 from jitpredict.history.store.records import Node, Owner
 
 _in_order = itemgetter(*NAMES)
-
-
-class OwnFeatures(NamedTuple):
-    values: dict[str, float]
-    code_added: list[int]
-    """Fresh production code lines, for each file."""
-    logic_added: list[int]
-    """Those of them that are logic."""
 
 
 class Past(NamedTuple):
@@ -32,26 +21,16 @@ class Past(NamedTuple):
     experience: tuple[int, float, int]
     files: Sequence[Lineage]
     """Each touched file before the change."""
-    loses_code: Sequence[bool]
-    """For each of those files."""
     owners: Sequence[Owner]
 
 
-def own_features(files: Sequence[FileChange]) -> OwnFeatures:
-    """All but `fix`, which the message gives."""
-    values, code_added = content_features(files)
-    logic, logic_added = logic_features(files)
-    return OwnFeatures(values | logic | diff_metrics(files), code_added, logic_added)
-
-
-def all_features(own: OwnFeatures, past: Past) -> bytes:
+def all_features(digest: Digest, past: Past) -> bytes:
     """Doubles, in the order of `NAMES`."""
-    values = own.values | history_metrics(past.files, past.now)
+    files = list(zip(digest.files, past.files, strict=True))
+    values = digest.features | history_metrics(past.files, past.now)
     values["exp"], values["rexp"], values["sexp"] = past.experience
-    coded = [(lines, file) for lines, file in zip(own.code_added, past.files, strict=True) if lines]
-    values |= file_features(coded, past.parent, past.now)
-    values |= logic_exposure(zip(own.logic_added, past.files, strict=True), past.now)
-    changed = zip(past.files, own.logic_added, past.loses_code, strict=True)
-    reworked = [file for file, gains, loses in changed if gains or (loses and values["logic_ld"])]
+    values |= file_features([(f.code_added, was) for f, was in files if f.code_added], past.parent, past.now)
+    values |= logic_exposure([(file.logic_added, was) for file, was in files], past.now)
+    reworked = [was for file, was in files if file.logic_added or (file.clues[0] and values["logic_ld"])]
     values |= rework_features(values, reworked, past.owners, past.now)
     return array("d", _in_order(values)).tobytes()

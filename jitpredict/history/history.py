@@ -9,21 +9,25 @@ from contextlib import closing, contextmanager, suppress
 from time import monotonic
 from typing import TypeVar
 
+from jitpredict.change.change import Change
 from jitpredict.change.reader import MiningRules
 from jitpredict.errors import JitError
 from jitpredict.fingerprint import code_fingerprint
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit, read_log
-from jitpredict.git.patches import MISSING
+from jitpredict.git.patches import MISSING, Patch
 from jitpredict.git.version import fetch_all
 from jitpredict.git.view import View
-from jitpredict.history.digest import CommitReader, Digest
-from jitpredict.history.graph import landing_order
+from jitpredict.history.digest import Digest
+from jitpredict.history.digester import Digester
+from jitpredict.history.graph import Ancestry, landing_order
+from jitpredict.history.lineage import Lineage
 from jitpredict.history.miner import Miner
+from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.database import Database, remove_store
 from jitpredict.history.store.lock import writer_lock
 from jitpredict.history.store.purging import forget_purged_results, holds_purged
-from jitpredict.history.store.records import Node
+from jitpredict.history.store.records import Node, Row
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 
@@ -36,7 +40,6 @@ _MOST_WORKERS = 6
 _STORES_KEPT = 3
 
 Result = TypeVar("Result")
-MakeReader = Callable[[MiningRules], CommitReader]
 
 
 def store_path(project: Project) -> str:
@@ -64,14 +67,15 @@ def no_collection() -> Iterator[None]:
 
 
 class History:
-    def __init__(self, project: Project, make: MakeReader, progress: Progress, path: str | None) -> None:
-        self.project, self.progress, self._make = project, progress, make
+    def __init__(self, project: Project, progress: Progress, path: str | None) -> None:
+        self.project, self.progress = project, progress
         self.view = project.repository.view
         self.path = path or store_path(project)
         self.database = Database(self.path)
         self.blobs = Blobs(self.view)
-        self.digester = make(project.mining_rules)
-        self.miner = Miner(self.database, self.blobs, project.mining_rules.mailmap, self.digester)
+        self.digester = Digester(project.mining_rules, self.blobs)
+        self.reader = self.digester.reader
+        self.miner = Miner(self.database, self.blobs, project.mining_rules.mailmap)
 
     def close(self) -> None:
         self.blobs.close()
@@ -82,6 +86,62 @@ class History:
         if number is None:
             raise sqlite3.DatabaseError(f"commit {commit} was mined but is not in the store")
         return self.database.node(number)
+
+    def find(self, commit: str) -> Node | None:
+        """None if it has not been mined."""
+        number = self.database.number(commit)
+        return None if number is None else self.database.node(number)
+
+    def numbered(self, number: int) -> Node:
+        return self.database.node(number)
+
+    def starting_with(self, prefix: str) -> list[int]:
+        """The numbers of the saved commits whose hash begins so."""
+        return self.database.numbers_by_prefix(prefix)
+
+    def parent(self, commit: Node) -> Node | None:
+        """The first."""
+        return self.database.node(commit.parents[0]) if commit.parents else None
+
+    def row(self, number: int) -> Row:
+        return self.database.row(number)
+
+    def rows(self, commits: Ancestry) -> dict[int, Row]:
+        return self.database.load(commits)
+
+    @property
+    def size(self) -> int:
+        """How many commits have been mined."""
+        return self.database.count
+
+    def missing_blobs(self) -> list[str]:
+        """Those that the clone lacked when they were mined."""
+        return self.database.missing_blobs()
+
+    def past(self, path: str, blob: str, at: Node | None) -> Lineage:
+        """How often, when and by whom a file was changed, up to the commit `at` that has it as `blob`."""
+        return self.miner.revision(path, blob, at.ancestry if at else (), text=False).lineage
+
+    def writers(self, path: str, blob: str, at: Node) -> list[int]:
+        """The number of the commit that wrote each line of that file, or -1 if it is not known."""
+        return [owner >> SHIFT for owner in self.miner.revision(path, blob, at.ancestry).lineage.owners or ()]
+
+    def read(self, patches: list[Patch], commit: str = "") -> Change:
+        """`commit`: their hash, if they are one commit."""
+        return self.reader.read(patches, commit)
+
+    def measure(self, commit: Commit, change: Change, parent: Node | None) -> Row:
+        """The row of any change on top of `parent`. Nothing is stored."""
+        return self.miner.measure(commit, self.digester.change(commit, change), parent)
+
+    def under(self, project: Project) -> "History":
+        """The same past, for reading a new change by another commit's settings. It needs no closing."""
+        if project is self.project:
+            return self
+        other = object.__new__(History)
+        digester = Digester(project.mining_rules, self.blobs)
+        vars(other).update(vars(self), project=project, digester=digester, reader=digester.reader)
+        return other
 
     def update(self, heads: Sequence[str], jobs: int | None = None, limit: int | None = None) -> bool:
         """Mine what is new up to these commits, and return whether they are now known.
@@ -96,7 +156,7 @@ class History:
         )
         with writer_lock(self.path + ".lock", waiting) as writing:
             self.database.refresh()
-            self.miner = Miner(self.database, self.blobs, self.project.mining_rules.mailmap, self.digester)
+            self.miner = Miner(self.database, self.blobs, self.project.mining_rules.mailmap)
             commits = self._new_commits(heads, limit)
             if commits is None:
                 return False
@@ -135,18 +195,17 @@ class History:
         *args: object,
         jobs: int | None = None,
     ) -> Generator[Result, None, None]:
-        """The results of `job(digester, view, some commits, *args)` in order; for many, from every core."""
+        """The results of `job(digester, some commits, *args)` in order; for many, from every core."""
         if len(commits) < _PARALLEL_FROM or jobs == 1:
             for batch in _batches(commits, _LARGEST_BATCH):
-                yield from job(self.digester, self.view, batch, *args)
+                yield from job(self.digester, batch, *args)
             return
         from jitpredict.parallel.workers import Workers, cores  # Too slow an import for the hook.
 
         count = min(jobs or cores(), _MOST_WORKERS)
         size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
         calls = (
-            (job, self._make, self.project.mining_rules, self.view, batch, *args)
-            for batch in _batches(commits, size)
+            (job, self.project.mining_rules, self.view, batch, *args) for batch in _batches(commits, size)
         )
         with closing(Workers(count)) as workers:
             for results in workers.map(_run_batch, calls):
@@ -217,19 +276,19 @@ def _batches(commits: Sequence[object], size: int) -> Iterator[Sequence[object]]
     return (commits[start : start + size] for start in range(0, len(commits), size))
 
 
-def _digests(digester: CommitReader, view: View, commits: Sequence[Commit]) -> Iterator[Digest]:
-    return digester.commits(view, commits)
+def _digests(digester: Digester, commits: Sequence[Commit]) -> Iterator[Digest]:
+    return digester.commits(commits)
 
 
-_digesters: dict[str, CommitReader] = {}
+_digesters: dict[str, Digester] = {}
 
 
 def _run_batch(
-    job: Callable[..., Iterable[Result]], make: MakeReader, rules: MiningRules, *args: object
+    job: Callable[..., Iterable[Result]], rules: MiningRules, view: View, *args: object
 ) -> list[Result]:
     """A worker's task. The digester, with its caches, serves the next batch too."""
     if (key := rules.key()) not in _digesters:
-        _digesters[key] = make(rules)
+        _digesters[key] = Digester(rules, Blobs(view))
     return list(job(_digesters[key], *args))
 
 

@@ -7,7 +7,9 @@ from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import BINARY, MISSING, TEXT
 from jitpredict.history import graph, ownership
-from jitpredict.history.digest import CommitReader, Digest, FileDigest
+from jitpredict.history.blamed_lines import find_suspects
+from jitpredict.history.digest import Digest, FileDigest
+from jitpredict.history.features import Past, all_features
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
@@ -18,8 +20,8 @@ from jitpredict.history.store.revisions import Revision, Revisions
 
 
 class Miner:
-    def __init__(self, database: Database, blobs: Blobs, mailmap: str, digester: CommitReader) -> None:
-        self._database, self._blobs, self._digester = database, blobs, digester
+    def __init__(self, database: Database, blobs: Blobs, mailmap: str) -> None:
+        self._database, self._blobs = database, blobs
         self._revisions = Revisions(database)
         self._mailmap = Mailmap(mailmap)
 
@@ -45,13 +47,14 @@ class Miner:
 
     def _row(self, author: str, now: int, digest: Digest, parent: Node | None, before: list[Revision]) -> Row:
         lineages = [revision.lineage for revision in before]
-        found = self._digester.suspects(digest, lineages)
+        files = zip(digest.files, lineages, strict=True)
+        found = find_suspects((file.clues, past.owners) for file, past in files if past.owners)
         owners = [Owner(self._database.node(each[0]), each[1], each[2]) for each in found]
         experience = self._database.experience(author).among(
             parent.ancestry if parent else (), now, digest.subsystems
         )
         return digest.row._replace(
-            features=self._digester.features(digest, now, parent, experience, lineages, owners),
+            features=all_features(digest, Past(now, parent, experience, lineages, owners)),
             suspects=tuple(
                 tuple(each)
                 for each, owner in zip(found, owners, strict=True)

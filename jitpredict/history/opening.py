@@ -1,4 +1,4 @@
-"""Opening a project's history, with the digester that mines its new commits."""
+"""Opening a project's history, and rebuilding its store if that is damaged."""
 
 import sqlite3
 from collections.abc import Callable
@@ -6,7 +6,6 @@ from contextlib import closing
 from typing import TypeVar
 
 from jitpredict.errors import JitError
-from jitpredict.history.digester import Digester
 from jitpredict.history.history import History, is_damage, store_path
 from jitpredict.history.store.database import remove_store
 from jitpredict.progress import SILENT, Progress
@@ -18,7 +17,7 @@ Result = TypeVar("Result")
 def open_history(
     project: Project, progress: Progress = SILENT, path: str | None = None
 ) -> "closing[History]":
-    return closing(History(project, Digester, progress, path))
+    return closing(History(project, progress, path))
 
 
 def with_history(project: Project, job: Callable[[History], Result], progress: Progress = SILENT) -> Result:

@@ -6,6 +6,7 @@ Those of files are sums and maxima, never means, so that touching one more file 
 from collections.abc import Iterable, Sequence
 from math import log1p, sqrt
 
+from jitpredict.history.experience import DAY
 from jitpredict.history.lineage import HALF_LIFE, Lineage, decay
 from jitpredict.history.store.records import Node
 
@@ -64,3 +65,17 @@ def file_features(files: Sequence[tuple[int, Lineage]], parent: Node | None, now
         "project_fix_rate": 100 * (project_fixes + 1) / (project_heat + 5),
         "depth": parent.generation + 1 if parent else 0,
     }
+
+
+def history_metrics(before: Sequence[Lineage], now: int) -> dict[str, float]:
+    """Those of Kamei et al. (TSE 2013) that need the history of the files."""
+    authors = lines = age = 0
+    last = set()
+    for file in before:
+        lines += len(file.owners or ())
+        if file.changes:
+            authors |= file.authors
+            age += max(0, now - file.time)
+            last.add(file.last)
+    count = len(before) or 1
+    return {"lt": lines / count, "ndev": authors.bit_count(), "age": age / count / DAY, "nuc": len(last)}

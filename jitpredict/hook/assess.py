@@ -10,7 +10,6 @@ from jitpredict.errors import JitError
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import as_lines
-from jitpredict.history.digester import Digester
 from jitpredict.history.history import History, is_damage, store_path, stores
 from jitpredict.history.opening import open_history
 from jitpredict.history.store.records import Node
@@ -126,33 +125,24 @@ def _readable_stores(project: Project) -> Iterator[tuple[int, str]]:
     for path in stores(project.repository.state_dir):
         if os.path.basename(path).startswith(family):
             with suppress(sqlite3.DatabaseError), open_history(project, path=path) as history:
-                yield history.database.count, path
+                yield history.size, path
 
 
 def _score(
     history: History, models: dict[Project, Model], changes: Sequence[Change], failures: list[JitError]
 ) -> list[Verdict]:
-    digesters = {rules: Digester(rules.mining_rules) for rules in models}
-
     scorers = {
-        rules: Scorer(
-            history,
-            model,
-            clean_lines=False,
-            digester=digesters[rules],
-            settings=rules.settings,
-            failures=failures,
-        )
+        rules: Scorer(history.under(rules), model, clean_lines=False, failures=failures)
         for rules, model in models.items()
     }
 
     def score(
         commit: Commit, patches: list[Patch], rules: Project, declared: str | None, is_resolution: bool
     ) -> Verdict:
-        digester, scorer = digesters[rules], scorers[rules]
+        scorer = scorers[rules]
         if is_resolution or len(commit.parents) > 1:
             return scorer.resolution(commit)
-        read = within_size(patches, digester.reader.kinds)
+        read = within_size(patches, scorer.history.reader.kinds)
         return scorer.change(commit, read, _parent(history, commit), declared)
 
     return [score(*change) for change in changes]

@@ -5,9 +5,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from jitpredict.history.experience import DAY
 from jitpredict.history.graph import difference
 from jitpredict.history.history import History
-from jitpredict.history.kamei import DAY
 from jitpredict.scoring.model.model import Model
 
 _FEWEST_COMMITS, _SHARE, _AGE = 100, 0.25, 365 * DAY

@@ -79,7 +79,7 @@ class _Reading:
         self._file, self._owned_by = site.file, owned_by
         self._owners = [owner >> SHIFT for owner in site.owners]
         self._text = text.split(b"\n")
-        self._code = strip_comments(site.file.patch.path, text).split(b"\n")
+        self._code = strip_comments(site.file.language, text).split(b"\n")
 
     def _place(self, line: int) -> Place:
         return self._file.patch.old_path, line + 1, self._text[line]

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from jitpredict.git.version import fetch_all
+from jitpredict.history.experience import DAY
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History, no_collection
-from jitpredict.history.kamei import DAY
 from jitpredict.history.selection import Selection, walking
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Row
@@ -103,7 +103,7 @@ def _tell_of_gaps(history: History, examples: list[Example]) -> None:
             " run `git fetch --unshallow` to get the rest"
         )
     if skipped := sum(example.row.skipped for example in examples):
-        remedy = f"; {fetch_all()} brings missing ones" if history.database.missing_blobs() else ""
+        remedy = f"; {fetch_all()} brings missing ones" if history.missing_blobs() else ""
         history.progress.notice(
             f"skipped {skipped:,} file changes whose content is missing, oversized or binary{remedy}"
         )

@@ -23,12 +23,12 @@ class FixedFile(NamedTuple):
 
 def read_fixed_files(history: History, fixes: Sequence[Node]) -> Iterator[list[FixedFile]]:
     """For each of these mined commits, the files that existed before it. A merge stands for its branch."""
-    parents = [history.database.node(fix.parents[0]) if fix.parents else None for fix in fixes]
+    parents = [history.numbered(fix.parents[0]) if fix.parents else None for fix in fixes]
     requests = [f"{fix.hash} {parent.hash}" for fix, parent in zip(fixes, parents, strict=True) if parent]
     patches = commit_patches(history.view, requests)
     for fix, parent in zip(fixes, parents, strict=True):
         fixed_files = []
-        for file in history.digester.reader.read(fix.hash, next(patches), history.blobs) if parent else ():
+        for file in history.read(next(patches), fix.hash).files if parent else ():
             patch = file.patch
             if parent and patch.old_blob:
                 revision = history.miner.revision(
@@ -46,7 +46,7 @@ def blamed_lines(history: History, fixes: Sequence[Fix]) -> Iterator[dict[int, l
     Those are the lines that the fix deletes; failing that, the ones beside its insertions. A commit that is
     blamed only because the message names it has none.
     """
-    nodes = [history.database.node(fix.number) for fix in fixes]
+    nodes = [history.numbered(fix.number) for fix in fixes]
     for fix, fixed_files in zip(fixes, read_fixed_files(history, nodes), strict=True):
         found: dict[int, tuple[set[int], set[int]]] = {number: (set(), set()) for number in fix.blamed}
         for fixed in fixed_files:

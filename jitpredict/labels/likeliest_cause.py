@@ -67,7 +67,7 @@ class CauseFinder:
 
     def __init__(self, history: History, labeller: Labeller) -> None:
         self._history, self._labeller = history, labeller
-        self._node, self._row = history.database.node, history.database.row
+        self._node, self._row = history.numbered, history.row
         self._commits = PastCommits(history)
 
     def findings(self, fixes: Sequence[Node]) -> Iterator[Finding]:

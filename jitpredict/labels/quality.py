@@ -3,7 +3,7 @@
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
-from jitpredict.history.kamei import DAY
+from jitpredict.history.experience import DAY
 from jitpredict.labels.finder import changes_code
 
 if TYPE_CHECKING:

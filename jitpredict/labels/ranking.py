@@ -7,7 +7,7 @@ from math import fsum, log, log1p
 from typing import NamedTuple
 
 from jitpredict.git.patches import Patch
-from jitpredict.history.kamei import DAY
+from jitpredict.history.experience import DAY
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.candidates import OwnedLines
 from jitpredict.labels.changed_names import WORD, Trace, joined, read_trace

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from jitpredict.history.history import History
 from jitpredict.history.ownership import SHIFT, UNKNOWN
 from jitpredict.labels.past_commits import DeletedLine, PastCommit, PastCommits, tidies
+from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import tokenize
 
 _MOST_STEPS, _MOST_COMPARED, _LONGEST_LINE = 6, 12, 500
@@ -46,7 +47,7 @@ class Version(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def line_tokens(path: str, text: bytes) -> tuple[bytes, ...]:
-    return tuple(token.text for token in tokenize(path, text[:_LONGEST_LINE]))
+    return tuple(token.text for token in tokenize(language_of(path), text[:_LONGEST_LINE]))
 
 
 def weight(tokens: Tokens) -> int:
@@ -65,7 +66,7 @@ def follow(history: History, commits: PastCommits, threads: Sequence[Thread]) ->
                 by_commit[thread.owner >> SHIFT].append((index, thread))
         read, active = commits.read(by_commit if step < _MOST_STEPS else ()), {}
         for number, waiting in by_commit.items():
-            commit, tidying = read.get(number), tidies(history.database.row(number))
+            commit, tidying = read.get(number), tidies(history.row(number))
             for index, thread in waiting:
                 earlier = _earlier_version(commit, thread) if commit else None
                 line = frozenset(line_tokens(earlier.patch.old_path, earlier.text) if earlier else ())
@@ -116,7 +117,7 @@ def _likely_versions(commit: PastCommit, thread: Thread) -> Iterator[tuple[float
 
 def _owner(history: History, number: int, old: DeletedLine) -> int:
     """Who owned the line before this commit deleted it."""
-    node = history.database.node
+    node = history.numbered
     ancestry = node(node(number).parents[0]).ancestry
     owners = history.miner.revision(old.patch.old_path, old.patch.old_blob, ancestry).lineage.owners
     return owners[old.line] if owners and old.line < len(owners) else UNKNOWN

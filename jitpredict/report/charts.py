@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from jitpredict.history.kamei import DAY
+from jitpredict.history.experience import DAY
 from jitpredict.report.record import Group, TrackRecord
 from jitpredict.wording import day
 

@@ -9,8 +9,8 @@ from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.review.order import Piece, cut, reading_order
 from jitpredict.review.past_fixes import FilePast, PastFix, read_patches
-from jitpredict.review.source import Function
 from jitpredict.scoring.model.model import Model
+from jitpredict.source.functions import Definition
 from jitpredict.wording import counted
 
 _FEWEST, _MOST, _LINES_A_STOP = 5, 10, 200
@@ -43,8 +43,8 @@ def make_guide(
     history: History, model: Model, patches: list[Patch], base: Node | None, commit: str = ""
 ) -> Guide:
     """For these patches on top of `base`. `commit`: their hash, if they are one commit."""
-    files = history.digester.reader.read(commit, patches, history.blobs)
-    pieces = reading_order(cut(files, history.blobs, model.line_weights))
+    files = history.read(patches, commit)
+    pieces = reading_order(cut(files, model.line_weights))
     size = sum(len(piece.added) for piece in pieces)
     chosen = pieces[: max(_FEWEST, min(_MOST, size // _LINES_A_STOP))]
     chosen = [piece for piece in chosen if piece.function or piece.odds] or chosen
@@ -76,7 +76,7 @@ def _stop(piece: Piece, past: FilePast | None) -> Stop:
     return Stop(
         path=piece.file.patch.path,
         line=line + 1,
-        function=piece.function.name if piece.function else "",
+        function=piece.function.title if piece.function else "",
         source=source,
         reasons=list(_reasons(piece, before is None, replaced)),
         fixes=past.fixes(before) if past and before else replaced,
@@ -85,7 +85,7 @@ def _stop(piece: Piece, past: FilePast | None) -> Stop:
     )
 
 
-def _before(piece: Piece, past: FilePast) -> Function | None:
+def _before(piece: Piece, past: FilePast) -> Definition | None:
     """The function before the change: by its name or, if it was renamed, by the lines that it keeps."""
     if piece.function is None:
         return None

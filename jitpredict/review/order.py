@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from math import exp
 from operator import mul
 
-from jitpredict.change.change import FileChange
+from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
 from jitpredict.change.line_features import line_features
-from jitpredict.git.blobs import Blobs
-from jitpredict.review.source import Function, Source
+from jitpredict.source.functions import Definition
 from jitpredict.source.kinds import PRODUCTION
+from jitpredict.source.source import Source
 
 _COST = 0.75
 """At 1, single lines crowd out the functions that are likeliest to hold a bug: benchmarks/review_order.py."""
@@ -18,7 +18,7 @@ _COST = 0.75
 class Piece:
     """What a change does to one function, or in one edit outside any. Lines count from 0."""
 
-    def __init__(self, file: FileChange, source: Source, function: Function | None) -> None:
+    def __init__(self, file: FileChange, source: Source, function: Definition | None) -> None:
         self.file, self.source, self.function = file, source, function
         self.added: dict[int, float] = {}
         """Each new line of code, with its odds of being blamed. Only logic has any."""
@@ -30,29 +30,28 @@ class Piece:
         return sum(self.added.values())
 
 
-def cut(files: Sequence[FileChange], blobs: Blobs, line_weights: Sequence[float]) -> list[Piece]:
+def cut(change: Change, line_weights: Sequence[float]) -> list[Piece]:
     """The changed production code, in the order of the diff. A function that is deleted whole is left out."""
     odds: dict[int, dict[int, float]] = {}
-    for index, line, values in line_features(files):
+    for index, line, values in line_features(change):
         odds.setdefault(index, {})[line] = exp(min(sum(map(mul, line_weights, values)), 500))
     return [
         piece
-        for index, file in enumerate(files)
+        for index, file in enumerate(change.files)
         if file.kind == PRODUCTION and file.patch.blob and any(edit.changes_code() for edit in file.edits)
-        for piece in _pieces(file, blobs, odds.get(index, {}))
+        for piece in _pieces(file, odds.get(index, {}))
     ]
 
 
-def _pieces(file: FileChange, blobs: Blobs, odds: dict[int, float]) -> Iterator[Piece]:
-    source = Source(file.patch.path, blobs.read_text(file.patch.blob))
-    pieces: dict[Function | Edit, Piece] = {}
+def _pieces(file: FileChange, odds: dict[int, float]) -> Iterator[Piece]:
+    source = file.new
+    pieces: dict[Definition | Edit, Piece] = {}
 
-    def piece(function: Function | None, edit: Edit) -> Piece:
+    def piece(function: Definition | None, edit: Edit) -> Piece:
         if (key := function or edit) not in pieces:
             pieces[key] = Piece(file, source, function)
         return pieces[key]
 
-    old: Source | None = None
     for edit in file.edits:
         for line in (edit.new + i for i in range(len(edit.new_keys)) if edit.adds(i)):
             piece(source.function_at(line), edit).added[line] = odds.get(line, 0.0)
@@ -62,7 +61,7 @@ def _pieces(file: FileChange, blobs: Blobs, odds: dict[int, float]) -> Iterator[
         if around and around == source.function_at(edit.new + edit.new_count):  # No need to parse twice.
             piece(around, edit).deleted += [(edit, i) for i in deleted]
             continue
-        old = old or Source(file.patch.old_path, blobs.read_text(file.patch.old_blob))
+        old = file.old
         before = {i: old.function_at(edit.old + i) for i in deleted}
         now = {each: source.counterpart(each, old) for each in set(before.values()) if each}
         for i, function in before.items():

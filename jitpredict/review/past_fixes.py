@@ -17,7 +17,7 @@ from jitpredict.history.lineage import Lineage
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
 from jitpredict.labels.finder import changes_code
-from jitpredict.review.source import Function, Source
+from jitpredict.source.functions import Definition
 
 _CODE_FILES = NAMES.index("code_files")
 _MOST_FILES = 10
@@ -36,16 +36,16 @@ class FilePast:
 
     def __init__(self, history: History, at: Node, path: str, blob: str) -> None:
         self._history, self._names = history, {path}
-        self.source = Source(path, history.blobs.read_text(blob))
+        self.source = history.reader.source(path, blob)
         self._lineage = history.miner.revision(path, blob, at.ancestry).lineage
         self._births = {self._lineage.born}
         """A file that was deleted and brought back has more than one."""
         self.writers = [owner >> SHIFT for owner in self._lineage.owners or ()]
         """The number of the commit that wrote each line."""
         self._known: dict[int, PastFix | None] = {-1: None}
-        self._read: dict[Function | None, set[int]] = {}
+        self._read: dict[Definition | None, set[int]] = {}
 
-    def fixes(self, function: Function | None) -> list[PastFix]:
+    def fixes(self, function: Definition | None) -> list[PastFix]:
         """The newest first. For None, those outside every function, or in one that is gone."""
         lines = function.lines if function else range(len(self.writers))
         own = (line for line in lines if self.source.function_at(line) == function)
@@ -63,7 +63,7 @@ class FilePast:
 
     def _fix(self, number: int) -> PastFix | None:
         if number not in self._known:
-            node, row = self._history.database.node(number), self._history.database.row(number)
+            node, row = self._history.numbered(number), self._history.row(number)
             is_fix = row.fix and len(node.parents) == 1 and row.features and changes_code(row)
             counts = is_fix and array("d", row.features)[_CODE_FILES] <= _MOST_FILES
             self._known[number] = PastFix(node.hash, row.subject, node.time) if counts else None
@@ -108,13 +108,13 @@ class FilePast:
             ):
                 yield patch, before
 
-    def _changed(self, patch: Patch) -> set[Function | None]:
-        edits, found = parse_edits(patch.hunks), set[Function | None]()
+    def _changed(self, patch: Patch) -> set[Definition | None]:
+        edits, found = parse_edits(patch.hunks), set[Definition | None]()
         added = [line for edit in edits for line in edit.new_lines()]
         dropped = [edit.old + i for edit in edits if not edit.new_count for i in range(edit.old_count)]
         for blob, lines in ((patch.blob, added), (patch.old_blob, dropped)):
             if lines:
-                then = Source(patch.path, self._history.blobs.read_text(blob))
+                then = self._history.reader.source(patch.path, blob)
                 functions = {then.function_at(line) for line in lines if then.quote(line)}
                 found |= {each and self.source.counterpart(each, then) for each in functions}
         return found
@@ -122,6 +122,6 @@ class FilePast:
 
 def read_patches(history: History, numbers: Iterable[int]) -> dict[int, list[Patch]]:
     """The newest first."""
-    nodes = sorted(map(history.database.node, set(numbers)), key=lambda n: (-n.generation, n.hash))
+    nodes = sorted(map(history.numbered, set(numbers)), key=lambda n: (-n.generation, n.hash))
     patches = commit_patches(history.view, [node.hash for node in nodes]) if nodes else ()
     return {node.number: found for node, found in zip(nodes, patches, strict=True)}

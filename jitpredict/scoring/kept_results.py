@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from jitpredict.change.unscored import Unscored
+from jitpredict.change.change import Unscored
 from jitpredict.fingerprint import code_fingerprint
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.feature_names import NAMES
@@ -30,7 +30,7 @@ def kept_results(
     """
     project = history.project
     # A later fetch could change what a clone without some files gives.
-    if len(hashes) < FEWEST or history.database.missing_blobs() or project.repository.is_blobless():
+    if len(hashes) < FEWEST or history.missing_blobs() or project.repository.is_blobless():
         yield {}, {}
         return
     from hashlib import sha256  # Too slow imports for a few commits.

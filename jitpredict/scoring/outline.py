@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitpredict.change.change import FileChange
+from jitpredict.change.change import Change
 from jitpredict.git.patches import Patch
 from jitpredict.scoring.lines import riskiest_lines
 from jitpredict.scoring.verdict import Line
@@ -18,7 +18,8 @@ class Outline(NamedTuple):
     unread: list[Patch]
 
 
-def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outline:
+def outline(change: Change, line_weights: Sequence[float]) -> Outline:
+    files = change.files
     coded = [
         (count, file.patch._replace(hunks=b""))
         for file in files
@@ -27,5 +28,5 @@ def outline(files: Sequence[FileChange], line_weights: Sequence[float]) -> Outli
     coded.sort(key=lambda pair: -pair[0])
     tested = any(file.kind == TEST or any(edit.tests for edit in file.edits) for file in files)
     return Outline(
-        riskiest_lines(files, line_weights), coded, tested, [f.patch for f in files if f.is_unread_code()]
+        riskiest_lines(change, line_weights), coded, tested, [f.patch for f in files if f.is_unread_code()]
     )

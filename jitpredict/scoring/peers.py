@@ -88,7 +88,7 @@ class Peers:
     def risk(self, node: Node) -> float | None:
         """None for a commit that is no peer."""
         if node.number not in self._risks:
-            row = self.history.database.row(node.number)
+            row = self.history.row(node.number)
             features = array("d", row.features)
             counts = features and code_lines(features) and not is_routine(node.author, row.subject)
             self._risks[node.number] = compared_risk(self.model, features) if counts else None

@@ -5,11 +5,10 @@ from contextlib import closing
 from typing import NamedTuple
 
 from jitpredict.git.log import read_log
-from jitpredict.git.view import View
 from jitpredict.hazards.destructive_migration import is_migration
 from jitpredict.hazards.finder import find_hazards
-from jitpredict.hazards.hazard import Change, Hazard
-from jitpredict.history.digest import CommitReader
+from jitpredict.hazards.hazard import Hazard, Proposal
+from jitpredict.history.digester import Digester
 from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
@@ -63,21 +62,22 @@ def _reopen(project: Project, path: str) -> _Shared:
 
 
 def _read(
-    digester: CommitReader,
-    view: View,
+    digester: Digester,
     wanted: Sequence[tuple[str, bool, bool]],
     shared: _Shared,
     line_weights: Sequence[float],
 ) -> Iterator[Reading]:
     """`wanted`: each commit, with whether to outline it and whether to find its hazards."""
     history, hashes = shared.history, [name for name, _, _ in wanted]
-    commits = {commit.hash: commit for commit in read_log(view, hashes, walk=False)}
-    for (name, outlined, searched), files in zip(wanted, digester.files(view, hashes), strict=True):
+    commits = {commit.hash: commit for commit in read_log(history.view, hashes, walk=False)}
+    for (name, outlined, searched), files in zip(wanted, digester.reader.commits(hashes), strict=True):
         commit = commits[name]
         parent = history.node(commit.parents[0]) if commit.parents else None
-        change = Change(files, commit.message or "", history.blobs, history.project.settings, history, parent)
+        change = Proposal(
+            files, commit.message or "", history.blobs, history.project.settings, history, parent
+        )
         yield Reading(
             outline(files, line_weights) if outlined else None,
             find_hazards(change) if searched else [],
-            not any(is_migration(file.patch.path) for file in files),
+            not any(is_migration(file.patch.path) for file in files.files),
         )

@@ -8,9 +8,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
-from jitpredict.history.experience import YEAR
+from jitpredict.history.experience import DAY, YEAR
 from jitpredict.history.history import History
-from jitpredict.history.kamei import DAY
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.past_features import recent_fixes
 from jitpredict.history.store.records import Node
@@ -50,9 +49,9 @@ class Facts:
         return {path: past for path, past in self.pasts.items() if self.now - past.time >= _RESTED}
 
     def cite(self, number: int) -> str:
-        subject = self.history.database.row(number).subject
+        subject = self.history.row(number).subject
         shown = shortened(subject, 50)
-        return f'{self.history.database.node(number).hash[:7]} "{shown}"'
+        return f'{self.history.numbered(number).hash[:7]} "{shown}"'
 
 
 def _size(facts: Facts) -> str | None:
@@ -111,7 +110,7 @@ def _fixes(facts: Facts) -> str | None:
     for path, past in sorted(facts.pasts.items(), key=lambda item: -recent_fixes(item[1], facts.now)):
         numbers = fixes(past)
         if path in facts.rested and len(numbers) > 1:
-            nodes = map(facts.history.database.node, numbers)
+            nodes = map(facts.history.numbered, numbers)
             latest = facts.cite(max(nodes, key=lambda fix: (fix.time, fix.generation, fix.hash)).number)
             return f"{path} was fixed {len(numbers)} times in the last year (latest: {latest})"
         if past.last in numbers:

@@ -24,7 +24,7 @@ class RiskCache:
         formula = repr([model.data.get(key) for key in ("features", "intercept", "parts", "idle")]).encode()
         self._basis = (
             f"{code_fingerprint(state_dir)} {os.path.basename(history.path)}"
-            f" {len(history.database.missing_blobs())} {zlib.crc32(formula)} {zlib.adler32(formula)}"
+            f" {len(history.missing_blobs())} {zlib.crc32(formula)} {zlib.adler32(formula)}"
         )
         self._entries: dict[tuple[str, str, str], Risks] = {}
         self._writes = 0

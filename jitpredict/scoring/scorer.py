@@ -5,14 +5,13 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from jitpredict.change.unscored import Unscored
+from jitpredict.change.change import Unscored
 from jitpredict.errors import JitError
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.hazards.finder import find_hazards, find_merge_hazards
-from jitpredict.hazards.hazard import Change
-from jitpredict.history.digest import CommitReader
+from jitpredict.hazards.hazard import Proposal
 from jitpredict.history.feature_names import CODE_LA, FIX_UNKNOWN, NAMES
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
@@ -24,7 +23,6 @@ from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
 from jitpredict.scoring.scale import Scale, without_message
 from jitpredict.scoring.verdict import Verdict
-from jitpredict.settings import Settings
 
 
 class _Rating(NamedTuple):
@@ -39,18 +37,14 @@ class Scorer:
         history: History,
         model: Model,
         clean_lines: bool = True,
-        digester: CommitReader | None = None,
-        settings: Settings | None = None,
         failures: list[JitError] | None = None,
     ) -> None:
         """`clean_lines`: rank the lines of clean changes too.
 
-        `digester` and `settings` are for the changes that are not stored, if they differ from the history's.
-        `failures` gathers the checks that could not run on such changes, which otherwise raise.
+        `failures` gathers the checks that could not run on unstored changes, which otherwise raise.
         """
-        self._history, self._model, self._clean_lines = history, model, clean_lines
-        self._digester = digester or history.digester
-        self._settings = settings or history.project.settings
+        self.history, self._model, self._clean_lines = history, model, clean_lines
+        self._settings = history.project.settings
         self._failures = failures
         self.peers = Peers(history, model, self._settings.budget)
 
@@ -58,7 +52,7 @@ class Scorer:
         """Catches up first. A merge has a verdict only if it has a hazard. `scale`: as for `change`."""
         from jitpredict.scoring import kept_results as kept  # The hook never needs it.
 
-        history = self._history
+        history = self.history
         history.update(hashes)
         if cut := next(filter(history.project.repository.boundary.__contains__, hashes), None):
             raise JitError(
@@ -84,10 +78,10 @@ class Scorer:
         """Each verdict, and whether it may be kept."""
         from jitpredict.scoring.reading import read_commits  # The hook never needs it.
 
-        history = self._history
+        history = self.history
         nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
-        rows = [history.database.row(node.number) for node in nodes]
-        parents = [history.database.node(node.parents[0]) if node.parents else None for node in nodes]
+        rows = [history.row(node.number) for node in nodes]
+        parents = [history.numbered(node.parents[0]) if node.parents else None for node in nodes]
         ratings = list(map(self._rate, rows, (scale or self.peers.commits(parent) for parent in parents)))
         wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, ratings, strict=True)]
         merged = [name for name in hashes if len(history.node(name).parents) > 1]
@@ -104,11 +98,11 @@ class Scorer:
 
     @property
     def _fitted_here(self) -> bool:
-        return self._model.origin == "local" and self._history.database.number(self._model.head) is not None
+        return self._model.origin == "local" and self.history.database.number(self._model.head) is not None
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
-        history, repository = self._history, self._history.project.repository
+        history, repository = self.history, self.history.project.repository
         patches = staged_patches(repository)
         if not patches:
             return None
@@ -128,14 +122,14 @@ class Scorer:
         from jitpredict.history.opening import with_history
 
         def job(history: History) -> Verdict | None:
-            return Scorer(history, self._model, self._clean_lines, settings=self._settings).staged(message)
+            return Scorer(history, self._model, self._clean_lines).staged(message)
 
-        with all_staged(self._history.project.repository) as repository:
-            return with_history(Project(repository), job, self._history.progress)
+        with all_staged(self.history.project.repository) as repository:
+            return with_history(Project(repository), job, self.history.progress)
 
     def resolution(self, commit: Commit) -> Verdict:
         """For a merge or a resolved conflict: no score, and no hazards while the store lacks a parent."""
-        history, message = self._history, commit.message or ""
+        history, message = self.history, commit.message or ""
         verdict = Verdict(
             commit=commit.hash or None,
             subject=message.partition("\n")[0][:200],
@@ -169,14 +163,14 @@ class Scorer:
         `declared`: the message for hazards to read, if not the commit's.
         `scale`: what to compare it with, if not the commits before it.
         """
-        history, digester = self._history, self._digester
-        files = digester.reader.read(commit.hash, patches, history.blobs)
-        row = history.miner.measure(commit, digester.change(commit, files), parent)
+        history = self.history
+        files = history.read(patches, commit.hash)
+        row = history.measure(commit, files, parent)
         rating = self._rate(row, scale or self.peers.commits(parent))
         found = outline(files, self._model.line_weights) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
-            Change(files, message, history.blobs, self._settings, history, parent), self._failures
+            Proposal(files, message, history.blobs, self._settings, history, parent), self._failures
         )
         return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(
             hazards
@@ -208,14 +202,14 @@ class Scorer:
         metrics = dict(zip(NAMES, features, strict=True))
         reasons = [unread_reason(found.unread)] if found and found.unread else []
         if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
-            facts = Facts(metrics, found, self._history, parent, now)
+            facts = Facts(metrics, found, self.history, parent, now)
             hotspots = model.hotspots if now >= model.time else {}  # Else they would tell of its future.
             reasons += give_reasons(model.attributions(without_message(features)), facts, hotspots)
         function = ""
         if found and band != "low":
             from jitpredict.scoring.place import first_function  # A clean commit does not wait for it.
 
-            function = first_function(found.lines, (p for _, p in found.coded), self._history.blobs)
+            function = first_function(found.lines, (p for _, p in found.coded), self.history)
         shown: dict[str, float | None] = {n: int(v) if v.is_integer() else v for n, v in metrics.items()}
         if metrics["fix"] == FIX_UNKNOWN:
             shown["fix"] = None

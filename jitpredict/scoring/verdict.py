@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitpredict.change.unscored import Unscored
+from jitpredict.change.change import Unscored
 from jitpredict.hazards.hazard import Hazard
 
 _BANDS = ("low", "elevated", "high")

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from jitpredict.source.languages import word_set
-
 PRODUCTION, TEST, DOCS, CONFIG, GENERATED, VENDORED = range(6)
 KIND_NAMES = ("production", "test", "docs", "config", "generated", "vendored")
 
@@ -17,7 +15,7 @@ OUTER_NAME = 5  # The file's name, if it is outside SOURCE_FOLDERS.
 PATH = 6  # The whole path, after a first folder called `^`.
 
 _APPLICATION = "controllers models views components pages routes features domain commands"
-SOURCE_FOLDERS = word_set(f"src lib source sources app pkg internal include {_APPLICATION}")
+SOURCE_FOLDERS = frozenset(f"src lib source sources app pkg internal include {_APPLICATION}".split())
 
 
 class Sign(NamedTuple):

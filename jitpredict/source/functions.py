@@ -1,13 +1,13 @@
-"""A file's functions and classes, from its text alone."""
+"""A file's functions and classes. They are found in its outline, which is far quicker to make than tokens."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from jitpredict.source.languages import DECLARED_BY_TYPE, JAVASCRIPT, PYTHON, SHELL, extension, word_set
-from jitpredict.source.lexer import lexer_of
+from jitpredict.source.languages import Language
+from jitpredict.source.traits import Trait
+from jitpredict.source.words import word_set
 
-_BY_INDENTATION = PYTHON | word_set("vy gd nim rb rake cr ex exs lua luau jl")
-_WITHOUT_KEYWORD = DECLARED_BY_TYPE | JAVASCRIPT | SHELL
 _CLASSES = rb"class|struct|interface|trait|impl|enum|object|module|defmodule|record"
 _FUNCTIONS = rb"c?p?def|defp|defmacrop?|func|function|fn|fun|sub|proc"
 _INDENTED = rb"(?:(?:async|local|private) )?(?:(%b)|%b) +([\w.:?!]*[\w?!])" % (_CLASSES, _FUNCTIONS)
@@ -15,12 +15,14 @@ _FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$]
 _ASSIGNED = rb"(?<![\w$])([\w$]++) *[=:] *(?:async *)?(?:function\b[^{]*|(?:\([^;]*\)[^;()]*|\w+ *)=>\s*)\Z"
 _CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
 _CLASS = rb"\b(?:%b)\b(?:<[^<>]*+>)?\s++([\w$]++)[^=]*\Z" % _CLASSES
-_NOT_NAMES = frozenset(
-    b"if for foreach while switch catch with using lock synchronized return function __attribute__".split()
+_NOT_NAMES = word_set(
+    "if for foreach while switch catch with using lock synchronized return function __attribute__"
 )
 _CONTROL = (b"if (", b"else ", b"while (", b"switch (")
 _MARKS = rb"\{|\}|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
-_LONGEST_HEADER = 1000
+_LONGEST_HEADER, _LONGEST_NAME = 1000, 100
+_DEEPEST = 50
+"""What lies within more blocks than this is not looked at."""
 
 
 class Definition(NamedTuple):
@@ -30,94 +32,118 @@ class Definition(NamedTuple):
     is_class: bool
     scope: tuple[bytes, ...]
     """The headers of the blocks and preprocessor conditions around it, without whitespace."""
+    title: str = ""
+    """With the class or function right around it, as in "Parser.feed"."""
 
 
-def functions(path: str, text: bytes) -> list[Definition]:
+def find_definitions(language: Language, outline: bytes, lines: list[bytes]) -> list[Definition]:
     """In the order of their first lines, so that one comes before those nested in it."""
-    return [each for each in definitions(path, text) if not each.is_class]
+    is_indented = Trait.BLOCKS_BY_INDENTATION in language.traits
+    found = _by_indentation(outline, lines) if is_indented else _by_braces(outline, language)
+    titled: list[Definition] = []
+    around: list[Definition] = []
+    for each in sorted(found, key=lambda each: (each.lines.start, -each.lines.stop)):
+        while around and each.lines.start not in around[-1].lines:
+            around.pop()
+        title = f"{around[-1].name}.{each.name}" if around else each.name
+        titled.append(each._replace(name=each.name[:_LONGEST_NAME], title=title[:_LONGEST_NAME]))
+        around.append(each)
+    return titled
 
 
-def definitions(path: str, text: bytes) -> list[Definition]:
-    lexer, language = lexer_of(path), extension(path)
-    if not lexer:
-        return []
-    code = lexer.outline(text)
-    found = _by_indentation(code, text) if language in _BY_INDENTATION else _by_braces(code, language)
-    return sorted(found, key=lambda each: (each.lines.start, -each.lines.stop))
+class _Block(NamedTuple):
+    indent: int
+    start: int
+    """Its first line, which is that of its first decorator if it has any."""
+    header: bytes
+    header_line: int
 
 
-def _by_indentation(code: bytes, text: bytes) -> list[Definition]:
-    found, raw = [], text.split(b"\n")
-    blocks: list[tuple[int, int, bytes, int]] = []
+def _by_indentation(outline: bytes, written: list[bytes]) -> Iterator[Definition]:
+    blocks: list[_Block] = []
     decorated = None
     stop = depth = 0
-    lines = [*code.split(b"\n"), b"."]
+    lines = [*outline.split(b"\n"), b"."]  # The last one closes every block.
     for number, line in enumerate(lines):
         if not (words := line.lstrip()):
             continue
         indent = len(line) - len(words)
-        goes_on = depth > 0 or line[0] == 0 or (number and lines[number - 1].rstrip().endswith(b"\\"))
+        goes_on = depth > 0 or line[0] == 0 or lines[number - 1].rstrip().endswith(b"\\")
         if not goes_on or number == len(lines) - 1:
-            while blocks and indent <= blocks[-1][0]:
-                column, start, header, at = blocks.pop()
-                if named := re.match(_INDENTED, header):
-                    last = number + 1 if column == indent and words.rstrip() == b"end" else stop
-                    scope = tuple(b"".join(raw[block[3]].split()) for block in blocks)
+            while blocks and indent <= blocks[-1].indent:
+                block = blocks.pop()
+                if len(blocks) < _DEEPEST and (named := re.match(_INDENTED, block.header)):
+                    is_its_end = block.indent == indent and words.rstrip() == b"end"
+                    last = max(number + 1 if is_its_end else stop, block.header_line + 1)
+                    scope = tuple(b"".join(written[each.header_line].split()) for each in blocks)
                     name = named[2].decode(errors="replace")
-                    found.append(Definition(name, range(start, max(last, at + 1)), bool(named[1]), scope))
+                    yield Definition(name, range(block.start, last), bool(named[1]), scope)
             start = number if decorated is None else decorated
-            decorated, depth = start if words.startswith(b"@") else None, 0
-            blocks.append((indent, start, words, number))
+            decorated = start if words.startswith(b"@") else None
+            depth = 0
+            blocks.append(_Block(indent, start, words, number))
         depth += len(words.translate(None, b")]}")) - len(words.translate(None, b"([{"))
         stop = number + 1
-    return found
 
 
-def _by_braces(code: bytes, language: str) -> list[Definition]:
-    found = []
+def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
     blocks: list[tuple[bytes, int]] = []
     conditions: list[bytes] = []
     done = line = 0
-    for mark in re.finditer(_MARKS, code):
-        header = code[max(done, mark.start() - _LONGEST_HEADER) : mark.start()].rpartition(b";")[2]
-        line += code.count(b"\n", done, mark.end())
+    for mark in re.finditer(_MARKS, outline):
+        header = outline[max(done, mark.start() - _LONGEST_HEADER) : mark.start()].rpartition(b";")[2]
+        line += outline.count(b"\n", done, mark.end())
         done = mark.end()
         if mark[0] == b"{":
             blocks.append((header, line))
         elif mark[0] == b"}" and blocks:
             header, opened = blocks.pop()
-            if named := _name(header, language):
-                name, start, is_class = named
-                scope = tuple(b"".join(each.split()) for each in (*conditions, *(b[0] for b in blocks)))
-                lines = range(opened - header.count(b"\n", start), line + 1)
-                found.append(Definition(name.decode(errors="replace"), lines, is_class, scope))
+            if len(blocks) + len(conditions) < _DEEPEST and (found := _defined(header, language)):
+                named, is_class = found
+                around = (*conditions, *(outer for outer, _ in blocks))
+                scope = tuple(b"".join(each.split()) for each in around)
+                first = opened - header.count(b"\n", _start(header, named, language))
+                yield Definition(named[1].decode(errors="replace"), range(first, line + 1), is_class, scope)
         elif mark[1] == b"if":
             conditions.append(mark[0])
-        elif mark[1] in (b"el", b"endif") and conditions:
-            conditions[-1:] = [conditions[-1] + mark[0]] if mark[1] == b"el" else []
-    return found
+        elif mark[1] == b"el" and conditions:
+            conditions[-1] += mark[0]
+        elif mark[1] == b"endif" and conditions:
+            conditions.pop()
 
 
-def _name(header: bytes, language: str) -> tuple[bytes, int, bool] | None:
-    """What the text before a brace defines, where in that text it begins, and whether it is a class."""
-    is_control = language in DECLARED_BY_TYPE and header.lstrip().startswith(_CONTROL)
-    if is_control or header.count(b"(") != header.count(b")"):
+def _defined(header: bytes, language: Language) -> tuple[re.Match[bytes], bool] | None:
+    """The name that the text before a brace defines, and whether it is that of a class."""
+    by_type, is_javascript = Trait.DECLARED_BY_TYPE in language.traits, language.family == "javascript"
+    if (by_type and header.lstrip().startswith(_CONTROL)) or header.count(b"(") != header.count(b")"):
         return None
-    declared = _FUNCTION % (b"function" if language in JAVASCRIPT else _FUNCTIONS)
-    named = language not in DECLARED_BY_TYPE and (_last(declared, header) or re.search(_ASSIGNED, header))
-    a_class = None if named else re.search(_CLASS, header)
-    if not named and language in _WITHOUT_KEYWORD and not (a_class and language in JAVASCRIPT):
-        call = (re.search if language in DECLARED_BY_TYPE else _last)(_CALL_LIKE, header)
-        if call and call[1] not in _NOT_NAMES and not re.search(rb"=|->|\bnew\s*\Z", header[call.end() :]):
-            named = None if header[: call.start()].rstrip().endswith((b"new", b"=")) else call
-    if not (match := named or a_class):
+    keyword = _FUNCTION % (b"function" if is_javascript else _FUNCTIONS)
+    if not by_type and (function := _last(keyword, header) or re.search(_ASSIGNED, header)):
+        return function, False
+    a_class = re.search(_CLASS, header)
+    may_be_method = Trait.BARE_METHODS in language.traits and not (a_class and is_javascript)
+    if may_be_method and (method := _method(header, by_type)):
+        return method, False
+    return (a_class, True) if a_class else None
+
+
+def _method(header: bytes, by_type: bool) -> re.Match[bytes] | None:
+    call = (re.search if by_type else _last)(_CALL_LIKE, header)
+    if not call or call[1] in _NOT_NAMES:
         return None
-    if language in DECLARED_BY_TYPE:
-        return match[1], len(header) - len(header.lstrip()), not named
-    above = header[: header.rfind(b"\n", 0, match.start()) + 1].splitlines(keepends=True)
+    is_a_value = header[: call.start()].rstrip().endswith((b"new", b"="))
+    goes_on = re.search(rb"=|->|\bnew\s*\Z", header[call.end() :])
+    return None if is_a_value or goes_on else call
+
+
+def _start(header: bytes, named: re.Match[bytes], language: Language) -> int:
+    """Where in the header the definition begins, with its annotations."""
+    if Trait.DECLARED_BY_TYPE in language.traits:
+        return len(header) - len(header.lstrip())
+    above = header[: header.rfind(b"\n", 0, named.start()) + 1].splitlines(keepends=True)
     while above and above[-1].lstrip().startswith((b"@", b"#[")):
         above.pop()
-    return match[1], sum(map(len, above)), not named
+    return sum(map(len, above))
 
 
 def _last(pattern: bytes, text: bytes) -> re.Match[bytes] | None:

@@ -12,7 +12,7 @@ from jitpredict.source.conventions import RULES, SOURCE_FOLDERS, Sign
 from jitpredict.source.conventions import TEST as TEST
 from jitpredict.source.conventions import VENDORED as VENDORED
 from jitpredict.source.globs import GlobList
-from jitpredict.source.languages import LANGUAGES, extension
+from jitpredict.source.languages import is_source
 
 Guess = tuple[int, Sign | None]
 
@@ -54,11 +54,6 @@ class FileKinds:
             return [*marked]
         guesses = _guesses(parts, {kind for mark, kind in _MARKS.items() if marks.get(mark) is False})
         return [(CONFIG if excluded and kind == PRODUCTION else kind, sign) for kind, sign in guesses]
-
-
-def is_source(path: str) -> bool:
-    """Whether its name is that of a file in a programming language."""
-    return "." in path.rpartition("/")[2] and extension(path.removesuffix(".in")) in LANGUAGES
 
 
 def _guesses(parts: list[str], denied: set[int]) -> Iterator[Guess]:

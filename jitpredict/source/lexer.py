@@ -1,12 +1,22 @@
-"""A whole file's tokens. Strings, regular expressions and here-documents are single; comments are dropped."""
+"""A file's tokens. A string, a regular expression or a here-document is one token; comments are dropped."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from jitpredict.source.comments import LONG_STRINGS, Syntax, syntax_of
-from jitpredict.source.languages import WITH_TAGS, extension
+from jitpredict.source.languages import Language
+from jitpredict.source.notation import Notation
+from jitpredict.source.traits import Trait
+
+_PLAIN = rb"[A-Za-z_][\w$\x80-\xff]*+(?![\"'])|[(){},;]"
+"""Most tokens, tried first for speed."""
+_WORD = rb"\d[\w']*+(?:\.(?![.A-Za-z_])\w*+)?|[\w$\x80-\xff]++"
+_OPERATOR = (
+    rb"\.\.[.=<]?|[=!]==|<=>|(?:<<|>>>?|\*\*|//|&&|\|\||\?\?|[-+*/%&|^<>=!:])=|[-=|]>|<-|\?\.|::|\+\+|--"
+)
+_DOUBLED = rb"<<|>>>?|\*\*|//|&&|\|\||\?\?|##"
+NEWLINE = ord("\n")
 
 
 class Token(NamedTuple):
@@ -17,120 +27,48 @@ class Token(NamedTuple):
     """The whitespace before it."""
 
 
-def _long(opener: bytes, closer: bytes) -> bytes:
-    """What is never closed runs to the end of the file, which keeps it code."""
-    return rb"%b(?s:.*?)(?:%b|\Z)" % (opener, closer)
+def comment_pattern(notation: Notation) -> bytes:
+    return b"|".join(
+        re.escape(opener)
+        + condition
+        + (rb"(?s:.*?)(?:%b|\Z)" % re.escape(closer) if closer else rb"[^\r\n]*+")
+        for opener, closer, condition in notation.comments
+    )
 
 
-def hole(depth: int = 3) -> bytes:
-    """A pattern for `${...}` in a template, which may hold templates itself."""
-    inner = b"|" + _template(depth - 1) if depth else b""
-    return rb"\$\{(?:[^`{}]++|\{[^`{}]*+\}%b)*+\}" % inner
-
-
-def _template(depth: int) -> bytes:
-    return rb"`(?:[^`\\$]++|\\(?s:.)|%b|\$)*+`?" % hole(depth)
-
-
-_DOUBLE = rb'"(?s:[^"\\]++|\\.)*+"?'
-_SINGLE = _DOUBLE.replace(b'"', b"'")
-_TRIPLE = (_long(b'"""', b'"""'), _long(b"'''", b"'''"))
-_ONE_LINE = rb'"(?:[^"\\\n]++|\\\r?(?s:.))*+"?'
-_CONTINUED = (_ONE_LINE, _ONE_LINE.replace(b'"', b"'"))
-_FORMATTED = rb'"(?:(?<=[fF]")|(?<=[fF][rR]"))(?!"")(?:[^"\\\n{]++|\\.|\{\{|\{[^{}\n]*+\}|\{)*+"'
-_INTERPOLATED = rb'"(?s:[^"\\$#]++|\\.|[$#]\{[^{}\n]*+\}|\$\([^()\n]*+\)|[$#])*+"?'
-# After a value a slash divides, unless it is spaced like the start of an argument.
-_REGEX = (
-    rb"/(?:(?<![\w)\]<]/)(?<![\w)\]] /)|(?<=return /)|(?<= /)(?![ =]))"
-    rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,2000}+/"
-)
-_HERE = rb"""<<(?<!<<<)%b["'\\]?(?P<end>[A-Za-z_]\w*)(?s:.*?)(?:\n[ \t]*(?P=end)\b%b|\Z)"""
-_SCRIPT_HERE = _HERE % (rb"""(?:[-~]|(?=["'A-Z]))""", rb"(?=\r?\n)")
-_PERCENT = rb"%[qQrx]?(?<![\w)]%)(?:\((?:[^()]|\([^()]*+\))*+\)?|\{(?:[^{}]|\{[^{}]*+\})*+\}?)"
-_PAGE_AROUND_PHP = (_long(rb"\?>", rb"(?=<\?)"), _long(rb"<(?<!(?s:.)<)(?!\?)", rb"(?=<\?)"))
-_JAVASCRIPT = (*_TRIPLE, *_CONTINUED, _template(3), _REGEX)
-
-# Literals that only a whole file shows. Each begins with a plain character, and goes before `syntax`'s own.
-_LITERALS: dict[str, tuple[bytes, ...]] = {
-    "c": (
-        _long(rb'"(?<=R")(?P<raw>\w{0,16})\(', rb'\)(?P=raw)"'),
-        _long(rb'#(?<=r#)(?P<hashes>#*+)"', rb'"#(?P=hashes)'),
-        rb'"(?:(?<=@")|(?<=@\$")|(?<=\br"))(?:[^"]++|"")*+"?',
-        *(_TRIPLE[0], _DOUBLE, rb"'\\[^'\n]{2,9}'"),
-    ),
-    "go": (rb"`[^`]*+`?",),
-    "javascript": _JAVASCRIPT,
-    "component": _JAVASCRIPT,
-    "php": (_HERE % (rb"(?:< *|-?)", b""), _DOUBLE, _SINGLE, *_PAGE_AROUND_PHP),
-    "python": (_FORMATTED, _FORMATTED.replace(b'"', b"'"), *LONG_STRINGS, *_CONTINUED),
-    "hash": (*_TRIPLE, _DOUBLE),
-    "elixir": (*_TRIPLE, _INTERPOLATED, _long(rb"~[a-zA-Z]/", rb"(?<!\\)/")),
-    "julia": (_TRIPLE[0], _DOUBLE),
-    "perl": (_SCRIPT_HERE, _DOUBLE, _SINGLE, _REGEX),
-    "ruby": (_SCRIPT_HERE, _INTERPOLATED, _SINGLE, _REGEX, _PERCENT),
-    "shell": (_HERE % (b"-? *", rb"(?=\r?\n)"), _INTERPOLATED, rb"'(?<=\$')" + _SINGLE[1:], rb"'[^']*+'?"),
-    "powershell": (_long(b'@"', b'\n"@'), _long(b"@'", b"\n'@"), rb'"[^"]*+"?', rb"'[^']*+'?"),
-    "sql": (rb"'[^']*+'?",),
-    "lua": (_long(rb"\[(?P<level>=*+)\[", rb"\](?P=level)\]"),),
-    **dict.fromkeys(("lisp", "erlang", "ocaml", "fsharp", "haskell"), (_DOUBLE,)),
-}
-_PREFIXES = {"python": rb"(?:[rRbBuUfFtT]{1,2}(?=[\"']))?", "c": rb'(?:L(?="))?'}
-_PLAIN = rb"[A-Za-z_][\w$\x80-\xff]*+(?![\"'])|[(){},;]"
-"""Most tokens, tried first for speed."""
-_WORD = rb"\d[\w']*+(?:\.(?![.A-Za-z_])\w*+)?|[\w$\x80-\xff]++"
-_OPERATOR = (
-    rb"\.\.[.=<]?|[=!]==|<=>|(?:<<|>>>?|\*\*|//|&&|\|\||\?\?|[-+*/%&|^<>=!:])=|[-=|]>|<-|\?\.|::|\+\+|--"
-)
-_DOUBLED = rb"<<|>>>?|\*\*|//|&&|\|\||\?\?|##"
+def first_bytes(notation: Notation, literals: Iterable[bytes]) -> bytes:
+    """For a character class: all that can begin a comment, an escape or one of these literals."""
+    openers = [comment.opener for comment in notation.comments]
+    return re.escape(b"'\\" + bytes(each.lstrip(b"\\")[0] for each in (*openers, *literals)))
 
 
 class Lexer:
-    def __init__(self, syntax: Syntax) -> None:
-        self._comment, literals = (
-            syntax.comment_pattern(),
-            (*_LITERALS.get(syntax.family, ()), *syntax.strings),
-        )
+    """Every text that it is given starts outside any comment or literal."""
+
+    def __init__(self, notation: Notation) -> None:
+        literals = (*notation.literals, *notation.strings)
+        self._comment = comment_pattern(notation)
         self._literal = b"|".join([*literals, rb"\\."])
-        self._marks = re.escape(syntax.marks + bytes(each.lstrip(b"\\")[0] for each in literals))
-        self._prefix = _PREFIXES.get(syntax.family, b"")
-        self._is_page = syntax.family == "component"
-
-    def tokens(self, text: bytes, line: int = 0, tags: bool = False) -> list[Token]:
-        """The text starts outside any comment or literal, at `line`."""
-        found: list[Token] = []
-        gap, make = b"", tuple.__new__  # Much quicker than calling `Token`.
-        for match in self._scan_tags(text) if tags else self._tokens.findall(text):
-            if space := match[0]:
-                gap += space
-                line += space.count(10)
-            if token := match[2]:
-                found.append(make(Token, (token, line, gap)))
-                gap = b""
-                if 10 in token:
-                    line += token.count(10)
-            elif comment := match[1]:
-                line += comment.count(10)
-                gap += b"\n" if 10 in comment else b" "
-        return found
-
-    def _scan_tags(self, text: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
-        from jitpredict.source.markup import scan
-
-        return scan(text, self._tokens, self._is_page)
+        self._marks = first_bytes(notation, literals)
+        self._prefix = notation.prefix
 
     def closed_lines(self, lines: list[bytes]) -> int:
         """How many come before one that opens a comment or literal and leaves it open to the end."""
         text = b"\n".join([*lines, b""])
-        return len(lines) - text.count(b"\n", self._closed.match(text).end())  # type: ignore[union-attr]
+        closed = self._closed.match(text)
+        assert closed
+        return len(lines) - text.count(b"\n", closed.end())
+
+    def is_closed(self, lines: list[bytes]) -> bool:
+        return self.closed_lines(lines) == len(lines)
 
     def outline(self, text: bytes) -> bytes:
         """The same lines without comments. A literal is `""`; its further lines begin with a NUL."""
-        return self._spans.sub(
-            lambda m: b"\n" * m[0].count(10) if m[1] else b'""' + b"\n\0" * m[0].count(10), text
-        )
+        return self._spans.sub(_outlined, text)
 
     @cached_property
-    def _tokens(self) -> re.Pattern[bytes]:
+    def pattern(self) -> re.Pattern[bytes]:
+        """Its first three groups are some space, and then a comment or a token."""
         token = b"|".join([_PLAIN, b"%b(?:%b)" % (self._prefix, self._literal), _WORD, _OPERATOR, _DOUBLED])
         return re.compile(rb"(\s*+)(?:(%b)|(%b|\S)|\Z)" % (self._comment, token))
 
@@ -143,21 +81,48 @@ class Lexer:
         return re.compile(rb"(?=[%b])(?:(%b)|%b)" % (self._marks, self._comment, self._literal))
 
 
-_lexer = lru_cache(Lexer)
+def _outlined(span: re.Match[bytes]) -> bytes:
+    breaks = span[0].count(NEWLINE)
+    is_comment = span[1] is not None
+    return b"\n" * breaks if is_comment else b'""' + b"\n\0" * breaks
 
 
-def lexer_of(path: str) -> Lexer | None:
-    syntax = syntax_of(path)
-    return _lexer(syntax) if syntax else None
+@cache
+def lexer_of(language: Language) -> Lexer | None:
+    return Lexer(language.notation) if language.notation else None
 
 
-def has_tags(path: str, text: bytes) -> bool:
-    return extension(path) in WITH_TAGS and (b"</" in text or b"/>" in text)
+def has_markup(language: Language, text: bytes) -> bool:
+    """Only the whole of such a file tells its text from its code."""
+    return Trait.MARKUP_IN_CODE in language.traits and (b"</" in text or b"/>" in text)
 
 
-def tokenize(path: str, text: bytes, line: int = 0) -> list[Token]:
-    """In a language whose comments and strings are not known, each line is one token."""
-    if lexer := lexer_of(path):
-        return lexer.tokens(text, line, has_tags(path, text))
-    lines = enumerate(map(bytes.rstrip, text.split(b"\n")), line)
-    return [Token(each, number, b"\n") for number, each in lines if each]
+def tokenize(language: Language, text: bytes, line: int = 0) -> list[Token]:
+    """The text starts at `line`. In a language whose notation is not known, each line is one token."""
+    lexer = lexer_of(language)
+    if lexer is None:
+        lines = enumerate(map(bytes.rstrip, text.split(b"\n")), line)
+        return [Token(each, number, b"\n") for number, each in lines if each]
+    if has_markup(language, text):
+        from jitpredict.source.markup import scan  # Compiling its patterns would slow the hook.
+
+        return _located(scan(text, lexer.pattern, Trait.CODE_IN_MARKUP in language.traits), line)
+    return _located(lexer.pattern.findall(text), line)
+
+
+def _located(matches: Iterable[tuple[bytes, ...]], line: int) -> list[Token]:
+    found: list[Token] = []
+    gap, make = b"", tuple.__new__  # Much quicker than calling `Token`.
+    for match in matches:
+        if space := match[0]:
+            gap += space
+            line += space.count(NEWLINE)
+        if token := match[2]:
+            found.append(make(Token, (token, line, gap)))
+            gap = b""
+            if NEWLINE in token:
+                line += token.count(NEWLINE)
+        elif comment := match[1]:
+            line += comment.count(NEWLINE)
+            gap += b"\n" if NEWLINE in comment else b" "
+    return found

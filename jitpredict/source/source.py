@@ -1,57 +1,209 @@
-"""One side of a changed file, read whole only for what its hunks cannot tell."""
+"""One version of one file. Each way of looking at it is worked out at the first question, and only once.
+
+How the file was saved ends here: its encoding, byte order mark, line ends and last newline, and the regions
+that `#if 0` switches off. Lines count from 0, as git counts them.
+"""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-from jitpredict.source.comments import Syntax, syntax_of
+from jitpredict.source.comments import WITHOUT_DOCS
+from jitpredict.source.languages import language_of
+from jitpredict.source.lexer import Token, has_markup, lexer_of, tokenize
+from jitpredict.source.traits import Trait
+from jitpredict.wording import shortened
+
+if TYPE_CHECKING:
+    from jitpredict.source.functions import Definition
+    from jitpredict.source.tree import Statement
 
 ReadBlob = Callable[[str], bytes]
+OpenSource = Callable[[str, str], "Source"]
+"""From a path and a blob."""
 
+SWITCHES_OFF = rb"#[ \t]*+if[ \t(]++(?:0|false)\b[ \t)]*+(?=\r?\n|\Z|/[/*])"
+_DIRECTIVE = (
+    rb"\s*+(?:(?P<off>%b)|#\s*+(?:(?P<on>if)|(?P<otherwise>else\b)|(?P<other>el)|(?P<end>endif)))"
+    % SWITCHES_OFF
+)
 # An item at the margin, up to its brace. A brace that a quote or a comma follows is in a raw string.
-_RUST_TESTS = (
-    rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\]\r?)\n(?:#\[.*\n){0,9}(?:pub\S* )?(?:mod|fn|impl)\b.*\{\r?(?=\n)"
+_INLINE_TESTS = (
+    rb"\n#\[(?:cfg\((?:all\()?test\b.*|test\])\n(?:#\[.*\n){0,9}(?:pub\S* )?(?:mod|fn|impl)\b.*\{(?=\n)"
     rb'(?:\n(?!\}(?!\s{0,20}[",])).*+)*(?:\n\})?'
 )
+_LONGEST_QUOTE = 120
+_KEPT = 32
+"""What one commit writes, the next to touch that file starts from."""
 
 
-class Version:
-    def __init__(self, read: ReadBlob, blob: str, path: str = "") -> None:
-        self._read, self.blob, self._path = read, blob, path
-        self._line, self._lead = 0, b""
+def source_opener(read: ReadBlob) -> OpenSource:
+    """It gives the same `Source` to all who ask for a blob within a short while."""
+    return lru_cache(_KEPT)(lambda path, blob: Source(path, blob, read))
+
+
+class Source:
+    def __init__(self, path: str, blob: str, read: ReadBlob) -> None:
+        """An empty `blob` stands for a file that does not exist. `read` gives UTF-16 as UTF-8."""
+        self.path, self.blob, self._read = path, blob, read
+        self.language = language_of(path)
+
+    @classmethod
+    def of_text(cls, path: str, text: bytes) -> "Source":
+        return cls(path, "text", lambda _: text)
 
     @cached_property
-    def content(self) -> bytes:
-        return self._read(self.blob).removeprefix(BOM_UTF8) if self.blob else b""
+    def written(self) -> bytes:
+        """All of it, switched off or not. Each line ends with a line feed."""
+        text = self._read(self.blob).removeprefix(BOM_UTF8) if self.blob else b""
+        text += b"\n" if text and not text.endswith(b"\n") else b""
+        return text if Trait.LINE_ENDS_MATTER in self.language.traits else text.replace(b"\r\n", b"\n")
 
     @cached_property
-    def _lines(self) -> list[bytes]:
-        return self.content.split(b"\n")
+    def text(self) -> bytes:
+        """As written, but with blank lines in place of what is switched off."""
+        lexer = lexer_of(self.language)
+        if not (lexer and Trait.DIRECTIVES in self.language.traits and re.search(SWITCHES_OFF, self.written)):
+            return self.written
+        lines = self.written.split(b"\n")
+        for number in _switched_off(lexer.outline(self.written)):
+            lines[number] = b""
+        return b"\n".join(lines)
 
     @cached_property
     def lines(self) -> list[bytes]:
-        """What `proof` reads: Rust's inline tests and documentation strings are blank."""
-        syntax = syntax_of(self._path)
-        content = syntax.without_docs(self.content) if syntax else self.content
-        lines = [*self._lines] if content is self.content else content.split(b"\n")
-        for span in self.rust_tests() if self._path.endswith(".rs") else ():
+        """Of `text`, with an empty one after the last line feed."""
+        return self.text.split(b"\n")
+
+    @cached_property
+    def outline(self) -> bytes:
+        """The same lines without comments. A literal is `""`; its further lines begin with a NUL."""
+        lexer = lexer_of(self.language)
+        return lexer.outline(self.text) if lexer else self.text
+
+    @cached_property
+    def production_lines(self) -> list[bytes]:
+        """With blanks for inline tests, and for the documentation that tokens would take for a string."""
+        docs = self.language.notation.docs if self.language.notation else ""
+        tokens_tell = not docs or Trait.DOCSTRINGS in self.language.traits
+        lines = [*self.lines] if tokens_tell else WITHOUT_DOCS[docs](self.text).split(b"\n")
+        for span in self.inline_tests:
             lines[span.start : span.stop] = [b""] * len(span)
         return lines
 
-    def lead(self, syntax: Syntax, line: int) -> bytes:
-        """See `Syntax.lead`. Lines must be asked for in order, so that the file is scanned once."""
-        if line > self._line:
-            self._lead = syntax.lead(self._lead + b"\n".join(self._lines[self._line : line]) + b"\n")
-            self._line = line
-        return self._lead
-
-    def rust_tests(self) -> list[range]:
+    @cached_property
+    def inline_tests(self) -> list[range]:
         """The lines of the tests that stand among the code."""
-        content, line, done = b"\n" + self.content, 0, 0
+        if Trait.INLINE_TESTS not in self.language.traits:
+            return []
+        text, line, done = b"\n" + self.text, 0, 0
         found = []
-        for item in re.finditer(_RUST_TESTS, content):
-            first = line + content.count(b"\n", done, item.start())
+        for item in re.finditer(_INLINE_TESTS, text):
+            first = line + text.count(b"\n", done, item.start())
             line, done = first + item[0].count(b"\n"), item.end()
             found.append(range(first, line))
         return found
+
+    @property
+    def has_markup(self) -> bool:
+        return has_markup(self.language, self.text)
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return tokenize(self.language, self.text)
+
+    @cached_property
+    def statements(self) -> "list[Statement]":
+        """Those at the top. Reading a whole file takes about a millisecond for each hundred lines."""
+        return self._parse(self.tokens)
+
+    def statements_of(self, definition: "Definition") -> "list[Statement]":
+        """Reads only that function or class, which is usually one statement."""
+        if definition.lines not in self._parsed:
+            self._parsed[definition.lines] = self._parse(self.tokens_of(definition.lines))
+        return self._parsed[definition.lines]
+
+    def tokens_of(self, lines: range) -> list[Token]:
+        """The first line must begin outside any comment, literal or markup, as a definition does."""
+        if Trait.CODE_IN_MARKUP in self.language.traits:
+            return [token for token in self.tokens if token.line in lines]
+        return tokenize(self.language, b"\n".join([*self.lines[lines.start : lines.stop], b""]), lines.start)
+
+    @cached_property
+    def definitions(self) -> "list[Definition]":
+        """Its functions and classes, each before those that are nested in it."""
+        from jitpredict.source.functions import find_definitions  # The hook's usual path needs none.
+
+        return find_definitions(self.language, self.outline, self.lines) if self.language.notation else []
+
+    @cached_property
+    def functions(self) -> "list[Definition]":
+        return [each for each in self.definitions if not each.is_class]
+
+    def function_at(self, line: int) -> "Definition | None":
+        """The innermost."""
+        return self._innermost[line] if 0 <= line < len(self._innermost) else None
+
+    def counterpart(self, function: "Definition", other: "Source") -> "Definition | None":
+        """What a function of another version is here. Overloads are told apart by their headers."""
+        found = self._by_title.get(function.title, [])
+        if len(found) > 1 or len(other._by_title[function.title]) > 1:
+            found = [each for each in found if self._header(each) == other._header(function)]
+        return found[0] if found else None
+
+    def quote(self, line: int) -> str:
+        text = b"".join(self.lines[line : line + 1]).decode(errors="replace").strip()
+        return shortened(text, _LONGEST_QUOTE)
+
+    def _parse(self, tokens: list[Token]) -> "list[Statement]":
+        from jitpredict.source.tree import parse  # The hook's usual path needs none.
+
+        return parse(self.language, tokens)
+
+    @cached_property
+    def _parsed(self) -> "dict[range, list[Statement]]":
+        return {}
+
+    @cached_property
+    def _innermost(self) -> "list[Definition | None]":
+        found: list[Definition | None] = [None] * len(self.lines)
+        for function in self.functions:
+            found[function.lines.start : function.lines.stop] = [function] * len(function.lines)
+        return found
+
+    @cached_property
+    def _by_title(self) -> "dict[str, list[Definition]]":
+        found: dict[str, list[Definition]] = {}
+        for function in self.functions:
+            found.setdefault(function.title, []).append(function)
+        return found
+
+    def _header(self, function: "Definition") -> bytes:
+        lines = self.lines[function.lines.start : function.lines.stop]
+        name = function.name.encode()
+        return next((b"".join(line.split()) for line in lines if name in line), b"")
+
+
+def _switched_off(outline: bytes) -> Iterator[int]:
+    """The lines from each `#if 0` to its end. So are `#else` and `#endif`, if no `#elif` needs them."""
+    depth, off_at = 0, None
+    spare_ends: set[int] = set()
+    for number, line in enumerate(outline.split(b"\n")):
+        directive = re.match(_DIRECTIVE, line) if b"#" in line else None
+        word = directive.lastgroup if directive else None
+        depth += word in ("off", "on")
+        if word == "off" and off_at is None:
+            off_at = depth
+        if word == "other" and off_at == depth:
+            off_at = None
+        if off_at is not None or (word == "end" and depth in spare_ends):
+            yield number
+        if word == "otherwise" and off_at == depth:
+            off_at = None
+            spare_ends.add(depth)
+        if word == "end":
+            off_at = None if off_at == depth else off_at
+            spare_ends.discard(depth)
+            depth -= 1

@@ -130,7 +130,7 @@ def next_commit(
 
 
 def _testable(history: History, bisect: Bisect, left: Sequence[int]) -> list[Node]:
-    node, bad = history.database.node, history.node(bisect.steps[-1].bad)
+    node, bad = history.numbered, history.node(bisect.steps[-1].bad)
     remaining = set(left) - {bad.number}
     if bisect.first_parent:
         chain = [bad]

@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
 
 
 def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> list[Candidate]:
-    rows = [history.database.row(node.number) for node in nodes]
+    rows = [history.row(node.number) for node in nodes]
     plain = [node.hash for node, row in zip(nodes, rows, strict=True) if row.features]
     messages = {commit.hash: commit.message or "" for commit in read_log(history.view, plain, walk=False)}
     found = []

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import log, log1p
 from typing import NamedTuple
 
+from jitpredict.history.experience import DAY
 from jitpredict.history.feature_names import NAMES
-from jitpredict.history.kamei import DAY
 from jitpredict.labels.logit import Features
 from jitpredict.labels.past_commits import size, tidies
 from jitpredict.scoring.scale import code_lines

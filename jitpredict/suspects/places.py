@@ -14,7 +14,7 @@ from jitpredict.labels.changed_names import WORD
 from jitpredict.labels.logit import Features
 from jitpredict.labels.past_commits import PastCommits
 from jitpredict.labels.token_origins import Thread, follow, line_tokens, weight
-from jitpredict.source.functions import functions
+from jitpredict.source.source import Source
 from jitpredict.suspects import terms
 from jitpredict.suspects.commits import Candidate
 from jitpredict.suspects.evidence import Evidence, quoted
@@ -55,11 +55,11 @@ class _Site:
     """The place's file at the end of the range. Lines count from 0."""
 
     def __init__(self, history: History, end: Node, place: Place) -> None:
-        text = history.blobs.read(place.blob) or b""
-        self.text = text.split(b"\n")
+        source = Source.of_text(place.path, history.blobs.read(place.blob) or b"")
+        self.text = source.lines
         self.owners = history.miner.revision(place.path, place.blob, end.ancestry).lineage.owners or ()
         self.line = place.line - 1 if place.line and place.line <= len(self.owners) else None
-        around = [] if self.line is None else [f for f in functions(place.path, text) if self.line in f.lines]
+        around = [] if self.line is None else [f for f in source.functions if self.line in f.lines]
         self.function = around[-1].name if around else ""
         body = around[-1].lines if around else range(0)
         self.in_function = Counter(owner >> SHIFT for owner in self.owners[body.start : body.stop])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
+from jitpredict.history.experience import DAY
 from jitpredict.history.history import History
-from jitpredict.history.kamei import DAY
 from jitpredict.history.store.records import Node
 from jitpredict.labels.logit import Features
 from jitpredict.labels.past_commits import PastCommits

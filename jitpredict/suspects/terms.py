@@ -6,17 +6,18 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from jitpredict.source.languages import word_set
+from jitpredict.source.words import name_parts
 
 _MOST_TERMS = 40
 _SHORTEST_PART = 4
 """A shorter word must stand alone, since it would be found inside too many others."""
 _SPACED = bytes(code if chr(code).isalnum() or code > 127 else 32 for code in range(256)).lower()
-_PARTS = r"[A-Z]{2,}(?![a-z])\d*|[A-Z]?[^\W_A-Z]+|[A-Z]\d*"
 _ENDING = r"(?<=\w{4})(?:ations?|ions?|ing|ed|es|ly|e|y|(?<!s)s)\Z|(?<=\w\w[^s])s\Z"
-_COMMON = word_set(
-    "a an and are as at be broke broken bug by can do does don for from has have if in into is issue it its"
-    " fix fixed fixes fixing no not now of on or regression so that the this to was we when with"
+_COMMON = frozenset(
+    name_parts(
+        "a an and are as at be broke broken bug by can do does don for from has have if in into is issue it"
+        " its fix fixed fixes fixing no not now of on or regression so that the this to was we when with"
+    )
 )
 
 
@@ -46,14 +47,14 @@ def searchable(text: bytes) -> bytes:
 def words(text: str) -> list[Term]:
     """Names are split into their parts, and words lose their endings."""
     stems = {
-        re.sub(_ENDING, "", part): part for part in _parts(text) if len(part) > 1 and part not in _COMMON
+        re.sub(_ENDING, "", part): part for part in name_parts(text) if len(part) > 1 and part not in _COMMON
     }
     return [Term(word, (_form(stem, word),)) for stem, word in stems.items()][:_MOST_TERMS]
 
 
 def phrases(text: str) -> list[Term]:
     """Each two neighbouring words, which a name may join as `read_line` or `readLine`."""
-    pairs = (pair for pair in pairwise(_parts(text)) if _COMMON.isdisjoint(pair))
+    pairs = (pair for pair in pairwise(name_parts(text)) if _COMMON.isdisjoint(pair))
     return [
         Term(" ".join(pair), (" ".join(pair).encode(), "".join(pair).encode()))
         for pair in list(dict.fromkeys(pairs))[:_MOST_TERMS]
@@ -64,10 +65,6 @@ def names(found: Iterable[bytes]) -> list[Term]:
     """Whole identifiers."""
     unique = list(dict.fromkeys(found))[:_MOST_TERMS]
     return [Term(name.decode(errors="replace"), (searchable(name),)) for name in unique]
-
-
-def _parts(text: str) -> list[str]:
-    return [part.lower() for part in re.findall(_PARTS, text)]
 
 
 def _form(stem: str, word: str) -> bytes:

@@ -39,9 +39,9 @@ def blamed_commits(history: History, dataset: Dataset, most: int, longest: float
         for number, lines in blame.items():
             owners[number].update(lines)
     found = []
-    for node, files in zip(nodes, history.digester.files(history.view, [n.hash for n in nodes]), strict=True):
+    for node, files in zip(nodes, history.reader.commits([n.hash for n in nodes]), strict=True):
         firsts = list(
-            accumulate((f.extent() if f.patch.blob else 0 for f in files), initial=node.number << SHIFT)
+            accumulate((f.extent() if f.patch.blob else 0 for f in files.files), initial=node.number << SHIFT)
         )
         rows = list(line_features(files))
         blamed = np.array([firsts[file] + line in owners[node.number] for file, line, _ in rows])

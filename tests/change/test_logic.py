@@ -4,6 +4,7 @@ import pytest
 
 from jitpredict.change.line_features import line_features
 from jitpredict.change.logic_patterns import logic_test
+from jitpredict.source.languages import language_of
 from tests.mined import mined, on_history, pick
 
 LOGIC = {
@@ -33,7 +34,9 @@ NOT_LOGIC = {
 @pytest.mark.parametrize(("lines", "expected"), [(LOGIC, True), (NOT_LOGIC, False)])
 def test_lines_are_told_apart(lines, expected):
     cases = [(language, line) for language in lines for line in lines[language]]
-    assert [c for c in cases if bool(logic_test(c[0])(b"  " + c[1].encode())) != expected] == []
+    assert [
+        c for c in cases if bool(logic_test(language_of(f"a.{c[0]}"))(b"  " + c[1].encode())) != expected
+    ] == []
 
 
 def changed(repo, before, after):
@@ -95,5 +98,5 @@ def test_only_logic_is_offered_as_a_pointer(repo):
     rng = random.Random(1)
     lines = [rng.choice([f"run({i})", f"SIZE_{i} = {i}", f"name_{i}: int"]) for i in range(60)]
     head = repo.commit("Add", {"a.py": "\n".join(lines) + "\n"})
-    (files,) = on_history(repo, lambda history: list(history.digester.files(history.view, [head])))
+    (files,) = on_history(repo, lambda history: list(history.reader.commits([head])))
     assert [line for _, line, _ in line_features(files)] == [i for i, x in enumerate(lines) if "run" in x]

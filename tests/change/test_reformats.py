@@ -6,14 +6,14 @@ import fnmatch
 import random
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.soundness import mutate, python_functions
-from jitpredict.change.change import read_change
 from jitpredict.change.edits import Edit
+from jitpredict.change.reader import MiningRules, Reader
 from jitpredict.git.patches import TEXT, Patch
-from jitpredict.source.kinds import PRODUCTION
 
 GUARDED = "def f(a):\n    if a.ok:\n        log(a)\n        wipe(a)\n"
 UNGUARDED = GUARDED.replace("        wipe", "    wipe")
@@ -41,7 +41,8 @@ def changed(path, old, new):
     diff = difflib.unified_diff(old.split("\n")[:-1], new.split("\n")[:-1], lineterm="")
     hunks = "".join(f"\n{line}" for line in list(diff)[2:]).encode()
     blobs = {"old": old.encode(), "new": new.encode()}
-    return read_change([Patch(path, path, "new", "old", TEXT, hunks)], [PRODUCTION], blobs.get)[0]
+    reader = Reader(MiningRules({}, ("*",), (), (), (), "", (), b""), SimpleNamespace(read_text=blobs.get))
+    return reader.read([Patch(path, path, "new", "old", TEXT, hunks)]).files[0]
 
 
 def reworded(text, after=150):

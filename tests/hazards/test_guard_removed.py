@@ -5,6 +5,7 @@ from hazarding import hazards_of
 
 from jitpredict.hazards.guard_removed.dialects import dialect_of
 from jitpredict.hazards.guard_removed.guards import Source
+from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import tokenize
 
 
@@ -171,9 +172,9 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(repo):
 def test_guards_of_broken_code_lie_within_it():
     chance = random.Random(0)
     for language, source, _ in LOST * 60:
-        words = [token.gap + token.text for token in tokenize(f"a.{language}", source.encode())]
+        words = [token.gap + token.text for token in tokens_of(f"a.{language}", source.encode())]
         text = b"".join(word for word in words[: chance.randint(1, len(words))] if chance.random() < 0.9)
-        code = Source(tokenize(f"a.{language}", text), dialect_of(f"a.{language}"))
+        code = Source(tokens_of(f"a.{language}", text), dialect_of(f"a.{language}"))
         for guard in code.guards(range(len(code.tokens))):
             assert code.lines_of(guard.head).start in code.lines_of(guard.whole)
 
@@ -239,3 +240,7 @@ def test_new_logic_around_a_routine_guard_makes_it_a_note(repo, check, level):
     repo.commit(files={"a.py": f"def f(a):\n    if {check}:\n        return\n{body}"})
     repo.commit(files={"a.py": f"def f(a):\n{body}    x = j()\n    k(x)\n"})
     assert [each.level for each in hazards_of(repo, "guard-removed")] == [level]
+
+
+def tokens_of(path, text):
+    return tokenize(language_of(path), text)

@@ -260,8 +260,8 @@ def test_its_own_modules_are_production_code(repo):
     sources = (Path(jitpredict.__file__).parents[1] / folder).glob("*.py")
     name = repo.commit(files={f"{folder}/{each.name}": each.read_text() for each in sources})
     with open_history(Project(Repository(str(repo.path)))) as history:
-        (files,) = history.digester.files(history.view, [name])
-    assert {file.kind for file in files} == {PRODUCTION}
+        (files,) = history.reader.commits([name])
+    assert {file.kind for file in files.files} == {PRODUCTION}
 
 
 def test_a_deleted_file_is_counted_whole(repo):

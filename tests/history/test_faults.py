@@ -72,14 +72,14 @@ def test_interrupted(repo, expected):
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
     assert not list(repo.path.parent.glob("jitpredict-*"))
-    assert on_history(repo, lambda history: history.database.count) == 10
+    assert on_history(repo, lambda history: history.size) == 10
     assert mined(repo) == expected
 
 
 def test_a_slow_run_saves_by_time(repo, expected):
     slow = "history._SAVE_SECONDS = -1; on_call(database.Database, 'add_commit', 6, signal.SIGKILL)"
     start(repo, slow).communicate()
-    assert on_history(repo, lambda history: history.database.count) == 5
+    assert on_history(repo, lambda history: history.size) == 5
     assert mined(repo) == expected
 
 

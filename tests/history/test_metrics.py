@@ -96,7 +96,7 @@ def test_owners_after_a_conflict_and_a_rename_are_those_of_git_blame(repo):
         revision = history.miner.revision(
             "b.py", repo.git("rev-parse", "@:b.py"), history.node(head).ancestry
         )
-        return [history.database.node(owner >> SHIFT).hash for owner in revision.lineage.owners]
+        return [history.numbered(owner >> SHIFT).hash for owner in revision.lineage.owners]
 
     blamed = [line.split()[0] for line in repo.git("blame", "--root", "-l", "-w", "b.py").splitlines()]
     assert len(set(blamed)) == 4

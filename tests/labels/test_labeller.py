@@ -20,7 +20,7 @@ def labels(repo):
     """Each buggy commit, with the commit that made that known."""
 
     def job(history):
-        node, found = history.database.node, {}
+        node, found = history.numbered, {}
         for fix in load_dataset(history, Selection()).fixes:
             for number in fix.blamed:
                 found.setdefault(node(number).hash, node(fix.known).hash)

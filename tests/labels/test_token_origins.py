@@ -92,7 +92,7 @@ def test_each_token_is_traced_to_the_commit_that_wrote_it(repo, seed):
         threads = [Thread(fixed.owners[at], tokens, frozenset([name.encode()])) for name in names]
         traced = follow(history, PastCommits(history), threads)
         assert {versions[0].number for versions in traced} == {fixed.owners[at] >> SHIFT}
-        return [[history.database.node(v.number).hash for v in versions if v.wrote] for versions in traced]
+        return [[history.numbered(v.number).hash for v in versions if v.wrote] for versions in traced]
 
     assert with_history(Project(Repository(str(repo.path))), trace) == [[writer] for writer in writers]
 

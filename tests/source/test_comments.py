@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from jitpredict.source.comments import indentation_matters, strip_comments, syntax_of
-from jitpredict.source.languages import LANGUAGES, OTHER_FORMATS
-from jitpredict.source.source import Version
+from jitpredict.source.comments import comments_of, strip_comments
+from jitpredict.source.languages import LANGUAGES, language_of
+from jitpredict.source.traits import Trait
 
 DOCSTRING = 'def f():\n    """Starts here.\n'
 
@@ -36,7 +36,7 @@ DOCSTRING = 'def f():\n    """Starts here.\n'
     ],
 )
 def test_comments_go(path, text, code):
-    assert strip_comments(path, text.encode()).decode() == code
+    assert strip_comments(language_of(path), text.encode()).decode() == code
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_comments_go(path, text, code):
     ],
 )
 def test_code_stays(path, text):
-    assert strip_comments(path, text.encode()).decode() == text
+    assert strip_comments(language_of(path), text.encode()).decode() == text
 
 
 @pytest.mark.parametrize(
@@ -82,13 +82,14 @@ def test_code_stays(path, text):
     ],
 )
 def test_a_fragment_with_its_lead_reads_as_in_the_whole_file(path, pieces):
-    chance, syntax = random.Random(0), syntax_of(path)
+    chance, syntax = random.Random(0), comments_of(language_of(path))
     for _ in range(300):
         content = ("x\n" + "\n".join(chance.choices(pieces, k=8)) + "\n").encode()
         lines, whole = content.split(b"\n"), syntax.strip_whole(content).split(b"\n")
-        version = Version(lambda _, content=content: content, "blob")
+        done, lead = 0, b""
         for start in sorted(chance.sample(range(1, len(lines)), 4)):
-            code = syntax.strip(b"\n".join(lines[start:]), version.lead(syntax, start))
+            done, lead = start, syntax.lead(lead + b"\n".join(lines[done:start]) + b"\n")
+            code = syntax.strip(b"\n".join(lines[start:]), lead)
             assert code.split(b"\n") == whole[start:], (content, start)
 
 
@@ -99,18 +100,20 @@ def test_any_fragment_keeps_its_newlines_and_gains_nothing():
     tokens += [b"=item", b"=cut", b"#=", b"=#", b"f("]
     tokens += [b"\n", b"\n", b"\r\n", b" ", b"it is the end of it"]
     chance = random.Random(0)
-    for extension in {family: name for name, family in (LANGUAGES | OTHER_FORMATS).items()}.values():
+    for language in {each.notation: each for each in LANGUAGES}.values():
         for _ in range(500):
             text = b"".join(chance.choices(tokens, k=chance.randrange(14)))
-            code = strip_comments(f"a.{extension}", text)
+            code = strip_comments(language, text)
             for before, after in zip(text.split(b"\n"), code.split(b"\n"), strict=True):
                 remaining = iter(before)
-                assert all(byte in remaining for byte in after), (extension, text)
+                assert all(byte in remaining for byte in after), (language.name, text)
 
 
 def test_indentation():
     paths = ["a.py", "a.YML", "a.hs", "x/Makefile", "a.c", "a.py/b"]
-    assert [indentation_matters(path) for path in paths] == [True] * 4 + [False] * 2
+    assert [Trait.INDENTATION_MATTERS in language_of(path).traits for path in paths] == [True] * 4 + [
+        False
+    ] * 2
 
 
 @pytest.mark.parametrize(
@@ -125,10 +128,10 @@ def test_indentation():
     ],
 )
 def test_a_fragment_whose_opener_is_out_of_sight(path, above, text, code):
-    syntax = syntax_of(path)
+    syntax = comments_of(language_of(path))
     assert syntax.is_unclear(text.encode())
     assert syntax.strip(text.encode(), syntax.lead(above.encode())).decode() == code
 
 
 def test_a_lead_stays_short_in_a_long_string():
-    assert len(syntax_of("a.py").lead(b'x = """\n' + b"Some words.\n" * 10_000)) < 300
+    assert len(comments_of(language_of("a.py")).lead(b'x = """\n' + b"Some words.\n" * 10_000)) < 300

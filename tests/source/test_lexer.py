@@ -5,9 +5,16 @@ from pathlib import Path
 import pytest
 
 import jitpredict
-from jitpredict.source.functions import functions
 from jitpredict.source.languages import LANGUAGES
-from jitpredict.source.lexer import tokenize
+from jitpredict.source.source import Source
+
+
+def tokenize(path, text):
+    return Source.of_text(path, text).tokens
+
+
+def functions(path, text):
+    return Source.of_text(path, text).functions
 
 
 @pytest.mark.parametrize(
@@ -45,10 +52,10 @@ def test_each_token_of_any_text_stands_on_its_line():
     pieces = b'/* */ // # " \' ` ${ } \\ """ <<E E [[ ]] / a 1. r# R" ( ) { def %( \xe9'.split()
     pieces += [b"\n", b"\r\n", b" "]
     chance = random.Random(0)
-    for extension in {family: name for name, family in LANGUAGES.items()}.values():
+    for extension in {each.notation: each.extensions[0] for each in LANGUAGES}.values():
         for _ in range(200):
             text = b"".join(chance.choices(pieces, k=chance.randrange(14)))
-            lines = text.split(b"\n")
+            lines = Source.of_text(f"a.{extension}", text).lines
             for token in tokenize(f"a.{extension}", text):
                 assert token.text.partition(b"\n")[0] in lines[token.line], (extension, text)
             assert all(each.lines.stop <= len(lines) for each in functions(f"a.{extension}", text))
@@ -80,7 +87,7 @@ def test_functions(path, text, expected):
 
 
 def test_python_functions_are_where_ast_finds_them():
-    for path in Path(jitpredict.__file__).parent.glob("[dg]i*/*.py"):
+    for path in Path(jitpredict.__file__).parent.glob("[gs][io]*/*.py"):
         text = path.read_bytes()
         nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
         expected = {(n.name, range((n.decorator_list or [n])[0].lineno - 1, n.end_lineno)) for n in nodes}

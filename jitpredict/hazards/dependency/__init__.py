@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.source.kinds import VENDORED
 
 _ENDINGS = {
@@ -30,10 +30,10 @@ def format_of(path: str) -> str:
     return next(_ENDINGS[end] for end in _ENDINGS if path.endswith(end)) if path.endswith(_ANY_ENDING) else ""
 
 
-def find(change: Change) -> Iterable[Fact]:
+def find(change: Proposal) -> Iterable[Fact]:
     manifests = [
         (patch, name)
-        for patch, kind, edits in change.files
+        for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.files))
         if (name := format_of(patch.path))
         and patch.blob
         and patch.old_blob

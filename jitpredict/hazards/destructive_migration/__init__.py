@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 
 _HINTS = ("migrat", "alembic", "versions/", ".sql")
 
@@ -16,7 +16,7 @@ def is_migration(path: str) -> bool:
     return holds_steps(path)
 
 
-def find(change: Change) -> Iterable[Fact]:
+def find(change: Proposal) -> Iterable[Fact]:
     files = [file for file in change.files if file.patch.blob and is_migration(file.patch.path)]
     if not files:
         return ()

@@ -19,7 +19,7 @@ from jitpredict.hazards.destructive_migration.operations import (
     operations,
 )
 from jitpredict.hazards.destructive_migration.script import Script, read_script
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 
 MAX_BYTES = 1 << 20
 """Of the migrations of one change, this much is read."""
@@ -33,7 +33,7 @@ _READS = r"(?i)(?:\bselect\b[^;]{0,400}?|\bset\s[^;=]{1,80}=[^;]{0,400}?|[=:] ?\
 _SQUASH = r"(?m)^replaces = \["
 
 
-def facts(change: Change, files: Sequence[FileChange]) -> Iterator[Fact]:
+def facts(change: Proposal, files: Sequence[FileChange]) -> Iterator[Fact]:
     trunks, room = Trunks(change), MAX_BYTES
     edited, told = [], set()
     for file in files:

@@ -4,13 +4,13 @@ from functools import cached_property
 
 from jitpredict.git import process
 from jitpredict.git.repository import TRUNKS
-from jitpredict.hazards.hazard import Change
+from jitpredict.hazards.hazard import Proposal
 
 _SCHEMAS = [f":(icase)*{word}*" for word in ("migrat", "alembic", "versions/", "schema", ".sql")]
 
 
 class Trunks:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Proposal) -> None:
         self._change = change
 
     def versions(self, path: str, old_blob: str) -> list[bytes]:

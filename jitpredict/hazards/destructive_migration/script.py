@@ -5,7 +5,8 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from jitpredict.source.docstrings import without_python_docs
+from jitpredict.source.comments import WITHOUT_DOCS
+from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import Token, lexer_of, tokenize
 
 # goose, sql-migrate, dbmate, Play, MyBatis, node-pg-migrate and tern keep both directions in one SQL file.
@@ -35,8 +36,8 @@ def read_script(path: str, content: bytes) -> Script:
     if path.lower().endswith(".sql"):
         return Script("", [(0, _without_comments(_up_sections(content).decode(errors="replace")))])
     if path.endswith(".py"):
-        content = without_python_docs(content)
-    tokens, undoers = _without_reverse_arguments(tokenize(path, content))
+        content = WITHOUT_DOCS["python"](content)
+    tokens, undoers = _without_reverse_arguments(tokenize(language_of(path), content))
     down = _down_lines(path, content, undoers)
     tokens = [token for token in tokens if token.line not in down]
     return Script(_laid_out(tokens), [(line, _without_comments(text)) for line, text in _strings(tokens)])
@@ -92,7 +93,7 @@ def _without_reverse_arguments(tokens: list[Token]) -> tuple[list[Token], set[by
 
 def _down_lines(path: str, content: bytes, undoers: Iterable[bytes]) -> set[int]:
     """A down step reaches from its head past its brackets, to a line that is indented no further."""
-    lexer, names = lexer_of(path), b"|".join([_BACK, *sorted(undoers)])
+    lexer, names = lexer_of(language_of(path)), b"|".join([_BACK, *sorted(undoers)])
     head = re.compile(_DEFINES % names + _DOWN_HEAD + rb"|^(?:%b)\s*=" % names)
     found, margin, depth = set(), -1, 0
     for at, line in enumerate((lexer.outline(content) if lexer else content).split(b"\n")):

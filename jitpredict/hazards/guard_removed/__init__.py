@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.retouch import is_retouched
 from jitpredict.source.kinds import PRODUCTION
 
@@ -31,7 +31,7 @@ _ONLY_WORDS = bytes(each if chr(each).isalpha() or each in b"_&|\n" else 32 for 
 _CONNECTIVES = (b"&&", b"||", b"and", b"or")
 
 
-def find(change: Change) -> Iterable[Fact]:
+def find(change: Proposal) -> Iterable[Fact]:
     doubtful = [
         (file, edits)
         for file in change.files

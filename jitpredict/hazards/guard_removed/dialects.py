@@ -3,7 +3,11 @@
 import re
 from typing import NamedTuple
 
-from jitpredict.source.languages import JAVASCRIPT, PREPROCESSED, PYTHON, extension
+from jitpredict.source.languages import LANGUAGES, extension
+
+
+def _of(family: str) -> list[str]:
+    return [name for each in LANGUAGES if each.family == family for name in each.extensions]
 
 
 def _words(text: bytes) -> frozenset[bytes]:
@@ -27,9 +31,9 @@ class Dialect(NamedTuple):
 
 _RUBY_EXITS = _words(b"raise fail next redirect_to head")
 _BY_LANGUAGE = (
-    (PYTHON, Dialect(b":", _words(b"raise"), indented=True)),
+    (_of("python"), Dialect(b":", _words(b"raise"), indented=True)),
     (("rb", "rake"), Dialect(b"\n", _RUBY_EXITS, indented=True, marker=b"")),
-    (JAVASCRIPT, Dialect(b")", _words(b"reject"))),
+    (_of("javascript"), Dialect(b")", _words(b"reject"))),
     (
         ("go",),
         Dialect(b"{", _words(b"Exit Fatal Fatalf Fatalln Panic Panicf Abort AbortWithStatus AbortWithError")),
@@ -42,7 +46,7 @@ _BY_LANGUAGE = (
     (("kt", "kts"), Dialect(b")", _words(b"error"))),
     (("cs",), Dialect(b")", _words(b"Exit"), semicolons=True, marker=b"[")),
     (("php",), Dialect(b")", _words(b""), semicolons=True)),
-    (PREPROCESSED, Dialect(b")", _words(b"_exit co_return longjmp"), semicolons=True)),
+    (_of("c"), Dialect(b")", _words(b"_exit co_return longjmp"), semicolons=True)),
 )
 _DIALECTS = {language: dialect for languages, dialect in _BY_LANGUAGE for language in languages}
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jitpredict.change.change import FileChange
+from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.change.logic import read_logic
 from jitpredict.hazards.guard_removed import dialects as d
 from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
 from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, FILTER, LOCK, WHERE, Guard, Term
 from jitpredict.hazards.guard_removed.revision import Revision
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 
 _FILE_BYTES = 500_000
 _CHANGE_BYTES = 3_000_000
@@ -29,7 +28,7 @@ class _Loss(NamedTuple):
     message: str
 
 
-def find_losses(change: Change, doubtful: Sequence[tuple[FileChange, list[Edit]]]) -> Iterator[Fact]:
+def find_losses(change: Proposal, doubtful: Sequence[tuple[FileChange, list[Edit]]]) -> Iterator[Fact]:
     """One fact for each file. It names a check of access if there is one."""
     elsewhere, room = Elsewhere(change.files), _CHANGE_BYTES
     for file, edits in doubtful:
@@ -50,7 +49,7 @@ def find_losses(change: Change, doubtful: Sequence[tuple[FileChange, list[Edit]]
 
 def _is_rewritten(file: FileChange, line: int) -> bool:
     """Whether new logic stands around the place. It often does the guard's work, or makes it needless."""
-    return sum(len(each.added) for each in read_logic([file]) if abs(each.edit.new - line) < _AROUND) > 1
+    return sum(len(each.added) for each in Change([file]).logic if abs(each.edit.new - line) < _AROUND) > 1
 
 
 def _losses(revision: Revision, edits: list[Edit], elsewhere: Elsewhere) -> Iterator[_Loss]:

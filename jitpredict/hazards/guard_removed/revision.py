@@ -1,6 +1,5 @@
 """A changed file's two sides, and how the lines of one lie in the other."""
 
-import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
@@ -10,11 +9,10 @@ from jitpredict.change.edits import Edit
 from jitpredict.hazards.guard_removed.dialects import Dialect
 from jitpredict.hazards.guard_removed.guards import Source
 from jitpredict.hazards.retouch import is_retouched
-from jitpredict.source.functions import Definition, functions
+from jitpredict.source.functions import Definition
 from jitpredict.source.lexer import lexer_of, tokenize
-from jitpredict.source.source import ReadBlob, Version
+from jitpredict.source.source import ReadBlob
 
-_SWITCHED_OFF = rb"(?m)^[ \t]*#[ \t]*if 0\b.*(?:\n(?![ \t]*#[ \t]*(?:el|endif)).*)*"
 _WINDOW = 120
 _REACH = 30
 """The lines on each side that stand in for the function of code that is in none."""
@@ -41,13 +39,16 @@ class Revision:
         return self._source(self.new_lines, self.span(self._window))
 
     def _source(self, lines: list[bytes], window: range) -> Source:
-        lexer = lexer_of(self.path)
+        lexer = lexer_of(self.file.language)
         start = lexer.closed_lines(lines[: window.start]) if lexer and window.start else 0
-        return Source(tokenize(self.path, b"\n".join(lines[start : window.stop]), start), self._dialect)
+        return Source(
+            tokenize(self.file.language, b"\n".join(lines[start : window.stop]), start), self._dialect
+        )
 
     def _live(self, blob: str) -> bytes:
-        text = b"\n".join(Version(self._read, blob, self.path).lines)
-        return re.sub(_SWITCHED_OFF, lambda m: b"\n" * m[0].count(10), text) if b"if 0" in text else text
+        return b"\n".join(
+            (self.file.old if blob == self.file.patch.old_blob else self.file.new).production_lines
+        )
 
     def _edit_before(self, line: int) -> Edit | None:
         at = bisect_right(self._starts, line)
@@ -98,7 +99,7 @@ class Revision:
 
     @cached_property
     def _functions(self) -> list[Definition]:
-        return functions(self.path, self._text)
+        return self.file.old.functions
 
     def loses_function(self, apart_from: list[bytes]) -> bool:
         """Whether the file no longer has the name of some function."""

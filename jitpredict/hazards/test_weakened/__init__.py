@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from jitpredict.change.change import FileChange
-from jitpredict.hazards.hazard import Change, Fact
-from jitpredict.source.kinds import PRODUCTION, TEST, is_source
+from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.source.kinds import PRODUCTION, TEST
+from jitpredict.source.languages import is_source
 
 # In lower case. A weakened file has fewer of either of the first two groups, or more of the third.
 _HEADS = b"test|it(|it.|it '|it \"|it {|it do|specify|scenario|[fact|[theory".split(b"|")
@@ -17,7 +18,7 @@ _SILENCERS = (
 _COMMENTS = (b"//", b"# ", b"#\t", b"#assert", b"#def", b"#self", b"#expect")
 
 
-def find(change: Change) -> Iterable[Fact]:
+def find(change: Proposal) -> Iterable[Fact]:
     holders = [file for file in change.files if _may_hold_tests(file)]
     suspects = [file for file in holders if file.patch.old_blob and _may_be_weakened(file)]
     if not suspects:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from jitpredict.change.change import FileChange
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.test_weakened.frameworks import frameworks_of
 from jitpredict.hazards.test_weakened.subject import MAX_BYTES, Subject, words
 from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Case, Mark, Suite
@@ -35,7 +35,7 @@ class _Context(NamedTuple):
     """The words in the name of each test that it adds."""
 
 
-def find_losses(change: Change, holders: list[FileChange], suspects: list[FileChange]) -> Iterator[Fact]:
+def find_losses(change: Proposal, holders: list[FileChange], suspects: list[FileChange]) -> Iterator[Fact]:
     others = [file for file in change.files if file.kind == TEST and not frameworks_of(file.patch.path)]
     readable = [file for file in holders if frameworks_of(file.patch.path)]
     room, added, comparisons = MAX_BYTES, [], {}
@@ -47,11 +47,12 @@ def find_losses(change: Change, holders: list[FileChange], suspects: list[FileCh
                 each = _Comparison(file, old, new)
                 if max(len(each.old_cases), len(each.new_cases)) <= MAX_TESTS:
                     comparisons[each.path] = each
-    for patch, _, edits in readable + others if comparisons else ():
+    for file in readable + others if comparisons else ():
+        patch, edits = file.patch, file.edits
         if known := comparisons.get(patch.path):
             added += [known.new.text(edit.new_lines()) for edit in edits]
         else:
-            added += [strip_comments(patch.path, edit.added.replace(b"\n+", b"\n")) for edit in edits]
+            added += [strip_comments(file.language, edit.added.replace(b"\n+", b"\n")) for edit in edits]
     text = b"\n".join(added)
     sides = [(each.lost, each.gained) for each in comparisons.values()]
     if any(lost for lost, _ in sides) and len(text) <= MAX_BYTES:

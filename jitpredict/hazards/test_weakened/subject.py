@@ -4,9 +4,10 @@ import re
 from functools import cached_property
 from itertools import compress
 
-from jitpredict.hazards.hazard import Change
+from jitpredict.hazards.hazard import Proposal
 from jitpredict.source.comments import strip_comments
-from jitpredict.source.kinds import PRODUCTION, TEST, is_source
+from jitpredict.source.kinds import PRODUCTION, TEST
+from jitpredict.source.languages import is_source, language_of
 
 MAX_BYTES = 2_000_000
 """No more of a change's production code is read, nor of its tests."""
@@ -22,9 +23,9 @@ def _stem(path: str) -> bytes:
 
 
 class Subject:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Proposal) -> None:
         self._blobs = change.blobs
-        self._deleted = [p.path for p, kind, _ in change.files if kind != TEST and not p.blob]
+        self._deleted = [f.path for f in change.files if f.kind != TEST and not f.patch.blob]
         self._files = [file for file in change.files if file.kind == PRODUCTION]
         lost = [sum(e.deletes(at) for e in file.edits for at in range(e.old_count)) for file in self._files]
         self._cut = list(compress(self._files, lost))
@@ -45,14 +46,14 @@ class Subject:
     @cached_property
     def _vanished(self) -> set[bytes]:
         found, room = set(), MAX_BYTES
-        for patch, _, edits in self._cut:
+        for patch, _, edits in ((f.patch, f.kind, f.edits) for f in (self._cut)):
             gone = words(b"\n".join(edit.old_code for edit in edits))
             if not patch.blob:
                 gone.add(_stem(patch.path))
             elif room > 0:
                 content = self._blobs.read_text(patch.blob)
                 room -= len(content)
-                gone -= words(strip_comments(patch.path, content))
+                gone -= words(strip_comments(language_of(patch.path), content))
             found |= gone
         added = (line for file in self._files for edit in file.edits for line in edit.new_code)
         return {word for word in found - words(b"\n".join(added)) if len(word) >= _SHORTEST}

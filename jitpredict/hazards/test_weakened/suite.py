@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jitpredict.hazards.test_weakened.frameworks import frameworks_of
 from jitpredict.source.comments import strip_comments
+from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import lexer_of
 
 _LONGEST_LINE = 500
@@ -65,7 +66,7 @@ class Suite:
         self.focused: set[int] = set()
         """The first lines of the tests that a focus leaves running."""
         text = re.sub(_DISABLED, lambda match: b"\n" * match[0].count(b"\n"), self.raw)
-        frameworks, lexer = frameworks_of(path), lexer_of(path)
+        frameworks, lexer = frameworks_of(path), lexer_of(language_of(path))
         assert frameworks and lexer
         self._path, self._frameworks = path, frameworks
         self._written, self._whole_outline = text.split(b"\n"), lexer.outline(text).split(b"\n")
@@ -83,7 +84,7 @@ class Suite:
         outline, written = self._whole_outline[at], self._written[at]
         if outline.startswith(b"\0"):
             return written
-        return strip_comments(self._path, written) or outline if b'""' in outline else outline
+        return strip_comments(language_of(self._path), written) or outline if b'""' in outline else outline
 
     @cached_property
     def lines(self) -> list[bytes]:

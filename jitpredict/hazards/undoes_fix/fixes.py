@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Change
+from jitpredict.hazards.hazard import Proposal
 from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.small_changes import Part, line_mark, merge_mark
@@ -40,7 +40,7 @@ class PastFix(NamedTuple):
     """Where the change may touch it."""
 
 
-def fixes_at_stake(change: Change) -> list[PastFix]:
+def fixes_at_stake(change: Proposal) -> list[PastFix]:
     """The newest first."""
     if change.parent is None:
         return []
@@ -123,16 +123,16 @@ def _context(lines: bytes) -> frozenset[bytes]:
     return frozenset(line for line in lines.translate(None, b" \t\r").split(b"\n") if len(line) > 6)
 
 
-def is_quiet_fix(change: Change, fix: PastFix) -> bool:
+def is_quiet_fix(change: Proposal, fix: PastFix) -> bool:
     """Whether its changelog entry, or its issue and its test, show what its message does not say."""
     from jitpredict.labels.finder import FixFinder  # Too slow an import for the hook's usual path.
 
     return any(FixFinder(change.history.database, {}, (), infer=True, sift=False).see(fix.number, fix.row))
 
 
-def _places(change: Change, ancestry: Ancestry) -> Iterator[Place]:
+def _places(change: Proposal, ancestry: Ancestry) -> Iterator[Place]:
     room = _MOST_LINES
-    for patch, kind, edits in change.files:
+    for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.files)):
         if kind != PRODUCTION or not (patch.blob and patch.old_blob):
             continue
         owners = None
@@ -149,10 +149,10 @@ def _places(change: Change, ancestry: Ancestry) -> Iterator[Place]:
                 yield Place(patch.path, patch.blob, edit, own)
 
 
-def _listed(change: Change) -> set[int]:
+def _listed(change: Proposal) -> set[int]:
     if not (name := change.settings.fix_commits):
         return set()
     from jitpredict.labels.tracker import read_fix_list
 
     hashes = read_fix_list(name, change.history.project.read_named("fix-commits", name))
-    return {number for each in hashes for number in change.history.database.numbers_by_prefix(each)}
+    return {number for each in hashes for number in change.history.starting_with(each)}

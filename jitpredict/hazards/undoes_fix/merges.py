@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from jitpredict.git.diffs import commit_patches, staged_patches
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.undoes_fix.fixes import fixes_at_stake
 from jitpredict.hazards.undoes_fix.undoing import undone
 from jitpredict.history.graph import contains
@@ -26,10 +26,10 @@ def find_in_merge(
             (patches,) = commit_patches(history.view, [f"{commit} {parent.hash}"])
         else:
             patches = staged_patches(history.project.repository, parent.hash)
-        files = history.digester.reader.read("", patches, history.blobs)
+        files = history.read(patches)
         # A merge's subject names a branch, which declares nothing about the resolution.
         body = "\n" + message.partition("\n")[2]
-        change = Change(files, body, history.blobs, settings, history, parent)
+        change = Proposal(files, body, history.blobs, settings, history, parent)
         for fact in undone(change, fixes_at_stake(change), is_resolution=True):
             facts.setdefault(fact.commit or "", []).append(fact)
     return [

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.retouch import CHECKING, is_retouched
 from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, is_quiet_fix
 from jitpredict.hazards.undoes_fix.lines import (
@@ -47,7 +47,7 @@ class Undoing(NamedTuple):
         return are_slight([swap for _, swap in self.edits])
 
 
-def undone(change: Change, fixes: list[PastFix], is_resolution: bool = False) -> Iterator[Fact]:
+def undone(change: Proposal, fixes: list[PastFix], is_resolution: bool = False) -> Iterator[Fact]:
     judge = _Judge(change, is_resolution)
     taken: set[Edit] = set()
     found = [(fix, undoing) for fix in fixes if (undoing := judge.undoing(fix))]
@@ -63,7 +63,7 @@ def undone(change: Change, fixes: list[PastFix], is_resolution: bool = False) ->
 
 
 class _Judge:
-    def __init__(self, change: Change, is_resolution: bool) -> None:
+    def __init__(self, change: Proposal, is_resolution: bool) -> None:
         self._change, self._is_resolution = change, is_resolution
         self._swaps: dict[Edit, Swap] = {}
 
@@ -102,7 +102,7 @@ class _Judge:
         old, new = (_keys([line for part in parts for line in part[side]]) for side in (0, 1))
         known, files = {place.edit for place, _ in edits}, {place.path for place, _ in edits}
         found = list(edits)
-        for patch, _, others in self._change.files:
+        for patch, _, others in ((f.patch, f.kind, f.edits) for f in (self._change.files)):
             for edit in others if patch.path in files else ():
                 if edit not in known and edit.old_count + edit.new_count <= _LONGEST_NEIGHBOUR:
                     swap = self._swap(edit)
@@ -199,7 +199,9 @@ class _Judge:
         does = net_words([swap for _, swap in undoing.edits])
         own, blobs = {place.edit for place, _ in undoing.edits}, {place.blob for place, _ in undoing.edits}
         written = _keys([line for part in undoing.parts for line in part.new])
-        for patch, _, edits in () if names(does.gained) else self._change.files:
+        for patch, _, edits in (
+            (f.patch, f.kind, f.edits) for f in (() if names(does.gained) else self._change.files)
+        ):
             if patch.blob in blobs:
                 others = (self._swap(e) for e in edits if e not in own and e.old_count)
                 gone = names(does.lost) & set(

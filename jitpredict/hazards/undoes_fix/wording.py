@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import commit_patches
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.undoes_fix.fixes import PastFix
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
@@ -19,8 +19,8 @@ from jitpredict.hazards.undoes_fix.lines import (
     words_of,
 )
 from jitpredict.hazards.undoes_fix.undoing import Undoing
-from jitpredict.source.functions import functions
-from jitpredict.source.kinds import TEST, is_source
+from jitpredict.source.kinds import TEST
+from jitpredict.source.languages import is_source
 
 _DECLARED = r"(?i)\A.*\b(?:revert(?:s|ed|ing)?|undo(?:es)?|back(?:ed)? ?out|roll(?:ed)? ?back)\b"
 _REVERTS_COMMIT = r"(?i)\breverts? commit [0-9a-f]{7}"
@@ -32,7 +32,7 @@ _KEPT = 0.7
 _LONGEST_QUOTE, _LONGEST_SUBJECT = 60, 72
 
 
-def describe(change: Change, fix: PastFix, undoing: Undoing) -> Fact | None:
+def describe(change: Proposal, fix: PastFix, undoing: Undoing) -> Fact | None:
     """None if it takes back only a part of the fix, and no line shows that."""
     database = change.history.database
     commit, subject = (
@@ -131,11 +131,11 @@ def _clip(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3].rstrip() + "..."
 
 
-def _test(change: Change, commit: str, topic: set[str]) -> tuple[str, tuple[str, ...]]:
+def _test(change: Proposal, commit: str, topic: set[str]) -> tuple[str, tuple[str, ...]]:
     """What to say of the fix's test, and the files that lose it."""
     history = change.history
     (patches,) = commit_patches(history.view, [commit])
-    files = history.digester.reader.read(commit, patches, change.blobs)
+    files = history.read(patches, commit).files
     tests = [file for file in files if file.kind == TEST and _added(file)]
     if not tests:
         return "", ()
@@ -155,7 +155,7 @@ def _test(change: Change, commit: str, topic: set[str]) -> tuple[str, tuple[str,
     return f"; that fix was tested {'by' if ' in ' in name else 'in'} {name}", ()
 
 
-def _is_gone(change: Change, title: str, path: str) -> bool:
+def _is_gone(change: Proposal, title: str, path: str) -> bool:
     """Whether the change leaves no test of that name, or without a name, deletes the file."""
     if not title:
         return any(file.patch.old_path == path and not file.patch.blob for file in change.files)
@@ -170,11 +170,11 @@ def _added(file: FileChange) -> set[bytes]:
     return {key for edit in file.edits for key in edit.new_keys if len(key) > 3} - old
 
 
-def _test_name(change: Change, file: FileChange, topic: set[str]) -> str:
+def _test_name(change: Proposal, file: FileChange, topic: set[str]) -> str:
     if titled := re.search(_TITLED_TEST, file.patch.hunks):
         return f'"{titled[2].decode(errors="replace")}"'
     added = {edit.new + at for edit in file.edits for at, key in enumerate(edit.new_keys) if key}
-    found = functions(file.patch.path, change.blobs.read_text(file.patch.blob))
+    found = file.new.functions
     touched = [each for each in found if not added.isdisjoint(each.lines)]
     best = max(
         touched,

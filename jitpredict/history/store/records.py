@@ -46,5 +46,5 @@ class Row(NamedTuple):
     """Source files that the commit leaves behind, and that were missing or oversized."""
     signs: tuple[Any, ...] = ()
     """`labels.fix_signs.FixSigns`: what else shows whether this commit is a fix."""
-    unscored: tuple[tuple[str, str, int], ...] = ()
-    """`diff.unscored.Unscored`s."""
+    unscored: tuple[tuple[Any, ...], ...] = ()
+    """`change.change.Unscored`s."""

@@ -106,7 +106,7 @@ class _Search:
     def _fixes(self) -> Iterator[tuple[Node, Row, bool]]:
         """Each with whether it is routine."""
         nodes = [self._history.node(name) for name in self._commits]
-        rows = [self._history.database.row(node.number) for node in nodes]
+        rows = [self._history.row(node.number) for node in nodes]
         routine: dict[int, bool] = {}
         for found, _ in self._labeller.find([node.number for node in nodes], rows):
             routine[found.number] = routine.get(found.number, True) and found.routine

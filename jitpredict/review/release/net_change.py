@@ -9,7 +9,7 @@ from jitpredict.git.pairs import diff_blobs
 from jitpredict.git.patches import SUBMODULE, parse_patches
 from jitpredict.git.view import MAX_FILE_BYTES
 from jitpredict.hazards import dependency, destructive_migration
-from jitpredict.hazards.hazard import Change, Fact
+from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.history.history import History
 
 
@@ -46,12 +46,12 @@ class NetChange:
     def dependency_jumps(self) -> list[Fact]:
         return list(dependency.find(self._change(dependency.format_of)))
 
-    def _change(self, wanted: Callable[[str], object]) -> Change:
+    def _change(self, wanted: Callable[[str], object]) -> Proposal:
         """Only the wanted files are compared, since a release's whole patch can be huge."""
         history, chosen = self._history, [p for p in self._files if wanted(p.path)]
         sizes = {"": 0} | history.view.sizes({b for p in chosen for b in (p.blob, p.old_blob) if b})
         readable = {blob for blob, size in sizes.items() if size <= MAX_FILE_BYTES}
         chosen = [p for p in chosen if {p.blob, p.old_blob} <= readable]
         patches = list(diff_blobs(history.view, chosen, sizes)) if chosen else []
-        files = history.digester.reader.read("", patches, history.blobs)
-        return Change(files, "", history.blobs, history.project.settings, history, self._fork)
+        files = history.read(patches)
+        return Proposal(files, "", history.blobs, history.project.settings, history, self._fork)
