@@ -58,6 +58,16 @@ _MOST_NESTED, _LONGEST_JOINED = 40, 200_000
 _HOLE = rb"(?<!\{)\{[\w\s.,+*/%()\[\]?|&<>-]++\}"
 
 
+def spelling(language: Language, tokens: list[Token]) -> tuple[bytes, ...]:
+    """Equal for two runs of tokens that differ only by what a formatter does, wherever each is indented."""
+    found = [text for statement in statements(language, list(tokens)) for text, _ in statement]
+    if found and found[0].startswith(b"\t"):
+        del found[0]
+    while found and found[-1] in (END, b"\n"):
+        found.pop()
+    return tuple(found)
+
+
 def statements(language: Language, tokens: list[Token], in_run: bool = False) -> list[list[Word]]:
     """Texts that differ only by the language's rules give the same words. `in_run`: of a formatter."""
     rules = language.traits
