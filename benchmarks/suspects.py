@@ -4,6 +4,7 @@ python -m benchmarks.suspects [--fit] [--cache FOLDER] CLONE...
 """
 
 import argparse
+import json
 import pickle
 import re
 from collections.abc import Iterable, Sequence
@@ -13,20 +14,16 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.szz_weights import named_causes
-from jitpredict.change.edits import parse_edits
-from jitpredict.git.diffs import commit_patches
 from jitpredict.history import graph
 from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
 from jitpredict.history.store.records import Node
 from jitpredict.labels.logit import Choice, Features, fit
-from jitpredict.labels.past_commits import PastCommits
 from jitpredict.project import open_project
 from jitpredict.scoring.model.file import shipped_model
-from jitpredict.source.kinds import PRODUCTION, FileKinds
+from jitpredict.source.kinds import PRODUCTION
 from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
-from jitpredict.suspects.commits import Candidate, read_candidates
-from jitpredict.suspects.evidence import own_evidence, symptom_evidence
+from jitpredict.suspects.evidence import Candidate, own_evidence, read_candidates, symptom_evidence
 from jitpredict.suspects.odds import chances, joined
 from jitpredict.suspects.places import Place, of_file, place_evidence
 
@@ -54,11 +51,10 @@ class Case(NamedTuple):
 
 def first_change(history: History, fix: Node) -> Place | None:
     """The first line that the fix changes, or inserts after; in production code if it changes any."""
-    (patches,) = commit_patches(history.view, [fix.hash])
-    edited = [patch for patch in patches if patch.old_blob and patch.hunks]
-    kinds = FileKinds({}, (), ())
-    for patch in sorted(edited, key=lambda patch: kinds.kind(patch.old_path) != PRODUCTION):
-        edit = parse_edits(patch.hunks)[0]
+    (change,) = history.reader.commits([fix.hash])
+    edited = [file for file in change.files if file.patch.old_blob and file.edits]
+    for file in sorted(edited, key=lambda file: file.kind != PRODUCTION):
+        patch, edit = file.patch, file.edits[0]
         return Place(patch.old_path, patch.old_blob, max(1, edit.old + bool(edit.old_count)))
     return None
 
@@ -66,17 +62,17 @@ def first_change(history: History, fix: Node) -> Place | None:
 def gather(clone: Path) -> list[Case]:
     cases: list[Case] = []
     with open_history(open_project(clone)) as history:
-        database, model, past = history.database, shipped_model(), PastCommits(history)
+        model = shipped_model()
         read: dict[str, Candidate] = {}
         room = {True: _MOST_INSIDE, False: _MOST_OLDER}
         named = named_causes(history, [history.project.repository.require_head()])
         for number, (cause,) in reversed(named.items()):
-            fix, end = database.node(number), database.node(database.node(number).parents[0])
-            symptom = re.sub(r"\b[0-9a-f]{7,}\b", "", database.row(number).subject)
-            if not room[True] or database.row(cause).subject[:30] in symptom:
+            fix, end = history.numbered(number), history.numbered(history.numbered(number).parents[0])
+            symptom = re.sub(r"\b[0-9a-f]{7,}\b", "", history.row(number).subject)
+            if not room[True] or history.row(cause).subject[:30] in symptom:
                 continue
             hashes = history.view.run("rev-list", "--topo-order", f"-{_RANGE}", end.hash).decode().split()
-            inside = database.node(cause).hash in hashes
+            inside = history.numbered(cause).hash in hashes
             if len(hashes) < _RANGE or not room[inside] or not (place := first_change(history, fix)):
                 continue
             room[inside] -= 1
@@ -90,11 +86,11 @@ def gather(clone: Path) -> list[Case]:
                 evidence = (
                     own_evidence(candidates),
                     symptom_evidence(candidates, symptom),
-                    place_evidence(history, past, end, candidates, place),
+                    place_evidence(history, end, candidates, place),
                 )
                 features = ([each.features for each in part] for part in evidence)
                 cases.append(
-                    Case(clone, fix.hash, commits, database.node(cause).hash, blamed.decode(), *features)
+                    Case(clone, fix.hash, commits, history.numbered(cause).hash, blamed.decode(), *features)
                 )
     return cases
 
@@ -201,14 +197,14 @@ def report_builds(cases: Sequence[Case]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fit", action="store_true", help="print weights for scoring/suspects/weights.py")
+    parser.add_argument("--fit", action="store_true", help="print the content of models/suspects.json")
     parser.add_argument("--cache", type=Path, help="keep the features here, for the next run")
     parser.add_argument("clones", nargs="+", type=Path)
     options = parser.parse_args()
     cases = [case for clone in options.clones for case in cached(clone, options.cache)]
     inside = [case for case in cases if len(case.commits) == _RANGE and case.cause in case.commits]
     if options.fit:
-        print(f"# {len(inside)} causes\nWEIGHTS =", {clues: fitted(cases, clues) for clues in _CLUES})
+        print(json.dumps({clues: fitted(cases, clues) for clues in _CLUES}, indent=1))
         return
     report_ranks(inside)
     for clues in ("symptom", "symptom and line"):

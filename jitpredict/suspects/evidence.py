@@ -1,18 +1,29 @@
-"""What each commit of a range is like, and how it matches a symptom."""
+"""The commits of a range: what each is like, and how it matches a symptom."""
 
 from array import array
 from collections.abc import Sequence
 from math import log, log1p
 from typing import NamedTuple
 
+from jitpredict.change.change import Change
+from jitpredict.change.edits import Edit
+from jitpredict.git.log import read_log
 from jitpredict.history.experience import DAY
 from jitpredict.history.feature_names import NAMES
+from jitpredict.history.history import History
+from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.logit import Features
-from jitpredict.labels.past_commits import size, tidies
-from jitpredict.scoring.scale import code_lines
+from jitpredict.labels.past_commits import tidies
+from jitpredict.messages.words import MAX_MESSAGE
+from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.scale import code_lines, compared_risk
 from jitpredict.suspects import terms
-from jitpredict.suspects.commits import Candidate
+from jitpredict.suspects.terms import searchable
 
+_LONGEST_SIDE = 100_000
+"""Of the lines that one file gains or loses, in bytes. The rest is not searched."""
+_MOST_FILES_READ = 10
+"""Functions are named only in this many production files of a commit, since both versions must be read."""
 _WORDS_SHOWN = 3
 _TOLD = {
     "message": "its message has",
@@ -21,6 +32,60 @@ _TOLD = {
     "added": "it adds lines with",
     "deleted": "it deletes lines with",
 }
+
+
+class EditedFile(NamedTuple):
+    """A `FileChange` without its two whole versions, which a long range has no room for."""
+
+    path: str
+    old_path: str
+    created: bool
+    edits: list[Edit]
+
+    @property
+    def lines(self) -> int:
+        return sum(edit.old_count + edit.new_count for edit in self.edits)
+
+
+class Candidate(NamedTuple):
+    node: Node
+    row: Row
+    risk: float
+    """0 for a commit without a change of its own: a merge, or the boundary of a shallow clone."""
+    files: list[EditedFile]
+    fields: dict[str, bytes]
+    """Its parts, each made `searchable`."""
+
+
+def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> list[Candidate]:
+    rows = [history.row(node.number) for node in nodes]
+    plain = [node.hash for node, row in zip(nodes, rows, strict=True) if row.features]
+    messages = {commit.hash: commit.message or "" for commit in read_log(history.view, plain, walk=False)}
+    found = []
+    changes = history.reader.commits(plain, messages)
+    for done, (node, row) in enumerate(zip(nodes, rows, strict=True), 1):
+        change = next(changes) if row.features else Change([])
+        files = [EditedFile(f.path, f.patch.old_path, not f.patch.old_blob, f.edits) for f in change.files]
+        risk = compared_risk(model, array("d", row.features)) if row.features else 0.0
+        found.append(Candidate(node, row, risk, files, _fields(messages.get(node.hash, ""), change)))
+        history.progress.step("Reading commits", done, len(nodes))
+    return found
+
+
+def _fields(message: str, change: Change) -> dict[str, bytes]:
+    edited = [file for file in change.production if file.patch.old_blob and file.patch.blob]
+    functions = [new or old for file in edited[:_MOST_FILES_READ] for old, new in file.functions]
+    added = (b"".join(edit.added for edit in file.edits) for file in change.files)
+    deleted = (b"".join(edit.deleted for edit in file.edits) for file in change.files)
+    fields = {
+        "subject": message[:MAX_MESSAGE].partition("\n")[0].encode(),
+        "message": message[:MAX_MESSAGE].encode(),
+        "paths": " ".join(file.path for file in change.files).encode(errors="replace"),
+        "functions": " ".join(function.title for function in functions if function).encode(errors="replace"),
+        "added": b"".join(lines[:_LONGEST_SIDE] for lines in added),
+        "deleted": b"".join(lines[:_LONGEST_SIDE] for lines in deleted),
+    }
+    return {name: searchable(text) for name, text in fields.items()}
 
 
 class Evidence(NamedTuple):
@@ -32,7 +97,7 @@ def own_evidence(candidates: Sequence[Candidate]) -> list[Evidence]:
     """The candidates are the newest first."""
     newest = max(candidate.node.committed for candidate in candidates)
     found = []
-    for rank, (node, row, risk, patches, _) in enumerate(candidates, 1):
+    for rank, (node, row, risk, files, _) in enumerate(candidates, 1):
         lines = code_lines(array("d", row.features) or [0.0] * len(NAMES))
         features = {
             "candidate": 1,
@@ -42,8 +107,8 @@ def own_evidence(candidates: Sequence[Candidate]) -> list[Evidence]:
             "risk": log(max(risk, 0.005)),
             "no_code": not lines,
             "code_lines": log1p(lines),
-            "lines": log1p(sum(size(row))),
-            "files": log1p(len(patches)),
+            "lines": log1p(sum(file.lines for file in files)),
+            "files": log1p(len(files)),
             "fix": row.fix,
             "tidies": tidies(row),
         }

@@ -1,14 +1,24 @@
 """From the evidence to each commit's probability."""
 
+import json
+import os
 from collections.abc import Sequence
+from functools import cache
 
+from jitpredict.filesystem import bundled
 from jitpredict.labels.logit import Features, probabilities
-from jitpredict.suspects.weights import WEIGHTS
 
 Table = Sequence[Features]
 """A row for each candidate."""
 _MISLEADING = 0.1
 """How often the clues are taken to say nothing about the cause."""
+
+
+@cache
+def _weights() -> dict[str, dict[str, float]]:
+    """For each set of clues. `benchmarks.suspects` fits them, as docs/suspects.md describes."""
+    with open(os.path.join(bundled("models"), "suspects.json"), encoding="utf-8") as file:
+        return json.load(file)
 
 
 def joined(own: Table, symptom: Table | None, place: Table | None) -> tuple[str, list[Features]]:
@@ -24,7 +34,9 @@ def joined(own: Table, symptom: Table | None, place: Table | None) -> tuple[str,
 def chances(own: Table, symptom: Table | None, place: Table | None) -> list[float]:
     """What they leave of 1 is the chance that the cause is older than the range."""
     name, features = joined(own, symptom, place)
-    pairs = zip(probabilities(WEIGHTS[name], features), probabilities(WEIGHTS["none"], own), strict=True)
+    pairs = zip(
+        probabilities(_weights()[name], features), probabilities(_weights()["none"], own), strict=True
+    )
     return [(1 - _MISLEADING) * informed + _MISLEADING * blind for informed, blind in pairs]
 
 

@@ -6,20 +6,17 @@ from math import log1p
 from posixpath import dirname
 from typing import NamedTuple
 
-from jitpredict.change.edits import Edit, parse_edits
+from jitpredict.change.edits import Edit
 from jitpredict.history.history import History
-from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
-from jitpredict.labels.changed_names import WORD
 from jitpredict.labels.logit import Features
-from jitpredict.labels.past_commits import PastCommits
-from jitpredict.labels.token_origins import Thread, follow, line_tokens, weight
 from jitpredict.source.source import Source
+from jitpredict.source.words import code_words, is_name
 from jitpredict.suspects import terms
-from jitpredict.suspects.commits import Candidate
-from jitpredict.suspects.evidence import Evidence, quoted
+from jitpredict.suspects.evidence import Candidate, Evidence, quoted
 
 _NEAR, _NAMES_WITHIN, _FAR = 10, 3, 1_000_000
+_SHORTEST_NAME = 3
 _OF_FILE = (
     "file_changes",
     "in_file",
@@ -49,40 +46,52 @@ class _Touch(NamedTuple):
     distance: int
     """From its nearest edit to the line, as the file was then."""
     created: bool
+    wrote: float
+    """The share of the line's words that it brought in, whoever changed the line last."""
 
 
 class _Site:
     """The place's file at the end of the range. Lines count from 0."""
 
     def __init__(self, history: History, end: Node, place: Place) -> None:
-        source = Source.of_text(place.path, history.blobs.read(place.blob) or b"")
-        self.text = source.lines
-        self.owners = history.miner.revision(place.path, place.blob, end.ancestry).lineage.owners or ()
-        self.line = place.line - 1 if place.line and place.line <= len(self.owners) else None
-        around = [] if self.line is None else [f for f in source.functions if self.line in f.lines]
-        self.function = around[-1].name if around else ""
-        body = around[-1].lines if around else range(0)
-        self.in_function = Counter(owner >> SHIFT for owner in self.owners[body.start : body.stop])
+        source = history.reader.source(place.path, place.blob)
+        writers = history.writers(place.path, place.blob, end)
+        self.line = place.line - 1 if place.line and place.line <= len(writers) else None
+        self.owner: int | None = None
+        self.function = ""
+        self.in_function: Counter[int] = Counter()
+        """How many of the function's lines each commit wrote."""
         self.distances: dict[int, int] = {}
+        """How near to the line each commit wrote one."""
+        self.words: frozenset[bytes] = frozenset()
         self.names: list[bytes] = []
+        """Those on the line, then those around it."""
         if self.line is not None:
-            for at, (owner, line) in enumerate(zip(self.owners, self.text, strict=False)):
-                if line.strip() or at == self.line:
-                    number = owner >> SHIFT
-                    self.distances[number] = min(abs(at - self.line), self.distances.get(number, _FAR))
-            nearby = self.text[max(0, self.line - _NAMES_WITHIN) : self.line + _NAMES_WITHIN + 1]
-            self.names = WORD.findall(b" ".join([*self.text[self.line : self.line + 1], *nearby]))
+            self._read_around(self.line, source, writers)
+
+    def _read_around(self, line: int, source: Source, writers: list[int]) -> None:
+        self.owner = writers[line]
+        if function := source.function_at(line):
+            self.function = function.name
+            self.in_function.update(writers[function.lines.start : function.lines.stop])
+        for at, (number, text) in enumerate(zip(writers, source.lines, strict=False)):
+            if text.strip() or at == line:
+                self.distances[number] = min(abs(at - line), self.distances.get(number, _FAR))
+        own = code_words(b"".join(source.lines[line : line + 1]))
+        nearby = code_words(b" ".join(source.lines[max(0, line - _NAMES_WITHIN) : line + _NAMES_WITHIN + 1]))
+        self.words = frozenset(own)
+        self.names = [word for word in own + nearby if is_name(word) and len(word) >= _SHORTEST_NAME]
 
 
 def place_evidence(
-    history: History, past: PastCommits, end: Node, candidates: Sequence[Candidate], place: Place
+    history: History, end: Node, candidates: Sequence[Candidate], place: Place
 ) -> list[Evidence]:
     """The candidates are the newest first."""
     site = _Site(history, end, place)
-    touches = _touches(candidates, place.path, site.line)
+    touches = _touches(candidates, place.path, site)
     numbers = [candidate.node.number for candidate in candidates]
-    owner = None if site.line is None else site.owners[site.line] >> SHIFT
-    wrote = _token_shares(history, past, place.path, site) if owner in numbers else {}
+    owner = site.owner
+    wrote = {number: touch.wrote for number, touch in touches.items() if touch.wrote and owner in numbers}
     in_function = [number for number in numbers if site.in_function[number]]
     near = {number for number in numbers if site.distances.get(number, _FAR) <= _NEAR}
     changed = [candidate.fields["added"] + candidate.fields["deleted"] for candidate in candidates]
@@ -110,7 +119,7 @@ def place_evidence(
             "rare_in_file": 1 / len(touches) if touch else 0,
             "lines_in_file": log1p(touch.lines) if touch else 0,
             "created_file": bool(touch and touch.created),
-            "in_folder": any(dirname(patch.path) == dirname(place.path) for patch in candidate.patches),
+            "in_folder": any(dirname(file.path) == dirname(place.path) for file in candidate.files),
             "names_share": name.share,
             "names_strength": name.strength,
             "names_rarest": name.rarest,
@@ -132,18 +141,31 @@ def _closeness(distance: int) -> float:
     return _NEAR / (_NEAR + distance)
 
 
-def _touches(candidates: Sequence[Candidate], path: str, line: int | None) -> dict[int, _Touch]:
+def _touches(candidates: Sequence[Candidate], path: str, site: _Site) -> dict[int, _Touch]:
     """Follows the file through renames, and the line through edits; across branches, only roughly."""
     paths, touches = {path}, dict[int, _Touch]()
+    line, unexplained = site.line, site.words
     for candidate in candidates:
-        if patch := next((patch for patch in candidate.patches if patch.path in paths), None):
-            paths.add(patch.old_path)
-            edits, distance = parse_edits(patch.hunks), _FAR
-            if line is not None and edits:
-                distance, line = _step_back(edits, line)
-            lines = sum(edit.old_count + edit.new_count for edit in edits)
-            touches[candidate.node.number] = _Touch(len(touches) + 1, lines, distance, not patch.old_blob)
+        file = next((file for file in candidate.files if file.path in paths), None)
+        if file is None:
+            continue
+        paths.add(file.old_path)
+        distance, wrote = _FAR, frozenset[bytes]()
+        if line is not None and file.edits:
+            wrote = unexplained & _new_words(file.edits, line)
+            unexplained -= wrote
+            distance, line = _step_back(file.edits, line)
+        share = sum(map(len, wrote)) / max(1, sum(map(len, site.words)))
+        touches[candidate.node.number] = _Touch(len(touches) + 1, file.lines, distance, file.created, share)
     return touches
+
+
+def _new_words(edits: Sequence[Edit], line: int) -> set[bytes]:
+    """The words that the edit at this line brings in. A line that is only moved or reformatted has none."""
+    for edit in edits:
+        if line in edit.new_lines() and line - edit.new not in edit.sources:
+            return set(code_words(edit.added)).difference(code_words(edit.deleted))
+    return set()
 
 
 def _step_back(edits: Sequence[Edit], line: int) -> tuple[int, int]:
@@ -156,16 +178,6 @@ def _step_back(edits: Sequence[Edit], line: int) -> tuple[int, int]:
     if line in edit.new_lines():
         return distance, edit.old + min(line - edit.new, max(0, edit.old_count - 1))
     return distance, line - edit.new - edit.new_count + edit.old + edit.old_count
-
-
-def _token_shares(history: History, past: PastCommits, path: str, site: _Site) -> dict[int, float]:
-    """How much of the line's text each commit wrote, whoever changed the line last."""
-    assert site.line is not None
-    tokens = frozenset(line_tokens(path, b"".join(site.text[site.line : site.line + 1])))
-    if not tokens:
-        return {}
-    (versions,) = follow(history, past, [Thread(site.owners[site.line], tokens, tokens)])
-    return {version.number: weight(version.wrote) / weight(tokens) for version in versions if version.wrote}
 
 
 def _shown(place: Place) -> str:

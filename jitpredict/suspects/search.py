@@ -1,27 +1,59 @@
-"""Ranking the commits of a range as causes of a failure."""
+"""Choosing a range, and ranking its commits as causes of a failure."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
+from jitpredict.git.process import GitError
+from jitpredict.git.repository import Repository
 from jitpredict.history.experience import DAY
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.labels.logit import Features
-from jitpredict.labels.past_commits import PastCommits
 from jitpredict.scoring.model.file import shipped_model
-from jitpredict.suspects.bisecting import next_commit, read_bisect
+from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, read_bisect
 from jitpredict.suspects.clues import Clues, read_clues
-from jitpredict.suspects.commits import Candidate, read_candidates
-from jitpredict.suspects.evidence import Evidence, own_evidence, symptom_evidence
+from jitpredict.suspects.evidence import Candidate, Evidence, own_evidence, read_candidates, symptom_evidence
 from jitpredict.suspects.odds import chances, mixed
 from jitpredict.suspects.places import place_evidence
-from jitpredict.suspects.ranges import choose_range
 from jitpredict.wording import counted
 
+_WITHOUT_TAG = 300
 _MOST_REASONS, _MOST_PLACES_TOLD = 4, 2
 _BESIDE_TRACE = 0.3
 """How much it counts that the fault may lie in none of a trace's frames. The top frame counts 1."""
+
+
+class Range(NamedTuple):
+    name: str
+    end: str
+    commits: list[str]
+    """The newest first."""
+
+
+def choose_range(repository: Repository, named: str | None, bisect: Bisect | None) -> Range:
+    """By default, the one that the bisect began with, or else from the last tag before HEAD."""
+    if named is not None:
+        if "..." in named:
+            raise JitError(f"{named} has two ends; give a range as GOOD..BAD, with two dots")
+        start, _, end = named.partition("..")
+        good, bad = repository.resolve([start or "HEAD", end or "HEAD"])
+        return _listed(repository, f"{start or 'HEAD'}..{end or 'HEAD'}", Bounds(bad, (good,)))
+    if bisect:
+        return _listed(repository, "the bisect", bisect.steps[0])
+    head = repository.require_head()
+    try:
+        tag = repository.run("describe", "--tags", "--abbrev=0", f"{head}^")
+    except GitError:
+        return _listed(repository, "the latest history", Bounds(head, ()), f"-{_WITHOUT_TAG}")
+    return _listed(repository, f"{tag}..HEAD", Bounds(head, tuple(repository.resolve([f"refs/tags/{tag}"]))))
+
+
+def _listed(repository: Repository, name: str, bounds: Bounds, *options: str) -> Range:
+    listing = repository.view.run("rev-list", "--topo-order", *options, bounds.bad, "--not", *bounds.good)
+    if not listing:
+        raise JitError(f"{name} holds no commits; give a range as GOOD..BAD, with the older commit first")
+    return Range(name, bounds.bad, listing.decode().split())
 
 
 class Suspect(NamedTuple):
@@ -65,7 +97,9 @@ def find_suspects(
     kept = [index for index, node in enumerate(nodes) if node.number in left]
     reaches_start = not history.project.repository.boundary and len(nodes) == _ancestors(end)
     surely_inside = reaches_start or (bisect is not None and not bisect.unproven)
-    older = 1.0 if not left else 0.0 if surely_inside else max(0.0, 1 - sum(found))
+    older = 0.0 if surely_inside else max(0.0, 1 - sum(found))
+    if not left:
+        older = 1.0
     total = older + sum(found[index] for index in kept)
     suspects = [
         Suspect(
@@ -87,9 +121,9 @@ def _weigh(
     history: History, end: Node, candidates: Sequence[Candidate], clues: Clues
 ) -> tuple[list[float], list[list[str]]]:
     """Each candidate's probability and reasons."""
-    own, past = _table(own_evidence(candidates)), PastCommits(history)
+    own = _table(own_evidence(candidates))
     words = _matches(candidates, clues.symptom)
-    places = [(place_evidence(history, past, end, candidates, place), w) for place, w in clues.places]
+    places = [(place_evidence(history, end, candidates, place), w) for place, w in clues.places]
     readings = [(chances(own, _table(words), _table(place)), weight) for place, weight in places]
     if clues.names or not places:
         words = _matches(candidates, f"{clues.symptom} {clues.names}") if clues.names else words

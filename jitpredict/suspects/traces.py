@@ -199,7 +199,8 @@ def _choose(matches: dict[str, _Match]) -> dict[str, str]:
     folders = Counter(posixpath.dirname(m.files[0]) for m in matches.values() if len(m.files) == 1)
     chosen = {}
     for path, (files, depth, root) in matches.items():
-        if depth == 1 and roots and root.startswith("/") and root not in roots and "/" not in files[0]:
+        is_outside_checkout = bool(roots) and root.startswith("/") and root not in roots
+        if is_outside_checkout and depth == 1 and "/" not in files[0]:
             continue
         ranks = {file: (folders[posixpath.dirname(file)], -file.count("/")) for file in files}
         first, *rest = sorted(files, key=ranks.__getitem__, reverse=True)

@@ -53,11 +53,13 @@ def said(repo, path, old, new):
     repo.commit("Tidy", {path: new})
     review = repo.json("review", "HEAD")
     (verdict,) = review["commits"]
+    ranking = repo.json("suspects", "HEAD~2..HEAD", "--at", f"{path}:2")
     return (
         [(each["kind"], each["level"], each["line"], each["message"]) for each in verdict["hazards"]],
         [verdict["metrics"][name] for name in ("code_la", "code_ld", "logic_la", "logic_ld")],
         verdict["lines"],
         review["read_first"],
+        [(each["subject"], each["reasons"]) for each in ranking["suspects"]],
     )
 
 
