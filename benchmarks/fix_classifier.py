@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from benchmarks.labelling import scores
-from jitpredict.labels.finder import tracker_keys
+from jitpredict.labels.fixes import tracker_keys
 from jitpredict.messages import fix_classifier
 from jitpredict.messages.citations import issue_keys
 from jitpredict.messages.subjects import names_harm, says_fix, split_subject

@@ -10,7 +10,7 @@ from benchmarks.labelling import opened, parser
 from benchmarks.szz_oracle import oracle_fixes
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History
-from jitpredict.labels.finder import changes_code
+from jitpredict.labels.fixes import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
 from jitpredict.labels.logit import Choice, fit

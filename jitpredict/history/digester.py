@@ -34,7 +34,7 @@ class Digester:
     def commits(self, commits: Sequence[Commit]) -> Iterator[Digest]:
         from jitpredict.history.fix_signs import read_signs
         from jitpredict.messages.fix_rules import issue_keys, references
-        from jitpredict.messages.subjects import CHORE, is_revert
+        from jitpredict.messages.subjects import is_revert
 
         messages = {commit.hash: commit.message for commit in commits if len(commit.parents) < 2}
         plain = self.reader.commits(list(messages), messages)
@@ -50,8 +50,7 @@ class Digester:
                 digest, files = self.change(commit, change), change.files
                 verdict = self._rules.verdict(message)
                 signs = read_signs(verdict, files, sum(file.code_added for file in digest.files))
-                if digest.row.fix or verdict != CHORE:
-                    small = small_change(files, restores)
+                small = small_change(files, restores)
             else:
                 digest, signs = self._merge(message, next(merges)), ()
             row = digest.row._replace(

@@ -1,4 +1,4 @@
-"""What one commit shows of being a fix, apart from `Row.fix`. It is stored; `finder` weighs it."""
+"""What one commit shows of being a fix, apart from `Row.fix`. It is stored; `labels.fixes` weighs it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -24,6 +24,7 @@ from jitpredict.history.graph import Ancestry, landing_order
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.miner import Miner
 from jitpredict.history.ownership import SHIFT
+from jitpredict.history.small_changes import merge_mark
 from jitpredict.history.store.database import Database, remove_store
 from jitpredict.history.store.lock import writer_lock
 from jitpredict.history.store.purging import forget_purged_results, holds_purged
@@ -102,6 +103,10 @@ class History:
     def parent(self, commit: Node) -> Node | None:
         """The first."""
         return self.database.node(commit.parents[0]) if commit.parents else None
+
+    def merges_of(self, number: int) -> list[int]:
+        """The merges that bring this commit in as part of a short branch."""
+        return [merge for _, merge in self.database.marked([merge_mark(number)])]
 
     def row(self, number: int) -> Row:
         return self.database.row(number)

@@ -73,10 +73,8 @@ class Miner:
         self._note_missing(digest.files)
         if len(parents) > 1:
             database.add_commit(node, digest.row)
-            if digest.row.fix:
-                database.add_marks(
-                    node, map(merge_mark, graph.short_branch(node.ancestry, parents[0].ancestry))
-                )
+            branch = graph.short_branch(node.ancestry, parents[0].ancestry)
+            database.add_marks(node, map(merge_mark, branch))
             for start in range(0, len(digest.files), len(parents)):
                 self._add_merged_file(node, parents, digest.files[start : start + len(parents)])
             return

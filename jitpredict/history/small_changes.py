@@ -36,7 +36,7 @@ def line_mark(key: bytes) -> int:
 
 
 def merge_mark(number: int) -> int:
-    """What finds the merge that calls this commit a fix."""
+    """What finds the merges that bring this commit in."""
     return -1 - number
 
 

@@ -9,8 +9,8 @@ from jitpredict.history.experience import YEAR
 from jitpredict.history.fix_signs import FixSigns
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.finder import FixFinder, FoundFix, changes_code, tracker_keys
-from jitpredict.labels.tracker import Issue, cited, read_fix_list, read_issues
+from jitpredict.labels.fixes import Fixes, FoundFix, changes_code, tracker_keys
+from jitpredict.labels.tracker import Issue
 from jitpredict.messages.subjects import NEW_WORK
 
 MOST_BLAMED = 20
@@ -37,22 +37,12 @@ def is_recent(commit: Node, fix: Node) -> bool:
 
 class Labeller:
     def __init__(self, history: History, references: bool = True) -> None:
-        project, settings = history.project, history.project.settings
-        self._database, self._progress = history.database, history.progress
+        settings = history.project.settings
+        self._history, self._fixes = history, Fixes(history)
         self._references = references and settings.references
         self.classic = settings.szz == "classic"
-        self._own_patterns = bool(settings.fix_patterns)
-        self._export = settings.issues
-        self._issues: dict[str, Issue] = {}
-        self._listed: list[str] = []
-        self._merge_issues: dict[int, tuple[str, ...]] = {}
+        self._merge_issues: dict[int, list[Issue]] = {}
         """For each fix found so far, the issues of the merge that revealed it."""
-        if settings.issues:
-            self._issues = read_issues(settings.issues, project.read_named("issues", settings.issues))
-        if settings.fix_commits:
-            self._listed = read_fix_list(
-                settings.fix_commits, project.read_named("fix-commits", settings.fix_commits)
-            )
 
     def fixes(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[Fix]:
         """The fixes that give labels. The commits are in landing order, and hold all of their ancestors."""
@@ -60,27 +50,18 @@ class Labeller:
         for (number, known, routine), row in self.find(order, rows):
             if not routine and number not in seen:
                 seen.add(number)
-                yield Fix(number, known, self.blamed(self._database.node(number), row))
+                yield Fix(number, known, self.blamed(self._history.numbered(number), row))
 
     def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[FoundFix, Row]]:
         """Each time that a fix, routine or not, becomes known."""
-        listed = {number for prefix in self._listed for number in self._database.numbers_by_prefix(prefix)}
-        if rows:
-            self._tell_of_unused_files(listed, rows)
-        finder = FixFinder(self._database, self._issues, listed, not self.classic, not self._own_patterns)
-        for number, row in zip(order, rows, strict=True):
-            for found in finder.see(number, row):
-                self._merge_issues.setdefault(found.number, () if row.features else row.issues)
-                yield found, row if found.number == number else self._database.row(found.number)
-
-    def _tell_of_unused_files(self, listed: set[int], rows: Sequence[Row]) -> None:
-        if self._listed and not listed:
-            self._progress.notice("`fix-commits` lists no commit of this history, so it changes no label")
-        if self._export and not any(cited(self._issues, row.issues) for row in rows):
-            self._progress.notice(
-                f"no commit cites an issue of {self._export}, so it changes no label;"
-                " check that it is this project's export, with the field url if messages cite issues by URL"
+        self._fixes.tell_of_unused_files(order, rows)
+        by_number = dict(zip(order, rows, strict=True))
+        for found in self._fixes.find(order, rows):
+            revealing = by_number[found.known]
+            self._merge_issues.setdefault(
+                found.number, [] if revealing.features else self._fixes.cited(revealing)
             )
+            yield found, by_number.get(found.number) or self._history.row(found.number)
 
     def named(self, fix: Node, row: Row) -> list[int]:
         """The earlier commits that the fix's message names as at fault."""
@@ -88,18 +69,16 @@ class Labeller:
         for prefix in row.references if self._references else ():
             matches = [
                 number
-                for number in self._database.numbers_by_prefix(prefix)
+                for number in self._history.starting_with(prefix)
                 if number != fix.number and graph.contains(fix.ancestry, number)
             ]
-            if len(matches) == 1 and len(self._database.node(matches[0]).parents) < 2:
+            if len(matches) == 1 and len(self._history.numbered(matches[0]).parents) < 2:
                 found += matches
         return list(dict.fromkeys(found))[:MOST_BLAMED]
 
     def reported(self, fix: Node, row: Row) -> float:
         """When the tracker heard of the defect; nothing written later is its cause."""
-        issues = cited(self._issues, row.issues) or cited(
-            self._issues, self._merge_issues.get(fix.number, ())
-        )
+        issues = self._fixes.cited(row) or self._merge_issues.get(fix.number, [])
         dates = [issue.reported for issue in issues]
         return max(filter(None, dates), default=float("inf"))
 
@@ -110,7 +89,7 @@ class Labeller:
         if named := self.named(fix, row):
             return named
         reported = self.reported(fix, row)
-        suspects = [(Suspect(*suspect), self._database.node(suspect[0])) for suspect in row.suspects]
+        suspects = [(Suspect(*suspect), self._history.numbered(suspect[0])) for suspect in row.suspects]
         suspects = [(suspect, node) for suspect, node in suspects if node.time <= reported]
         suspects.sort(key=lambda pair: (pair[0].deleted, recency(pair[1])), reverse=True)
         writers = [node for suspect, node in suspects if suspect.deleted]
@@ -127,6 +106,6 @@ class Labeller:
     def _is_earlier_part(self, commit: Node, fix: Row) -> bool:
         """Whether the commit began the same fix, which took several."""
         if keys := set(tracker_keys(fix.issues)):
-            row = self._database.row(commit.number)
+            row = self._history.row(commit.number)
             return not keys.isdisjoint(row.issues) and FixSigns(*row.signs).verdict != NEW_WORK
         return False

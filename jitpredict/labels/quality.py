@@ -4,7 +4,7 @@ from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 from jitpredict.history.experience import DAY
-from jitpredict.labels.finder import changes_code
+from jitpredict.labels.fixes import changes_code
 
 if TYPE_CHECKING:
     from jitpredict.labels.dataset import Dataset

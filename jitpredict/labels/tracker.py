@@ -1,7 +1,7 @@
 """What the user knows better than the messages: an issue tracker's export, and a list of commits."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
@@ -23,23 +23,30 @@ class Issue(NamedTuple):
     """The "owner/name" in its URL, if the export has that."""
 
 
-def cited(issues: Mapping[str, Issue], keys: Iterable[str]) -> list[Issue]:
-    """The issues that a message's `issue_keys` mean. A URL counts only if known to be this project's."""
-    found = []
-    for key, *url in (key.split(" ") for key in keys):
-        issue = issues.get(key)
-        if issue and (not url or (url[0] == issue.project if issue.project else url[1:] == ["closed"])):
-            found.append(issue)
-    return found
+class Issues(dict[str, Issue]):
+    """By key: "#123" or "PROJ-123"."""
+
+    def cited(self, keys: Iterable[str]) -> list[Issue]:
+        """The issues that a message's `issue_keys` mean."""
+        parts = (key.split(" ") for key in keys)
+        return [self[key] for key, *url in parts if key in self and _is_own(self[key], url)]
 
 
-def read_issues(name: str, data: bytes) -> dict[str, Issue]:
-    """Issues by key, "#123" or "PROJ-123", from GitHub's JSON or Jira's CSV. `name` is for messages."""
+def _is_own(issue: Issue, url: list[str]) -> bool:
+    """A URL counts only if it is known to be this project's."""
+    if not url:
+        return True
+    return url[0] == issue.project if issue.project else url[1:] == ["closed"]
+
+
+def read_issues(name: str, data: bytes) -> Issues:
+    """From GitHub's JSON or Jira's CSV. `name` is for messages."""
     try:
         text = _decode(data).lstrip()
         if not text:
             raise JitError("the file is empty; export the issues again")
-        return _read_github(text) if re.match(r"\[\s*[{\[\]]|\{|\[\s*$", text) else _read_jira(text)
+        is_json = re.match(r"\[\s*[{\[\]]|\{|\[\s*$", text)
+        return Issues(_read_github(text) if is_json else _read_jira(text))
     except JitError as error:
         raise JitError(f"{name}: {error}") from None
 

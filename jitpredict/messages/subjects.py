@@ -23,6 +23,7 @@ _FIX_BEYOND_ASCII = (
 )
 _EXCEPTION = rb"exception(?<=\wexception) (?:in|when|while|if|with|during|from|after|thrown)\b"
 _RELEASE = r"(?i)(?:^|\bversion |\brelease )v?\d+\.\d+(?:\.\d|\W*$)"
+_SQUASHED = r"(?m)^\* (.+)"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
 
 
@@ -32,11 +33,18 @@ def says_fix(message: str) -> bool:
     verdict, points = _judge(subject)
     if verdict in (FIX, CHORE) or not body:
         return verdict == FIX
-    body = peel_body(body)
+    body = _without_stray_fixes(peel_body(body))
     # A trailer that names the commit at fault outweighs an "Add ..." subject, but not a typo or a `docs:`.
     if "Fixes:" in body and regex(_FIXES_COMMIT).search(body):
         return True
     return verdict == UNCLEAR and (_cites_report(body) or points + score(body_terms(body)) > _FIX_SCORE)
+
+
+def _without_stray_fixes(body: str) -> str:
+    """A squash lists its commits' subjects. Fixes among other work mend that work, not the product."""
+    subjects = regex(_SQUASHED).findall(body)
+    fixes = [subject for subject in subjects if read_subject(subject) == FIX]
+    return body if 2 * len(fixes) > len(subjects) else regex(_SQUASHED).sub("", body)
 
 
 def read_subject(subject: str) -> int:

@@ -16,7 +16,7 @@ from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
-from jitpredict.labels.finder import changes_code
+from jitpredict.labels.fixes import Fixes, changes_code
 from jitpredict.source.functions import Definition
 
 _CODE_FILES = NAMES.index("code_files")
@@ -36,6 +36,7 @@ class FilePast:
 
     def __init__(self, history: History, at: Node, path: str, blob: str) -> None:
         self._history, self._names = history, {path}
+        self._all_fixes, self._at = Fixes(history), at
         self.source = history.reader.source(path, blob)
         self._lineage = history.miner.revision(path, blob, at.ancestry).lineage
         self._births = {self._lineage.born}
@@ -64,7 +65,7 @@ class FilePast:
     def _fix(self, number: int) -> PastFix | None:
         if number not in self._known:
             node, row = self._history.numbered(number), self._history.row(number)
-            is_fix = row.fix and len(node.parents) == 1 and row.features and changes_code(row)
+            is_fix = node.parents and changes_code(row) and self._all_fixes.is_fix(number, self._at)
             counts = is_fix and array("d", row.features)[_CODE_FILES] <= _MOST_FILES
             self._known[number] = PastFix(node.hash, row.subject, node.time) if counts else None
         return self._known[number]

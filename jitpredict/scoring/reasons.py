@@ -13,6 +13,7 @@ from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.past_features import recent_fixes
 from jitpredict.history.store.records import Node
+from jitpredict.labels.fixes import Fixes
 from jitpredict.scoring.outline import Outline
 from jitpredict.wording import counted, shortened
 
@@ -34,6 +35,7 @@ class Facts:
     ) -> None:
         self.metrics, self.history, self.now = metrics, history, now
         self.coded, self.tested = outline.coded, outline.tested
+        self._parent = parent
         self._ancestors = parent.ancestry if parent else ()
 
     @cached_property
@@ -47,6 +49,13 @@ class Facts:
     @cached_property
     def rested(self) -> dict[str, Lineage]:
         return {path: past for path, past in self.pasts.items() if self.now - past.time >= _RESTED}
+
+    @cached_property
+    def _fixes(self) -> Fixes:
+        return Fixes(self.history)
+
+    def is_fix(self, number: int) -> bool:
+        return self._parent is not None and self._fixes.is_fix(number, self._parent)
 
     def cite(self, number: int) -> str:
         subject = self.history.row(number).subject
@@ -105,7 +114,9 @@ def _memory(facts: Facts) -> str | None:
 
 def _fixes(facts: Facts) -> str | None:
     def fixes(past: Lineage) -> list[int]:
-        return [number for time, number in past.recent_fixes if time > facts.now - YEAR]
+        return [
+            number for time, number in past.recent_fixes if time > facts.now - YEAR and facts.is_fix(number)
+        ]
 
     for path, past in sorted(facts.pasts.items(), key=lambda item: -recent_fixes(item[1], facts.now)):
         numbers = fixes(past)
@@ -113,7 +124,7 @@ def _fixes(facts: Facts) -> str | None:
             nodes = map(facts.history.numbered, numbers)
             latest = facts.cite(max(nodes, key=lambda fix: (fix.time, fix.generation, fix.hash)).number)
             return f"{path} was fixed {len(numbers)} times in the last year (latest: {latest})"
-        if past.last in numbers:
+        if past.time > facts.now - YEAR and past.last >= 0 and facts.is_fix(past.last):
             return f"the last change to {path} was a fix: {facts.cite(past.last)}"
     return None
 

@@ -8,8 +8,9 @@ from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Proposal
 from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.ownership import SHIFT
-from jitpredict.history.small_changes import Part, line_mark, merge_mark
+from jitpredict.history.small_changes import Part, line_mark
 from jitpredict.history.store.records import Row
+from jitpredict.labels.fixes import Fixes
 from jitpredict.source.kinds import PRODUCTION
 
 _LONGEST_EDIT, _MOST_LINES, _MOST_COMMITS, _MOST_PLACES = 400, 20_000, 400, 60
@@ -33,8 +34,6 @@ class Place(NamedTuple):
 class PastFix(NamedTuple):
     number: int
     row: Row
-    is_certain: bool
-    """Its message, its merge's or the user's list calls it a fix. Else see `is_quiet_fix`."""
     parts: list[Part]
     places: list[Place]
     """Where the change may touch it."""
@@ -63,18 +62,13 @@ def fixes_at_stake(change: Proposal) -> list[PastFix]:
     for mark, number in database.marked(marked) if marked else ():
         if contains(ancestry, number):
             near.setdefault(number, []).extend(marked[mark])
-    listed, fixes = _listed(change) if near else set(), []
+    known, fixes = Fixes(change.history), []
     for number in sorted(near, reverse=True)[: 2 * _MOST_COMMITS]:
-        if stored := database.small_change(number):
-            row = database.row(number)
-            merges = () if row.fix else database.marked([merge_mark(number)])
-            is_certain = row.fix or number in listed or any(contains(ancestry, merge) for _, merge in merges)
-            _, _, tested, logged = row.signs[:4]
-            if is_certain or logged or (tested and row.issues):
-                places = list({place.edit: place for place in near[number]}.values())[:_MOST_PLACES]
-                parts = list(map(Part._make, stored))
-                if _may_undo(number, parts, places):
-                    fixes.append(PastFix(number, row, is_certain, parts, places))
+        if (stored := database.small_change(number)) and known.is_fix(number, change.parent):
+            places = list({place.edit: place for place in near[number]}.values())[:_MOST_PLACES]
+            parts = list(map(Part._make, stored))
+            if _may_undo(number, parts, places):
+                fixes.append(PastFix(number, database.row(number), parts, places))
     return fixes
 
 
@@ -123,13 +117,6 @@ def _context(lines: bytes) -> frozenset[bytes]:
     return frozenset(line for line in lines.translate(None, b" \t\r").split(b"\n") if len(line) > 6)
 
 
-def is_quiet_fix(change: Proposal, fix: PastFix) -> bool:
-    """Whether its changelog entry, or its issue and its test, show what its message does not say."""
-    from jitpredict.labels.finder import FixFinder  # Too slow an import for the hook's usual path.
-
-    return any(FixFinder(change.history.database, {}, (), infer=True, sift=False).see(fix.number, fix.row))
-
-
 def _places(change: Proposal, ancestry: Ancestry) -> Iterator[Place]:
     room = _MOST_LINES
     for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.files)):
@@ -147,12 +134,3 @@ def _places(change: Proposal, ancestry: Ancestry) -> Iterator[Place]:
             own = [owner >> SHIFT for owner in (owners or ())[edit.old : edit.old + edit.old_count]]
             if len(own) == len(edit.old_keys):
                 yield Place(patch.path, patch.blob, edit, own)
-
-
-def _listed(change: Proposal) -> set[int]:
-    if not (name := change.settings.fix_commits):
-        return set()
-    from jitpredict.labels.tracker import read_fix_list
-
-    hashes = read_fix_list(name, change.history.project.read_named("fix-commits", name))
-    return {number for each in hashes for number in change.history.starting_with(each)}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.retouch import CHECKING, is_retouched
-from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, is_quiet_fix
+from jitpredict.hazards.undoes_fix.fixes import PastFix, Place
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
     DECLARING,
@@ -51,7 +51,6 @@ def undone(change: Proposal, fixes: list[PastFix], is_resolution: bool = False) 
     judge = _Judge(change, is_resolution)
     taken: set[Edit] = set()
     found = [(fix, undoing) for fix in fixes if (undoing := judge.undoing(fix))]
-    found = [(fix, undoing) for fix, undoing in found if fix.is_certain or is_quiet_fix(change, fix)]
     for fix, undoing in sorted(found, key=lambda each: not each[1].whole):
         edits = {place.edit for place, _ in undoing.edits}
         if undoing.whole or not edits <= taken:

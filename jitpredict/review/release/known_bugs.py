@@ -11,7 +11,7 @@ from jitpredict.history.blamed_lines import Suspect
 from jitpredict.history.graph import contains
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.finder import changes_code
+from jitpredict.labels.fixes import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
 from jitpredict.progress import SILENT
