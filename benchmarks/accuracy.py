@@ -1,4 +1,4 @@
-"""The backtest, calibration and line ranking on repositories that the shipped model has not seen.
+"""The backtest and calibration on repositories that the shipped model has not seen.
 
 python -m benchmarks.accuracy REPO...
 """
@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from jitpredict.change.line_features import LINE_NAMES
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
@@ -22,29 +21,16 @@ from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.training.backtest import USUAL, Figures, run_backtest
 from jitpredict.training.crossval_text import aligned
-from jitpredict.training.line_ranker import BlamedCommit, blamed_commits
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples
-
-_TOP = 5
 
 
 class Measured(NamedTuple):
     name: str
     figures: dict[str, Figures]
-    lines: list[tuple[float, float, float]]
-    """For each buggy commit, the share later blamed of: the top five lines, the five longest, and all."""
     labels: np.ndarray
     risks: np.ndarray
     """Of the tested commits, by `default`."""
-
-
-def line_shares(commit: BlamedCommit, weights: list[float]) -> tuple[float, float, float]:
-    top, longest = (
-        commit.blamed[np.argsort(-scores, kind="stable")[:_TOP]].mean()
-        for scores in (commit.lines @ weights, commit.lines[:, LINE_NAMES.index("length")])
-    )
-    return top, longest, commit.blamed.mean()
 
 
 def measure(path: str) -> Measured:
@@ -53,15 +39,13 @@ def measure(path: str) -> Measured:
     def job(history: History) -> Measured:
         dataset = load_dataset(history, Selection(), jobs=1)
         backtest = run_backtest(Samples.of(dataset), USUAL, shipped, Options(jobs=1), Recipe())
-        commits = blamed_commits(history, dataset, len(dataset.examples), float("inf"))
-        lines = [line_shares(commit, shipped.line_weights) for commit in commits]
         code = np.flatnonzero(backtest.samples.changes_code[backtest.rows])
         figures = {name: backtest.figures(name) for name in USUAL}
         for name in USUAL:
             among_code = backtest.figures(name, code)
             figures[name] |= {"code_auc": among_code["auc"], "code_ap": among_code["ap"]}
         labels, risks = backtest.samples.labels[backtest.rows], backtest.predictions["default"].risks
-        return Measured(os.path.basename(path), figures, lines, labels, risks)
+        return Measured(os.path.basename(path), figures, labels, risks)
 
     return with_history(Project(Repository(path)), job)
 
@@ -88,14 +72,6 @@ def main() -> None:
     labels, risks = np.concatenate([r.labels for r in results]), np.concatenate([r.risks for r in results])
     error = calibration_error(labels, risks)
     print(f"All {len(labels):,} commits together, {labels.sum():,} buggy: calibration error {error:.3f}")
-
-    shares = np.array([commit for result in results for commit in result.lines])
-    print(f"\nLines later blamed, in {len(shares):,} buggy commits of 20 or more lines of code:")
-    for title, column in zip(("top five", "five longest", "random"), shares.T, strict=True):
-        pooled, each = column.mean() / shares[:, 2].mean(), (column / shares[:, 2]).mean()
-        print(
-            f"  {title:13}{column.mean():6.1%}  {pooled:.2f}x random; mean of each commit's ratio {each:.2f}x"
-        )
 
 
 if __name__ == "__main__":

@@ -24,21 +24,20 @@ from jitpredict.labels.dataset import load_dataset
 from jitpredict.labels.fixed_files import blamed_lines
 from jitpredict.project import open_project
 from jitpredict.review.order import Piece, cut, reading_order
-from jitpredict.scoring.model.file import find_model
 
 ORDERS: dict[str, Callable[[Sequence[Piece]], Sequence[Piece]]] = {
     "review": reading_order,
     "diff": lambda pieces: pieces,
     "largest": lambda pieces: sorted(pieces, key=lambda p: -len(p.added)),
-    "sum": lambda pieces: sorted(pieces, key=lambda p: -p.odds),
-    "mean": lambda pieces: sorted(pieces, key=lambda p: -p.odds / len(p.added)),
+    "sum": lambda pieces: sorted(pieces, key=lambda p: -p.weight),
+    "mean": lambda pieces: sorted(pieces, key=lambda p: -p.weight / len(p.added)),
 }
 Blame = dict[Piece, int]
 """The places of a change in the diff's order, each with its number of blamed lines."""
 
 
 def changes(history: History) -> Iterator[Blame]:
-    dataset, weights = load_dataset(history, Selection()), find_model(history.project).line_weights
+    dataset = load_dataset(history, Selection())
     size = NAMES.index("code_la")
     nodes = [e.node for e in dataset.examples if e.label and 20 <= array("d", e.row.features)[size] <= 2000]
     wanted = {node.number for node in nodes}
@@ -46,12 +45,13 @@ def changes(history: History) -> Iterator[Blame]:
     for blame in blamed_lines(history, [fix for fix in dataset.fixes if wanted.intersection(fix.blamed)]):
         for number, lines in blame.items():
             owners[number].update(lines)
-    for node, files in zip(nodes, history.reader.commits([n.hash for n in nodes]), strict=True):
+    for node, change in zip(nodes, history.reader.commits([n.hash for n in nodes]), strict=True):
+        files = change.files
         firsts = accumulate((f.extent() if f.patch.blob else 0 for f in files), initial=node.number << SHIFT)
         first = dict(zip((file.patch.path for file in files), firsts, strict=False))
         found = {
             piece: sum(first[piece.file.patch.path] + line in owners[node.number] for line in piece.added)
-            for piece in cut(files, history.blobs, weights)
+            for piece in cut(change)
             if piece.added
         }
         if len(found) >= 3 and any(found.values()):

@@ -44,10 +44,10 @@ def make_guide(
 ) -> Guide:
     """For these patches on top of `base`. `commit`: their hash, if they are one commit."""
     files = history.read(patches, commit)
-    pieces = reading_order(cut(files, model.line_weights))
+    pieces = reading_order(cut(files))
     size = sum(len(piece.added) for piece in pieces)
     chosen = pieces[: max(_FEWEST, min(_MOST, size // _LINES_A_STOP))]
-    chosen = [piece for piece in chosen if piece.function or piece.odds] or chosen
+    chosen = [piece for piece in chosen if piece.function or piece.weight] or chosen
     pasts = _pasts(history, base, [piece.file.patch for piece in chosen]) if base else {}
     stops = [_stop(piece, pasts.get(piece.file.patch.path)) for piece in chosen]
     return Guide(stops, len(pieces) - len(stops))

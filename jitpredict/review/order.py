@@ -1,14 +1,12 @@
 """Cutting a change into functions, and the order in which to read them."""
 
 from collections.abc import Iterator, Sequence
-from math import exp
-from operator import mul
 
 from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.change.line_features import line_features
+from jitpredict.scoring.outline import logic_lengths
+from jitpredict.scoring.verdict import Line
 from jitpredict.source.functions import Definition
-from jitpredict.source.kinds import PRODUCTION
 from jitpredict.source.source import Source
 
 _COST = 0.75
@@ -20,30 +18,24 @@ class Piece:
 
     def __init__(self, file: FileChange, source: Source, function: Definition | None) -> None:
         self.file, self.source, self.function = file, source, function
-        self.added: dict[int, float] = {}
-        """Each new line of code, with its odds of being blamed. Only logic has any."""
+        self.added: dict[int, int] = {}
+        """Each new line of code, with its length if it is logic, and otherwise 0."""
         self.deleted: list[tuple[Edit, int]] = []
         """Each line of code that goes, by its offset in an edit."""
 
     @property
-    def odds(self) -> float:
+    def weight(self) -> int:
         return sum(self.added.values())
 
 
-def cut(change: Change, line_weights: Sequence[float]) -> list[Piece]:
+def cut(change: Change) -> list[Piece]:
     """The changed production code, in the order of the diff. A function that is deleted whole is left out."""
-    odds: dict[int, dict[int, float]] = {}
-    for index, line, values in line_features(change):
-        odds.setdefault(index, {})[line] = exp(min(sum(map(mul, line_weights, values)), 500))
-    return [
-        piece
-        for index, file in enumerate(change.files)
-        if file.kind == PRODUCTION and file.patch.blob and any(edit.changes_code() for edit in file.edits)
-        for piece in _pieces(file, odds.get(index, {}))
-    ]
+    lengths = logic_lengths(change)
+    changed = (file for file in change.production if file.patch.blob and file.changes_code())
+    return [piece for file in changed for piece in _pieces(file, lengths)]
 
 
-def _pieces(file: FileChange, odds: dict[int, float]) -> Iterator[Piece]:
+def _pieces(file: FileChange, lengths: dict[Line, int]) -> Iterator[Piece]:
     source = file.new
     pieces: dict[Definition | Edit, Piece] = {}
 
@@ -54,7 +46,7 @@ def _pieces(file: FileChange, odds: dict[int, float]) -> Iterator[Piece]:
 
     for edit in file.edits:
         for line in (edit.new + i for i in range(len(edit.new_keys)) if edit.adds(i)):
-            piece(source.function_at(line), edit).added[line] = odds.get(line, 0.0)
+            piece(source.function_at(line), edit).added[line] = lengths.get(Line(file.path, line + 1), 0)
         if not (deleted := list(filter(edit.deletes, range(len(edit.old_keys))))):
             continue
         around = source.function_at(edit.new - 1)
@@ -71,7 +63,7 @@ def _pieces(file: FileChange, odds: dict[int, float]) -> Iterator[Piece]:
 
 
 def reading_order(pieces: Sequence[Piece]) -> list[Piece]:
-    """By the odds of a blamed line, against the lines to read. What adds no logic is last, largest first."""
+    """By the amount of new logic, against the lines to read. What adds no logic is last, largest first."""
     return sorted(
-        pieces, key=lambda p: (-p.odds / max(1, len(p.added)) ** _COST, -len(p.added) - len(p.deleted))
+        pieces, key=lambda p: (-p.weight / max(1, len(p.added)) ** _COST, -len(p.added) - len(p.deleted))
     )

@@ -1,32 +1,46 @@
 """What a verdict tells of the change itself. It needs no history, so workers do it in parallel."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.change.change import Change
 from jitpredict.git.patches import Patch
-from jitpredict.scoring.lines import riskiest_lines
 from jitpredict.scoring.verdict import Line
-from jitpredict.source.kinds import PRODUCTION, TEST
+from jitpredict.source.kinds import TEST
+
+_SHOWN = 10
+_LONGEST = 200
+"""Beyond this many bytes a line is data, and no riskier for its length."""
 
 
 class Outline(NamedTuple):
     lines: list[Line]
+    """Where to look first: the longest new lines of logic."""
     coded: list[tuple[int, Patch]]
     """The production files that get fresh code, with how many lines, the largest first. Without hunks."""
     tested: bool
     unread: list[Patch]
 
 
-def outline(change: Change, line_weights: Sequence[float]) -> Outline:
-    files = change.files
+def logic_lengths(change: Change) -> dict[Line, int]:
+    """Each added line of logic, in the diff's order, with the length of its code."""
+    lengths = {}
+    for logic in change.logic:
+        path, edit = change.files[logic.file].path, logic.edit
+        for offset in logic.added:
+            lengths[Line(path, edit.new + offset + 1)] = min(len(edit.new_keys[offset]), _LONGEST)
+    return lengths
+
+
+def outline(change: Change) -> Outline:
+    lengths = logic_lengths(change)
     coded = [
         (count, file.patch._replace(hunks=b""))
-        for file in files
-        if file.kind == PRODUCTION and (count := sum(len(lines) for _, lines in file.fresh_code()))
+        for file in change.production
+        if (count := sum(len(lines) for _, lines in file.fresh_code()))
     ]
-    coded.sort(key=lambda pair: -pair[0])
-    tested = any(file.kind == TEST or any(edit.tests for edit in file.edits) for file in files)
     return Outline(
-        riskiest_lines(change, line_weights), coded, tested, [f.patch for f in files if f.is_unread_code()]
+        lines=sorted(lengths, key=lambda line: -lengths[line])[:_SHOWN],
+        coded=sorted(coded, key=lambda pair: -pair[0]),
+        tested=any(file.kind == TEST or any(edit.tests for edit in file.edits) for file in change.files),
+        unread=[file.patch for file in change.files if file.is_unread_code()],
     )

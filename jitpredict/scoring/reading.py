@@ -23,15 +23,13 @@ class Reading(NamedTuple):
     """False for a change to a migration, whose hazards depend on where the main branches now stand."""
 
 
-def read_commits(
-    history: History, wanted: Sequence[tuple[str, bool]], line_weights: Sequence[float] = ()
-) -> Generator[Reading, None, None]:
+def read_commits(history: History, wanted: Sequence[tuple[str, bool]]) -> Generator[Reading, None, None]:
     """`wanted`: saved commits that are not merges, each with whether to outline it."""
     with kept_results(history, "hazards", [name for name, _ in wanted]) as (known, new):
         unread = [
             (name, outlined, name not in known) for name, outlined in wanted if outlined or name not in known
         ]
-        with closing(history.in_batches(_read, unread, _Shared(history), line_weights)) as readings:
+        with closing(history.in_batches(_read, unread, _Shared(history))) as readings:
             for name, outlined in wanted:
                 reading = next(readings) if outlined or name not in known else Reading(None, [])
                 if name in known:
@@ -61,12 +59,7 @@ def _reopen(project: Project, path: str) -> _Shared:
     return _opened[path]
 
 
-def _read(
-    digester: Digester,
-    wanted: Sequence[tuple[str, bool, bool]],
-    shared: _Shared,
-    line_weights: Sequence[float],
-) -> Iterator[Reading]:
+def _read(digester: Digester, wanted: Sequence[tuple[str, bool, bool]], shared: _Shared) -> Iterator[Reading]:
     """`wanted`: each commit, with whether to outline it and whether to find its hazards."""
     history, hashes = shared.history, [name for name, _, _ in wanted]
     commits = {commit.hash: commit for commit in read_log(history.view, hashes, walk=False)}
@@ -77,7 +70,7 @@ def _read(
             files, commit.message or "", history.blobs, history.project.settings, history, parent
         )
         yield Reading(
-            outline(files, line_weights) if outlined else None,
+            outline(files) if outlined else None,
             find_hazards(change) if searched else [],
             not any(is_migration(file.patch.path) for file in files.files),
         )

@@ -86,7 +86,7 @@ class Scorer:
         wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, ratings, strict=True)]
         merged = [name for name in hashes if len(history.node(name).parents) > 1]
         merges = {commit.hash: commit for commit in read_log(history.view, merged, walk=False)}
-        with closing(read_commits(history, wanted, self._model.line_weights)) as readings:
+        with closing(read_commits(history, wanted)) as readings:
             plain = zip(nodes, rows, parents, ratings, readings, strict=True)
             for name in hashes:
                 if name not in merges:
@@ -167,7 +167,7 @@ class Scorer:
         files = history.read(patches, commit.hash)
         row = history.measure(commit, files, parent)
         rating = self._rate(row, scale or self.peers.commits(parent))
-        found = outline(files, self._model.line_weights) if self._needs_outline(row, rating) else None
+        found = outline(files) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
             Proposal(files, message, history.blobs, self._settings, history, parent), self._failures

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from jitpredict.change.line_features import LINE_NAMES
 from jitpredict.errors import JitError, describe_failure
 from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
@@ -16,9 +15,7 @@ from jitpredict.labels.dataset import load_dataset
 from jitpredict.parallel.joblib_backend import Expendable
 from jitpredict.progress import Progress
 from jitpredict.project import open_project
-from jitpredict.scoring.model.model import Model
 from jitpredict.training.holdout import HoldoutResult, mean_result
-from jitpredict.training.line_ranker import BlamedCommit, blamed_commits, fit_line_weights
 from jitpredict.training.local import Options
 from jitpredict.training.pooled import fit_pooled
 from jitpredict.training.predicting import probabilities
@@ -26,13 +23,11 @@ from jitpredict.training.repository import Trained, later_result
 from jitpredict.training.samples import Samples
 
 _LEFT_OUT_EVERY = 4
-_LINE_COMMITS, _LONGEST_COMMIT, _FEWEST_LINE_COMMITS = 100, 600, 200
 _UNTESTED = "Not tested: that takes four or more unrelated repositories, each with buggy commits."
 
 
 class Mined(NamedTuple):
     samples: Samples
-    blamed: list[BlamedCommit]
     notices: list[str]
 
 
@@ -52,8 +47,7 @@ def mine_repository(location: str, selection: Selection) -> Mined | str:
 
     def job(history: History) -> Mined:
         dataset = load_dataset(history, selection.as_it_stood(history.project.repository), jobs=1)
-        blamed = blamed_commits(history, dataset, _LINE_COMMITS, _LONGEST_COMMIT)
-        return Mined(Samples.of(dataset), blamed, recorder.notices)
+        return Mined(Samples.of(dataset), recorder.notices)
 
     os.environ.setdefault("GIT_TERMINAL_PROMPT", "0")  # Nobody would answer a worker's question.
     try:
@@ -62,7 +56,7 @@ def mine_repository(location: str, selection: Selection) -> Mined | str:
         return describe_failure(error)
 
 
-def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model, options: Options) -> Trained:
+def train_corpus(locations: Sequence[str], selection: Selection, options: Options) -> Trained:
     tasks = (delayed(Expendable(mine_repository))(location, selection) for location in locations)
     results = Parallel(n_jobs=options.jobs or -1, batch_size=1, return_as="generator")(tasks)
     mined = []
@@ -79,10 +73,7 @@ def train_corpus(locations: Sequence[str], selection: Selection, shipped: Model,
     # The order in which they were named is no part of the model.
     mined.sort(key=lambda each: (each.samples.roots, len(each.samples)))
     histories = [each.samples for each in mined]
-    blamed = [commit for each in mined for commit in each.blamed]
-    enough = len(blamed) >= _FEWEST_LINE_COMMITS
-    lines = fit_line_weights(blamed) if enough else dict(zip(LINE_NAMES, shipped.line_weights, strict=True))
-    model = fit_pooled(histories, lines, options.seed)
+    model = fit_pooled(histories, options.seed)
     buggy = sum(int(samples.labels.sum()) for samples in histories)
     note = f"Mined {len(mined)} of {len(locations)} repositories: {model.commits:,} commits, {buggy:,} buggy."
     if named := sum(int(samples.named.sum()) for samples in histories):
@@ -99,7 +90,7 @@ def _left_out_result(histories: list[Samples], seed: int) -> HoldoutResult | Non
     if not tested or not others:
         return None
     try:
-        model = fit_pooled(others, {}, seed)
+        model = fit_pooled(others, seed)
     except JitError:  # The others are too few.
         return None
     trials = (

@@ -24,7 +24,7 @@ _TREE_SHARE, _NAMED_SHARE = 0.6, 0.65
 """The trees' share of what is learned from all labels, and the named causes' share of the whole."""
 
 
-def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int) -> Model:
+def fit_pooled(histories: Sequence[Samples], seed: int) -> Model:
     matrices, labels, weights, named = [], [], [], []
     for samples in histories:
         rows = np.flatnonzero(samples.changes_code[: samples.mature])[-(_MOST_ROWS // len(histories)) :]
@@ -43,7 +43,7 @@ def fit_pooled(histories: Sequence[Samples], lines: dict[str, float], seed: int)
     data |= bands.spread(probabilities(Formula(data), np.concatenate(spaced)))
     trained = {"head": "", "time": 0, "commits": sum(map(len, histories))}
     roots = sorted({root for samples in histories for root in samples.roots})
-    rest = {"records": bands.NO_RECORDS, "trained": trained, "roots": roots, "lines": lines, "hotspots": {}}
+    rest = {"records": bands.NO_RECORDS, "trained": trained, "roots": roots, "hotspots": {}}
     return Model({"origin": "shipped"} | rest | data)
 
 

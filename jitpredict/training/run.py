@@ -52,7 +52,7 @@ class TrainingRun:
                 return _repository(self.project, self._selection, self._options), _LATER
             if self._data is not None:
                 return _table(self._data, self._label, self._options)
-            trained = train_corpus(self._locations, self._selection, shipped_model(), self._options)
+            trained = train_corpus(self._locations, self._selection, self._options)
             return trained, "commits of repositories left out"
 
 

@@ -71,7 +71,7 @@ def train_table(table: Table, options: Options) -> Trained:
         "intercept": float(mix[0]),
         "parts": [bagged_data(trees, float(mix[1]))],
     }
-    data |= bands.spread(risks) | {"records": bands.NO_RECORDS, "roots": [], "lines": {}, "hotspots": {}}
+    data |= bands.spread(risks) | {"records": bands.NO_RECORDS, "roots": [], "hotspots": {}}
     model = Model(data | {"trained": {"head": "", "time": 0, "commits": len(y)}})
     columns = {name: values.to_numpy()[new] for name, values in table.features.items()}
     note = "This table's metrics are not those that jitpredict mines, so the model cannot score commits."

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from jitpredict.change.line_features import line_features
 from jitpredict.change.logic_patterns import logic_test
+from jitpredict.scoring.outline import logic_lengths, outline
 from jitpredict.source.languages import language_of
 from tests.mined import mined, on_history, pick
 
@@ -99,4 +99,11 @@ def test_only_logic_is_offered_as_a_pointer(repo):
     lines = [rng.choice([f"run({i})", f"SIZE_{i} = {i}", f"name_{i}: int"]) for i in range(60)]
     head = repo.commit("Add", {"a.py": "\n".join(lines) + "\n"})
     (files,) = on_history(repo, lambda history: list(history.reader.commits([head])))
-    assert [line for _, line, _ in line_features(files)] == [i for i, x in enumerate(lines) if "run" in x]
+    assert [line for _, line in logic_lengths(files)] == [i for i, x in enumerate(lines, 1) if "run" in x]
+
+
+def test_the_longest_logic_is_pointed_at_first(repo):
+    text = "go(1)  # a comment adds no length\nSIZE = 12345678901234567890\ngo(first, second)\ngo(123)\n"
+    head = repo.commit("Add", {"a.py": text})
+    (change,) = on_history(repo, lambda history: list(history.reader.commits([head])))
+    assert [line for _, line in outline(change).lines] == [3, 4, 1]

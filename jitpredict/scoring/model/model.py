@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import exp
 from typing import Any, NamedTuple
 
-from jitpredict.change.line_features import LINE_NAMES
 from jitpredict.history.feature_names import CODE_LA, CODE_LD, NAMES
 from jitpredict.scoring.model.checked_data import checked, field, items
 from jitpredict.scoring.model.parts import PART_TYPES
@@ -87,8 +86,6 @@ class Model(Formula):
         self.commits = field(trained, "commits", int)
         self.roots = items(data, "roots", str)
         """The first commits of the repositories behind a shipped model, so that none is tested on itself."""
-        lines = field(data, "lines", dict)
-        self.line_weights = [checked(lines.get(name, 0.0), float, name) for name in LINE_NAMES]
         self.hotspots = {
             path: checked(why, str, "hotspots") for path, why in field(data, "hotspots", dict).items()
         }
