@@ -16,7 +16,7 @@ from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.project import open_project
-from jitpredict.report.past_hazards import Replayed, Tally, replay, tally
+from jitpredict.report.hazards import Replayed, Tally, replay, tally
 from jitpredict.settings import HAZARD_LEVELS
 
 KINDS = [*HAZARD_LEVELS, None]

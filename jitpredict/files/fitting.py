@@ -11,6 +11,7 @@ from jitpredict.learning.file_model import FileClassifier, file_classifier
 from jitpredict.learning.thresholds import FaultClassifier, ThresholdNaiveBayes, ThresholdVoting
 
 _ROWS_PER_STEP, _MOST_SMOOTHING, _SMOOTH_TREES = 20, 8, 60
+_LISTED_ONE_IN, _FEWEST_LISTED, _MOST_LISTED = 5, 5, 50
 
 
 class Verdicts(NamedTuple):
@@ -92,3 +93,10 @@ def holdout_result(
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:
     return np.argsort(-values, kind="stable").argsort() < count
+
+
+def shortlist(judged: Verdicts, sizes: np.ndarray) -> Verdicts:
+    """Only the riskiest of the flagged files stay flagged. Of two equally risky, the larger comes first."""
+    room = min(max(len(sizes) // _LISTED_ONE_IN, _FEWEST_LISTED), _MOST_LISTED)
+    places = np.lexsort((-sizes, -judged.risks, ~judged.flagged)).argsort()
+    return judged._replace(flagged=judged.flagged & (places < room))

@@ -1,20 +1,24 @@
-"""The past fixes of named files, by function. Like the hook, it needs only the standard library."""
+"""The past fixes of named files by function, as data, text and JSON. It needs only the standard library."""
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
-from jitpredict.git.patches import decode_path
+from jitpredict.git.blobs import tree_blobs
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
+from jitpredict.output.safe import json_line, plain
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.review.past_fixes import FilePast, PastFix
+from jitpredict.review.text import cite, fix_data
+from jitpredict.wording import counted, day
 
 _MOST_FILES = 500
+_FIXES = 5
 
 
 class FixedFunction(NamedTuple):
@@ -71,9 +75,7 @@ def _find(repository: Repository, head: str, given: str, rev: str | None) -> tup
     names = [os.path.relpath(place, root) for place in real if _is_within(place, root)] if root else [given]
     names = [posixpath.normpath(name.replace(os.sep, "/")) for name in names if given and "\0" not in given]
     for name in (name for name in names if not name.startswith(("/", "../")) and name != ".."):
-        listing = repository.view.run("--literal-pathspecs", "ls-tree", "-r", "-z", head, "--", name)
-        entries = (entry.partition(b"\t") for entry in listing.split(b"\0") if entry)
-        if found := {decode_path(p): info.split()[2].decode() for info, _, p in entries if b" blob " in info}:
+        if found := tree_blobs(repository.view, head, name):
             return name, found
         if root and rev is None and os.path.isfile(os.path.join(root, name)):
             return name, {name: ""}
@@ -99,3 +101,40 @@ def _fixed_file(history: History, head: str, path: str, blob: str) -> FixedFile:
     if rest := [fix for fix in past.fixes(None) if fix not in placed]:
         found.append(FixedFunction(None, None, rest))
     return FixedFile(path, sorted({*placed, *rest}, key=lambda fix: (-fix.time, fix.commit)), found)
+
+
+def _lines(file: FixedFile, top: int | None) -> Iterator[str]:
+    # A path may begin with the `::` of a workflow command.
+    name = f"./{file.path}" if file.path.lstrip().startswith("::") else file.path
+    if not file.fixes:
+        yield f"{name}: no past fixes" + ("" if file.committed else "; it is not committed yet")
+        return
+    yield f"{name}: {counted(len(file.fixes), 'past fix')}, the latest on {day(file.fixes[0].time)}"
+    for function in file.functions[:top]:
+        place = f"{function.name} (line {function.line})" if function.name else "Outside today's functions"
+        shown = function.fixes[: top and _FIXES]
+        yield f"  - {place}: {counted(len(function.fixes), 'fix')}"
+        yield from (f"      {cite(fix)}" for fix in shown)
+        if left := len(function.fixes) - len(shown):
+            yield f"      and {left:,} earlier"
+    if top and (left := len(file.functions[top:])):
+        yield f"  and {counted(left, 'more place')}; --top 0 lists all"
+
+
+def fixes_text(files: Sequence[FixedFile], top: int | None) -> str:
+    """`top`: how many functions of each file to show, each with its latest fixes. None for everything."""
+    return "".join(f"{plain(line)}\n" for file in files for line in _lines(file, top))
+
+
+def fixes_json(files: Sequence[FixedFile], top: int | None) -> str:
+    data = [
+        {
+            "path": file.path,
+            "fixes": list(map(fix_data, file.fixes)),
+            "functions": [
+                f._asdict() | {"fixes": list(map(fix_data, f.fixes))} for f in file.functions[:top]
+            ],
+        }
+        for file in files
+    ]
+    return json_line({"files": data})

@@ -6,6 +6,8 @@ from contextlib import closing, redirect_stderr
 from io import StringIO
 from typing import NamedTuple
 
+from lizard import analyze_file
+
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.view import View
 from jitpredict.source.banners import has_banner
@@ -22,7 +24,7 @@ STOPPED = f"on which lizard was stopped after {MOST_SECONDS} s"
 FAILED = "that lizard cannot parse"
 
 
-class Source(NamedTuple):
+class FileVersion(NamedTuple):
     blob: str
     extension: str
     """Tells lizard the language. Empty if it is not one that lizard reads."""
@@ -41,7 +43,7 @@ class Product(NamedTuple):
     generated: bool = False
 
 
-def measure_batch(view: View, sources: Sequence[Source]) -> list[Product | None]:
+def measure_batch(view: View, sources: Sequence[FileVersion]) -> list[Product | None]:
     """None for a file that is missing, oversized or binary."""
     with closing(Blobs(view)) as blobs:
         products: list[Product | None] = []
@@ -63,8 +65,6 @@ def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS
         return counted._replace(problem=TOO_LARGE)
     if max(map(len, lines), default=0) > LONGEST_LINE:
         return counted._replace(problem=LONG_LINE)
-    from lizard import analyze_file
-
     text = b"\n".join([*lines, b""]).decode("utf-8-sig", errors="replace")
     try:
         with redirect_stderr(StringIO()) as complaints, processor_limit(seconds):

@@ -1,6 +1,11 @@
-"""What a survey finds, as plain data: showing or storing it needs no heavy library."""
+"""What a survey finds, as plain data, and where it is kept. Neither needs a heavy library."""
 
+import os
+from importlib.metadata import version
 from typing import Any, NamedTuple
+
+from jitpredict.fingerprint import code_fingerprint
+from jitpredict.history.cache import Cache
 
 
 def numeral(value: float, digits: int = 3) -> str:
@@ -93,3 +98,7 @@ def from_data(data: dict[str, Any]) -> Survey:
         baselines = [Score(**score) for score in later["baselines"]]
         later = FileHoldout(**later)._replace(model=Score(**later["model"]), baselines=baselines)
     return Survey(**data)._replace(files=files, later=later, periods=[Period(**p) for p in data["periods"]])
+
+
+def files_cache(state_dir: str) -> Cache:
+    return Cache(os.path.join(state_dir, "files.sqlite"), (code_fingerprint(state_dir), version("lizard")))

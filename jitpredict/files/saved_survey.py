@@ -3,10 +3,11 @@
 from datetime import datetime
 from hashlib import sha256
 
-from jitpredict.files.cache import files_cache
-from jitpredict.files.results import Survey, as_data, from_data
+from jitpredict.files.results import Survey, as_data, files_cache, from_data
 from jitpredict.history.history import History, store_path
 from jitpredict.history.opening import with_history
+from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import load_dataset
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 
@@ -34,9 +35,7 @@ def saved_survey(
             progress.notice(note)
         return from_data(data)
 
-    from jitpredict.files.survey import survey_files
-    from jitpredict.history.selection import Selection
-    from jitpredict.labels.dataset import load_dataset
+    from jitpredict.files.survey import survey_files  # It imports scikit-learn.
 
     def job(history: History) -> Survey:
         # Only the fixes are needed: selecting no commit spares a walk of them all.

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from datetime import datetime
-from importlib import import_module
 from typing import NamedTuple
 
+import numpy as np
+
 from jitpredict.errors import JitError
-from jitpredict.files import snapshots
-from jitpredict.files.measuring import measuring
-from jitpredict.files.periods import FEWEST_FIXES, Timeline
-from jitpredict.files.product import Product, Source
+from jitpredict.files import fitting, snapshots
+from jitpredict.files.periods import FEWEST_FIXES, FixesByFile, Timeline
+from jitpredict.files.product import FileVersion, Product
 from jitpredict.files.results import Period, Survey
-from jitpredict.files.tracing import FixesByFile
 from jitpredict.history.history import History, no_collection
 from jitpredict.labels.dataset import Dataset
 from jitpredict.labels.quality import MORE_FIXES
@@ -81,12 +80,16 @@ def _more_fixes(history: History) -> str:
 
 
 def _samples(
-    history: History, timeline: Timeline, bounds: list[int], trees: list[dict[str, Source]], jobs: int | None
+    history: History,
+    timeline: Timeline,
+    bounds: list[int],
+    trees: list[dict[str, FileVersion]],
+    jobs: int | None,
 ) -> tuple[list[Sample], list[Period], list[str]]:
     spans = timeline.spans(bounds)
     sources = (source for tree in trees for source in tree.values())
     # All that needs no product metrics is done while the workers run lizard.
-    with measuring(history, sources, jobs) as measured, no_collection():
+    with snapshots.measuring(history, sources, jobs) as measured, no_collection():
         trace = FixesByFile(history.view, history.reader.kinds, timeline, spans)
         pasts = [
             {
@@ -95,7 +98,6 @@ def _samples(
             }
             for at, tree in zip(bounds, trees, strict=True)
         ]
-        import_module("jitpredict.files.fitting")
         products = measured()
     kinds = history.reader.kinds
     samples, periods = [], []
@@ -118,7 +120,7 @@ def _samples(
     return samples, periods, _notes(trees, products)
 
 
-def _notes(trees: list[dict[str, Source]], products: dict[Source, Product]) -> list[str]:
+def _notes(trees: list[dict[str, FileVersion]], products: dict[FileVersion, Product]) -> list[str]:
     troubled: dict[str, set[str]] = defaultdict(set)
     for tree in trees:
         for path, source in tree.items():
@@ -131,11 +133,6 @@ def _notes(trees: list[dict[str, Source]], products: dict[Source, Product]) -> l
 
 def _judge(samples: list[Sample], classifier: str, seed: int, trial: bool) -> Survey:
     """The trial's model learns nothing from the last period. Today's learns from that too."""
-    import numpy as np
-
-    from jitpredict.files import fitting
-    from jitpredict.files.shortlist import shortlist
-
     *labelled, today = samples
     metrics = np.array([row for sample in labelled for row in sample.metrics], dtype=float)
     faulty = np.array([label for sample in labelled for label in sample.faulty])
@@ -145,11 +142,13 @@ def _judge(samples: list[Sample], classifier: str, seed: int, trial: bool) -> Su
         model = fitting.fitted(classifier, seed, metrics[:cut], faulty[:cut], snapshots=True)
         columns = dict(zip(snapshots.METRICS, metrics[cut:].T, strict=True))
         baselines = {"size alone": columns[snapshots.SIZE], "past fixes alone": columns[snapshots.PAST_FIXES]}
-        tried = shortlist(fitting.verdicts(model, metrics[cut:]), columns[snapshots.SIZE])
+        tried = fitting.shortlist(fitting.verdicts(model, metrics[cut:]), columns[snapshots.SIZE])
         later = fitting.holdout_result(classifier, tried, faulty[cut:], baselines, labelled[-1].fixes)
     model = fitting.fitted(classifier, seed, metrics, faulty, snapshots=True)
     thresholds = fitting.Thresholds(snapshots.METRICS, metrics, faulty, model)
     current = np.array(today.metrics, dtype=float)
-    listed = shortlist(fitting.verdicts(model, current), current[:, snapshots.METRICS.index(snapshots.SIZE)])
+    listed = fitting.shortlist(
+        fitting.verdicts(model, current), current[:, snapshots.METRICS.index(snapshots.SIZE)]
+    )
     files = thresholds.fault_prone(today.paths, current, listed)
     return Survey(files, len(current), classifier, thresholds.by_name(), later, [], [])

@@ -41,20 +41,18 @@ def _holdout(holdout: FileHoldout, periods: list[Period]) -> list[str]:
             "Each row was judged by a model that had not seen it (10 folds).",
             f"{holdout.faulty:,} of {holdout.files:,} rows are faulty.",
         ]
-    return [
-        *opening,
-        f"  {'':18}{'Flagged':>8}{'Faulty':>8}{'GM':>7}{'AUC':>7}{'  Fixes held' * bool(holdout.fixes)}",
-        *(
-            f"  {score.name:18}{holdout.flagged:8,}{score.found:8,}{score.gm:7.2f}{score.auc:7.2f}"
-            + (f"{score.held:,} of {holdout.fixes:,}".rjust(12) if holdout.fixes else "")
-            for score in (holdout.model, *holdout.baselines)
-        ),
-    ]
+    heading = f"  {'':18}{'Flagged':>8}{'Faulty':>8}{'GM':>7}{'AUC':>7}"
+    lines = [*opening, f"{heading}  Fixes held" if holdout.fixes else heading]
+    for score in (holdout.model, *holdout.baselines):
+        row = f"  {score.name:18}{holdout.flagged:8,}{score.found:8,}{score.gm:7.2f}{score.auc:7.2f}"
+        held = f"{score.held:,} of {holdout.fixes:,}"
+        lines.append(f"{row}{held:>12}" if holdout.fixes else row)
+    return lines
 
 
 def as_text(survey: Survey, top: int | None) -> str:
     shown, periods = survey.files[:top], survey.periods
-    cut = f"; here are the riskiest {len(shown):,} (--top 0 lists all)" * (len(shown) < len(survey.files))
+    cut = f"; here are the riskiest {len(shown):,} (--top 0 lists all)" if shown != survey.files else ""
     lines = [f"Fault-prone: {len(survey.files):,} of {survey.total:,} {'files' if periods else 'rows'}{cut}."]
     lines += filter(None, [track_record(survey)])
     lines += [line for file in shown for line in _file(file)]

@@ -1,14 +1,26 @@
-"""Reading objects one by one from long-lived git processes."""
+"""Listing a commit's files, and reading objects one by one from long-lived git processes."""
 
 from typing import IO
 
 from jitpredict.git import process
 from jitpredict.git.child import Child
+from jitpredict.git.patches import decode_path
 from jitpredict.git.text import is_text, without_utf16
 from jitpredict.git.view import MAX_FILE_BYTES, View
 
 _KEPT_BYTES = 8 << 20
 """What one commit writes, the next to touch that file starts from."""
+
+
+def tree_blobs(view: View, commit: str, under: str = ".", links: bool = True) -> dict[str, str]:
+    """The blob of each of a commit's files, by its path from the root. Submodules are left out."""
+    found = {}
+    for entry in view.run("--literal-pathspecs", "ls-tree", "-rz", commit, "--", under).split(b"\0")[:-1]:
+        details, _, path = entry.partition(b"\t")
+        mode, kind, blob = details.split()
+        if kind == b"blob" and (links or mode != b"120000"):
+            found[decode_path(path)] = blob.decode()
+    return found
 
 
 class Blobs:

@@ -5,11 +5,58 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jitpredict.learning import rankings
-from jitpredict.report.catches import MODEL, Catch, catches, named_catches
-from jitpredict.training.backtest import Backtest
-from jitpredict.training.lead import FEWEST_BUGGY, Estimate
+from jitpredict.training.backtest import Backtest, Figures
+from jitpredict.training.lead import FEWEST_BUGGY, Estimate, caught_and_lead, standing
 
+MODEL = "default"
+TITLES = {MODEL: "jitpredict", "code-la": "Code lines added", "la": "All lines added"}
+SHARES = (0.05, 0.1, 0.2)
 _MOST_STRETCHES, _SHORTEST_STRETCH = 16, 40
+
+
+class Catch(NamedTuple):
+    """The riskiest `share` of the tested commits."""
+
+    share: float
+    caught: dict[str, Estimate]
+    """The share of all buggy commits that is among them, by each ranking."""
+    rival: str
+    """The baseline that caught more."""
+    lead: Estimate
+    """The model's share less the rival's."""
+
+    @property
+    def standing(self) -> str:
+        return standing(self.lead)
+
+    @property
+    def beats_chance(self) -> bool:
+        return self.caught[MODEL].low > self.share
+
+
+def catches(backtest: Backtest, seed: int) -> list[Catch]:
+    def catch(share: float) -> Catch:
+        found = {name: caught_and_lead(backtest, MODEL, name, share, seed) for name in TITLES}
+        caught = {name: pair[0] for name, pair in found.items()}
+        rival = max((name for name in TITLES if name != MODEL), key=caught.__getitem__)
+        return Catch(share, caught, rival, found[rival][1])
+
+    return [catch(share) for share in SHARES]
+
+
+def named_catches(backtest: Backtest, seed: int) -> dict[str, Estimate]:
+    """The share of the named causes in the riskiest tenth, by each ranking. Empty if there are none."""
+    if not backtest.named:
+        return {}
+    named = backtest.samples.named[backtest.rows]
+
+    def estimate(scores: np.ndarray) -> Estimate:
+        def measure(part: np.ndarray | slice) -> Figures:
+            return {"caught": rankings.caught(named[part], scores[part], 0.1)}
+
+        return Estimate(measure(slice(None))["caught"], *backtest.resampled(measure, seed)["caught"])
+
+    return {name: estimate(backtest.predictions[name].scores) for name in TITLES}
 
 
 class Group(NamedTuple):

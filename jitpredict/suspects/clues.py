@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
-from jitpredict.git.patches import decode_path
+from jitpredict.git.blobs import tree_blobs
 from jitpredict.history.history import History
 from jitpredict.suspects.places import Place
 
@@ -22,7 +22,7 @@ class Clues(NamedTuple):
 
 
 def read_clues(history: History, end: str, symptom: str, at: list[str], trace: str | None) -> Clues:
-    files = _files(history, end) if at or trace is not None else {}
+    files = tree_blobs(history.view, end) if at or trace is not None else {}
     places = [(_place(history, end, files, text), 1.0) for text in at]
     if trace is None:
         return Clues(symptom, places)
@@ -44,12 +44,6 @@ def read_clues(history: History, end: str, symptom: str, at: list[str], trace: s
 def _own_name(function: str) -> str:
     """Without its class, module and arguments."""
     return "".join(re.findall(r"\w+", re.sub(r"\(.*?\)", "", function))[-1:])
-
-
-def _files(history: History, commit: str) -> dict[str, str]:
-    """Each path's blob."""
-    entries = (entry.partition(b"\t") for entry in history.view.run("ls-tree", "-rz", commit).split(b"\0"))
-    return {decode_path(path): about.split()[2].decode() for about, _, path in entries if b" blob " in about}
 
 
 def _place(history: History, end: str, files: dict[str, str], text: str) -> Place:

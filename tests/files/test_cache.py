@@ -1,7 +1,7 @@
 import random
 
-from jitpredict.files import cache
-from jitpredict.files.cache import files_cache
+from jitpredict.files import results
+from jitpredict.files.results import files_cache
 
 VALUES = {f"blob{i}.c": (i, i * i, "") for i in range(200)}
 
@@ -9,7 +9,7 @@ VALUES = {f"blob{i}.c": (i, i * i, "") for i in range(200)}
 def test_another_lizard_measures_again(tmp_path, monkeypatch):
     files_cache(str(tmp_path)).write(VALUES)
     assert files_cache(str(tmp_path)).read([*VALUES, "other"]) == VALUES
-    monkeypatch.setattr(cache, "version", lambda name: "0")
+    monkeypatch.setattr(results, "version", lambda name: "0")
     assert files_cache(str(tmp_path)).read(VALUES) == {}
 
 

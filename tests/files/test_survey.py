@@ -8,7 +8,7 @@ from repos import Repo, code, jitpredict
 
 from jitpredict.errors import JitError
 from jitpredict.files import fitting as judging
-from jitpredict.files.shortlist import shortlist
+from jitpredict.files.fitting import shortlist
 from jitpredict.files.snapshots import METRICS
 from jitpredict.files.survey import survey_files
 from jitpredict.history.selection import Selection

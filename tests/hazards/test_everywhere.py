@@ -14,7 +14,7 @@ from jitpredict.hazards import sensitive
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.hazards.text import distinct
 from jitpredict.history import history
-from jitpredict.report.past_hazards import Replayed, Tally, tally
+from jitpredict.report.hazards import Replayed, Tally, tally
 from jitpredict.settings import load_settings
 
 SETTINGS = 'sensitive = ["keys/"]\n'

@@ -9,8 +9,7 @@ from repos import Repo, code
 
 from jitpredict.history.feature_names import NAMES
 from jitpredict.labels.quality import Quality
-from jitpredict.report.gather import Report
-from jitpredict.report.page import render
+from jitpredict.report.page import Report, render
 from jitpredict.report.record import TrackRecord
 from jitpredict.training.backtest import Backtest, Prediction
 from jitpredict.training.samples import NEVER, Samples

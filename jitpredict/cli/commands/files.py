@@ -50,8 +50,7 @@ def files(
     if paths:
         if (data, label, snapshot, classifier) != (None, None, None, "default"):
             raise JitError("--data, --label, --snapshot and --classifier rank files; drop them or the paths")
-        from jitpredict.files.past_fixes import find_past_fixes
-        from jitpredict.files.past_fixes_text import fixes_json, fixes_text
+        from jitpredict.files.past_fixes import find_past_fixes, fixes_json, fixes_text
 
         found = find_past_fixes(open_project(location), paths, rev, console)
         print(fixes_json(found, top or None) if format == "json" else fixes_text(found, listed), end="")

@@ -22,8 +22,7 @@ def report(
 
     Example: jitpredict report --out risk.html
     """
-    from jitpredict.report.gather import gather
-    from jitpredict.report.page import render
+    from jitpredict.report.page import gather, render
     from jitpredict.training.local import Options
 
     def page() -> bytes:
