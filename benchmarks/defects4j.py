@@ -22,9 +22,9 @@ from jitpredict.labels.dataset import load_dataset
 from jitpredict.learning.measures import auc
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model
+from jitpredict.training.bands import probabilities
 from jitpredict.training.crossval_text import aligned
 from jitpredict.training.local import Options, fit_default
-from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
 _RANKINGS = ("default", "shipped", "code_la", "la")

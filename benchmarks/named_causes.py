@@ -16,8 +16,8 @@ from jitpredict.labels.mining import mine_dataset
 from jitpredict.learning import measures, rankings
 from jitpredict.progress import SILENT
 from jitpredict.scoring.model.file import load_model, shipped_model
+from jitpredict.training.bands import probabilities
 from jitpredict.training.crossval_text import aligned
-from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
 _MEASURES = ("named in top 10%", "named AUC", "own labels AP", "own labels AUC", "own labels in top 10%")

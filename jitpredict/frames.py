@@ -20,7 +20,7 @@ from jitpredict.settings import Settings
 from jitpredict.tables.grid import of_frame
 from jitpredict.tables.names import listed, metric_names, printable
 from jitpredict.tables.numbers import Numbers
-from jitpredict.training.predicting import probabilities
+from jitpredict.training.bands import probabilities
 
 _COUNTS = (
     *("ns", "nd", "nf", "la", "ld", "fix", "ndev", "nuc", "exp", "sexp", "code_la", "code_ld", "code_files"),

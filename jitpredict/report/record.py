@@ -5,8 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jitpredict.learning import rankings
-from jitpredict.training.backtest import Backtest, Figures
-from jitpredict.training.lead import FEWEST_BUGGY, Estimate, caught_and_lead, standing
+from jitpredict.training.backtest import FEWEST_BUGGY, Backtest, Estimate, Figures, caught_and_lead, standing
 
 MODEL = "default"
 TITLES = {MODEL: "jitpredict", "code-la": "Code lines added", "la": "All lines added"}

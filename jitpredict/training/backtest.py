@@ -15,17 +15,21 @@ from jitpredict.learning import classifiers, measures, rankings
 from jitpredict.learning.logistic import fit_logistic, with_intercept
 from jitpredict.progress import SILENT
 from jitpredict.scoring.model.model import Model
+from jitpredict.training.bands import probabilities
 from jitpredict.training.local import Options, fit_default, time_folds
-from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
 USUAL = ("default", "shipped", "code-la", "la", "dt-bg")
 PERIODS = 4
-_FEWEST_BUGGY = 5
+_FEWEST_TO_LEARN = 5
 _RESAMPLES, _BLOCK = 100, 20
 _MOST_ROWS = 12_000
 
 Figures = dict[str, float]
+FEWEST_BUGGY = 20
+"""With fewer buggy commits under test, resampled intervals are too narrow to decide by."""
+_CLEAR = 0.005
+"""An interval that ends closer to zero than this may cross it with another seed."""
 
 
 class Prediction(NamedTuple):
@@ -135,15 +139,28 @@ def _bounds(samples: Samples) -> list[int]:
     bounds = np.unique(np.linspace(samples.mature / 2, samples.mature, PERIODS + 1).astype(int)).tolist()
     while len(bounds) > 1:
         known = samples.before(bounds[0])
-        if np.bincount(known.labels[: known.mature], minlength=2).min() >= _FEWEST_BUGGY:
+        if np.bincount(known.labels[: known.mature], minlength=2).min() >= _FEWEST_TO_LEARN:
             break
         del bounds[0]
     if len(set(samples.labels[bounds[0] : bounds[-1]])) < 2:
         raise JitError(
             f"too few labelled commits for a backtest: {samples.labels.sum():,} of {len(samples):,}"
-            f" are buggy, and it needs {_FEWEST_BUGGY} to learn from and later ones to test on; {MORE_FIXES}"
+            f" are buggy, and it needs {_FEWEST_TO_LEARN} to learn from and later ones to test on;"
+            f" {MORE_FIXES}"
         )
     return bounds
+
+
+def _checked_names(names: Sequence[str], seen: bool) -> list[str]:
+    """`seen`: whether the shipped model was trained on this repository."""
+    if not names:
+        return [name for name in USUAL if not (seen and name == "shipped")]
+    for name in names:
+        if name != "shipped":
+            classifiers.resolve(name, NAMES)
+        elif seen:
+            raise JitError("the shipped model was trained on this repository, so it cannot be tested on it")
+    return list(dict.fromkeys(names))
 
 
 def run_backtest(
@@ -151,12 +168,7 @@ def run_backtest(
 ) -> Backtest:
     """`names` are the classifiers' and `shipped`; none for the usual ones."""
     seen = not set(shipped.roots).isdisjoint(samples.roots)
-    names = list(dict.fromkeys(names or [name for name in USUAL if not (seen and name == "shipped")]))
-    for name in names:
-        if name == "shipped" and seen:
-            raise JitError("the shipped model was trained on this repository, so it cannot be tested on it")
-        if name != "shipped":
-            classifiers.resolve(name, NAMES)
+    names = _checked_names(names, seen)
     bounds = _bounds(samples)
     fitness: list[float] = []
 
@@ -181,5 +193,38 @@ def run_backtest(
             parts[name].append(predict(name, samples.before(start), samples.features[start:end]))
     options.progress.step("Backtesting periods", 1, 1)
     joined = {name: Prediction(*map(np.concatenate, zip(*each, strict=True))) for name, each in parts.items()}
-    notes = ["The shipped model was trained on this repository, so `default` is tested without it."] * seen
-    return Backtest(samples, bounds, joined, fitness, notes)
+    note = "The shipped model was trained on this repository, so `default` is tested without it."
+    return Backtest(samples, bounds, joined, fitness, [note] if seen else [])
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def standing(lead: Estimate) -> str:
+    if lead.low >= _CLEAR:
+        return "ahead"
+    return "behind" if lead.high <= -_CLEAR else "level"
+
+
+def caught_and_lead(
+    backtest: Backtest, model: str, name: str, share: float, seed: int
+) -> tuple[Estimate, Estimate]:
+    """The share of bugs in the riskiest `share` by `name`, and the lead of `model`, from the same resamples.
+
+    Two rankings err on the same commits, so their own intervals can overlap although one is always ahead.
+    """
+    labels = backtest.samples.labels[backtest.rows]
+
+    def measure(part: np.ndarray) -> Figures:
+        own, models = (
+            rankings.caught(labels[part], backtest.predictions[each].scores[part], share)
+            for each in (name, model)
+        )
+        return {"caught": own, "lead": models - own}
+
+    values, intervals = measure(np.arange(len(labels))), backtest.resampled(measure, seed)
+    caught, lead = (Estimate(value, *intervals[key]) for key, value in values.items())
+    return caught, lead

@@ -4,9 +4,8 @@ import json
 from typing import Any
 
 from jitpredict.learning.classifiers import RANKED_COLUMNS
-from jitpredict.training.backtest import Backtest
+from jitpredict.training.backtest import FEWEST_BUGGY, Backtest, caught_and_lead, standing
 from jitpredict.training.crossval_text import aligned, number, without_nan
-from jitpredict.training.lead import FEWEST_BUGGY, caught_and_lead, standing
 from jitpredict.wording import day
 
 MEASURES = {

@@ -1,10 +1,11 @@
-"""Where the verdict and the bands begin, and how a model's probabilities are spread."""
+"""A model's risks for many rows: how they are spread, and where the verdict and the bands begin."""
 
 from typing import Any
 
 import numpy as np
 
-from jitpredict.scoring.model.model import BANDS, Model
+from jitpredict.scoring.model.model import BANDS, Formula, Model
+from jitpredict.scoring.model.parts import FLOOR
 
 HIGH_SHARE = 0.1
 LEAST_BUGGY, LEAST_HIGH = 0.05, 0.4
@@ -13,6 +14,15 @@ LEAST_BUGGY, LEAST_HIGH = 0.05, 0.4
 A pull request holds more code than a commit: with a lower floor, the gate fails more than one in ten.
 """
 NO_RECORDS = {band: [0, 0] for band in BANDS}
+
+
+def probabilities(formula: Formula, features: np.ndarray) -> np.ndarray:
+    return np.array([formula.probability(row) for row in features.tolist()], float)
+
+
+def vote_log_odds(votes: np.ndarray) -> np.ndarray:
+    """`model.parts.logit` for arrays."""
+    return np.log((votes + FLOOR) / (1 - votes + FLOOR))
 
 
 def cutoffs(probabilities: np.ndarray) -> dict[str, float]:

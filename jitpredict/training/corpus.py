@@ -15,11 +15,10 @@ from jitpredict.labels.dataset import load_dataset
 from jitpredict.parallel.joblib_backend import Expendable
 from jitpredict.progress import Progress
 from jitpredict.project import open_project
-from jitpredict.training.holdout import HoldoutResult, mean_result
+from jitpredict.training.bands import probabilities
 from jitpredict.training.local import Options
 from jitpredict.training.pooled import fit_pooled
-from jitpredict.training.predicting import probabilities
-from jitpredict.training.repository import Trained, later_result
+from jitpredict.training.repository import HoldoutResult, Trained, later_result, mean_result
 from jitpredict.training.samples import Samples
 
 _LEFT_OUT_EVERY = 4

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
 
 from jitpredict.errors import JitError
 from jitpredict.learning import boosting
 from jitpredict.learning.logistic import fit_logistic, with_intercept
 from jitpredict.scoring.model.model import Formula, Model
 from jitpredict.training import bands
+from jitpredict.training.bands import probabilities
 from jitpredict.training.export import trees_data
-from jitpredict.training.inputs import CHANGE_FEATURES, DEFAULT_FEATURES, IDLE, constraints
-from jitpredict.training.named_causes import FEWEST_NAMED, named_slopes
-from jitpredict.training.predicting import probabilities
-from jitpredict.training.samples import Samples
+from jitpredict.training.samples import CHANGE_FEATURES, DEFAULT_FEATURES, IDLE, Samples, constraints
 
 _FEWEST_BUGGY = 100
 _FULL_WEIGHT_ROWS, _MOST_ROWS = 2000, 600_000
@@ -22,6 +22,10 @@ _FULL_WEIGHT_ROWS, _MOST_ROWS = 2000, 600_000
 _RANKED_ROWS = 500
 _TREE_SHARE, _NAMED_SHARE = 0.6, 0.65
 """The trees' share of what is learned from all labels, and the named causes' share of the whole."""
+FEWEST_NAMED = 100
+_FULL_WEIGHT_NAMED = 150
+"""A repository counts as no more than this many named causes."""
+_STRETCHES, _RIDGE = 4, 20.0
 
 
 def fit_pooled(histories: Sequence[Samples], seed: int) -> Model:
@@ -75,3 +79,25 @@ def _formula(
         "parts": [boosted, linear],
         "idle": IDLE,
     }
+
+
+def named_slopes(X: np.ndarray, named: Sequence[np.ndarray], rising: ArrayLike) -> np.ndarray:
+    """A logistic slope for each column. `named` labels the rows, repository by repository, in time order.
+
+    Naming is a habit that projects have or lack, and take up at some time. So each stretch of a history
+    keeps its own rate, and only differences between the commits of one stretch teach anything.
+    """
+    rates, weights = [], []
+    for labels in named:
+        weights.append(np.full(len(labels), min(1, _FULL_WEIGHT_NAMED / max(1, labels.sum()))))
+        rates += [
+            np.full(len(part), part.sum() / max(1, len(part))) for part in np.array_split(labels, _STRETCHES)
+        ]
+    y, rate, weight = map(np.concatenate, (named, rates, weights))
+    stretch = np.repeat(np.arange(len(rates)), [len(each) for each in rates])
+    means = np.column_stack([np.bincount(stretch, column)[stretch] for column in X.T])
+    within = X - means / np.bincount(stretch)[stretch, None]
+    rows = (rate > 0) & (rate < 1)
+    columns = np.column_stack([np.ones(rows.sum()), logit(rate[rows]), within[rows]])
+    prior = [0, 1] + [0] * X.shape[1]
+    return fit_logistic(columns, y[rows], weight[rows], prior, _RIDGE, np.r_[0, 0, rising])[2:]

@@ -1,5 +1,6 @@
-"""`train` on one history: try a model on later commits, then fit the one to keep."""
+"""`train` on one history: try a model on later commits beside counting lines, then fit the one to keep."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,11 @@ from jitpredict.files.survey import survey_files
 from jitpredict.history.history import History
 from jitpredict.labels.dataset import Dataset
 from jitpredict.labels.quality import Quality, label_quality
+from jitpredict.learning import measures, rankings
 from jitpredict.scoring.model.checked_data import LARGEST_INT
 from jitpredict.scoring.model.model import Model
 from jitpredict.training import bands
-from jitpredict.training.holdout import HoldoutResult, holdout_result
+from jitpredict.training.bands import probabilities
 from jitpredict.training.local import (
     FEWEST_BUGGY,
     Options,
@@ -22,11 +24,47 @@ from jitpredict.training.local import (
     learnable_rows,
     rank_shipped,
 )
-from jitpredict.training.predicting import probabilities
 from jitpredict.training.samples import Samples
 
+TOP_SHARE = 0.2
+_BASELINES = {"code lines added": "code_la", "lines added": "la"}
 _LEARNING_SHARE = 0.75
 _MOST_TRIED = 5000
+
+
+class RankingScore(NamedTuple):
+    name: str
+    caught: float
+    """The share of the buggy commits that are in its riskiest `TOP_SHARE`."""
+    auc: float
+
+
+class HoldoutResult(NamedTuple):
+    commits: int
+    buggy: int
+    standings: list[RankingScore]
+
+
+def holdout_result(
+    labels: np.ndarray, risks: np.ndarray, columns: Mapping[str, np.ndarray]
+) -> HoldoutResult | None:
+    """Beside each baseline that is among the `columns`. None unless there are buggy and clean commits."""
+    if len(set(labels)) < 2:
+        return None
+    scores = {"this model": risks} | {title: columns[c] for title, c in _BASELINES.items() if c in columns}
+    standings = [
+        RankingScore(name, rankings.caught(labels, values, TOP_SHARE), measures.auc(labels, values))
+        for name, values in scores.items()
+    ]
+    return HoldoutResult(len(labels), int(labels.sum()), standings)
+
+
+def mean_result(trials: Sequence[HoldoutResult]) -> HoldoutResult:
+    standings = [
+        RankingScore(same[0].name, *np.mean([standing[1:] for standing in same], axis=0).tolist())
+        for same in zip(*(each.standings for each in trials), strict=True)
+    ]
+    return HoldoutResult(sum(t.commits for t in trials), sum(t.buggy for t in trials), standings)
 
 
 class Trained(NamedTuple):

@@ -1,7 +1,6 @@
 """Training on each kind of source: a repository, a table, or many repositories."""
 
 import os
-from typing import TYPE_CHECKING
 
 from jitpredict.errors import JitError
 from jitpredict.git.repository import Repository
@@ -13,13 +12,12 @@ from jitpredict.learning.cluster import back_end
 from jitpredict.progress import Progress
 from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import shipped_model
+from jitpredict.tables import Source, Table, read_table
 from jitpredict.training.corpus import train_corpus
 from jitpredict.training.local import Options
 from jitpredict.training.repository import Trained, train_history, train_samples
 from jitpredict.training.samples import Samples
-
-if TYPE_CHECKING:
-    from jitpredict.tables import Source, Table
+from jitpredict.training.table import train_table
 
 _LATER = "later commits that it never saw"
 
@@ -32,7 +30,7 @@ class TrainingRun:
         location: str,
         selection: Selection,
         options: Options,
-        data: "Source | None",
+        data: Source | None,
         label: str | None,
         repositories: list[str],
         repository_list: str | None = None,
@@ -56,7 +54,7 @@ class TrainingRun:
             return trained, "commits of repositories left out"
 
 
-def check_source(data: "Source | None", label: str | None, chooses_commits: bool) -> None:
+def check_source(data: Source | None, label: str | None, chooses_commits: bool) -> None:
     if data is not None and chooses_commits:
         raise JitError("--data takes the place of a repository; leave out the options that choose commits")
     if label is not None and data is None:
@@ -99,19 +97,15 @@ def _repository(project: Project, selection: Selection, options: Options) -> Tra
     return with_history(project, job, options.progress)
 
 
-def open_table(data: "Source", label: str | None, progress: Progress) -> "Table":
+def open_table(data: Source, label: str | None, progress: Progress) -> Table:
     """Reads a table, and says how it was understood."""
-    from jitpredict.tables import read_table
-
     table = read_table(data, label)
     for line in table.describe().splitlines():
         progress.notice(line)
     return table
 
 
-def _table(data: "Source", label: str | None, options: Options) -> tuple[Trained, str]:
-    from jitpredict.training.table import train_table
-
+def _table(data: Source, label: str | None, options: Options) -> tuple[Trained, str]:
     table = open_table(data, label, options.progress)
     if samples := Samples.of_table(table):
         return train_samples(samples, shipped_model(), options), _LATER

@@ -1,22 +1,31 @@
-"""A history as arrays, which can be rewound to what was known at any commit."""
+"""What models learn from: a history as arrays, which can be rewound to what was known at any commit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from jitpredict.history.experience import YEAR
-from jitpredict.history.feature_names import FIX_UNKNOWN, NAMES
+from jitpredict.history.feature_names import FIX_UNKNOWN, LOGIC, NAMES, PROJECT, REWORK
 from jitpredict.labels.dataset import Dataset, steady_clock
-
-if TYPE_CHECKING:
-    from jitpredict.tables import Table
+from jitpredict.tables import Table
 
 NEVER = np.iinfo(np.int64).max
 _MOST_IMMATURE = 0.2
 _ROOT_DIGITS = 12
 _MOST_DISPLACED = 0.05
+CHANGE_FEATURES = (*LOGIC, *REWORK, "fix")
+"""Those that tell one change from another of the same day.
+
+They rest on logic, so docs, lock files, constants and type hints do little to a score. Nothing describes the
+author: experience added no accuracy, and the same change should score the same for anyone.
+"""
+DEFAULT_FEATURES = (*CHANGE_FEATURES, *PROJECT)
+_RISING = frozenset({*CHANGE_FEATURES, "project_fix_rate"})
+"""Constrained to raise the risk, so that adding or deleting more does not make a change look safer."""
+IDLE = 0.002
+"""The probability of a change without production code. Only a message that names such a commit blames it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +58,7 @@ class Samples:
         )
 
     @classmethod
-    def of_table(cls, table: "Table") -> Self | None:
+    def of_table(cls, table: Table) -> Self | None:
         """None unless `mine` wrote it. A label counts as known from the first commit dated after it."""
         if table.dates is None or table.found is None or not set(NAMES) <= set(table.features):
             return None
@@ -119,3 +128,7 @@ class Samples:
         hidden = np.random.default_rng(seed).random(len(rows)) < 1 / 3
         matrix[hidden, list(names).index("fix")] = FIX_UNKNOWN
         return matrix
+
+
+def constraints(names: Sequence[str]) -> list[int]:
+    return [int(name in _RISING) for name in names]

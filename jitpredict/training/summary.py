@@ -2,9 +2,8 @@
 
 from jitpredict.labels.quality import Quality
 from jitpredict.output.safe import plain
-from jitpredict.training.holdout import TOP_SHARE, HoldoutResult
 from jitpredict.training.local import Search
-from jitpredict.training.repository import Trained
+from jitpredict.training.repository import TOP_SHARE, HoldoutResult, Trained
 from jitpredict.wording import counted
 
 

@@ -15,11 +15,10 @@ from jitpredict.learning.space import steps
 from jitpredict.scoring.model.model import Model
 from jitpredict.tables import Table
 from jitpredict.training import bands
+from jitpredict.training.bands import vote_log_odds
 from jitpredict.training.export import bagged_data
-from jitpredict.training.holdout import holdout_result
 from jitpredict.training.local import FEWEST_BUGGY, Options, Search
-from jitpredict.training.predicting import vote_log_odds
-from jitpredict.training.repository import Trained
+from jitpredict.training.repository import Trained, holdout_result
 
 _TESTED_SHARE = 0.25
 

@@ -15,9 +15,8 @@ from jitpredict.scoring.model.checked_data import encode
 from jitpredict.scoring.model.file import load_model, save_model, shipped_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.model.parts import Trees
-from jitpredict.training.blend import LEAST_SHARE, fit_blend
 from jitpredict.training.export import bagged_data
-from jitpredict.training.local import Options
+from jitpredict.training.local import LEAST_SHARE, Options, fit_blend
 from jitpredict.training.repository import train_samples
 from jitpredict.training.samples import NEVER, Samples
 

@@ -12,8 +12,8 @@ from jitpredict.learning import boosting
 from jitpredict.learning.bagging import BaggedTrees
 from jitpredict.scoring.model.file import load_model
 from jitpredict.scoring.model.model import Formula
+from jitpredict.training.bands import probabilities, vote_log_odds
 from jitpredict.training.export import bagged_data, trees_data
-from jitpredict.training.predicting import probabilities, vote_log_odds
 
 WIDTH = 6
 
