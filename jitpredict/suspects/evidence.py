@@ -23,7 +23,7 @@ from jitpredict.suspects.terms import searchable
 _LONGEST_SIDE = 100_000
 """Of the lines that one file gains or loses, in bytes. The rest is not searched."""
 _MOST_FILES_READ = 10
-"""Functions are named only in this many production files of a commit, since both versions must be read."""
+"""Functions are named only in this many production files of a commit, since each must be read whole."""
 _WORDS_SHOWN = 3
 _TOLD = {
     "message": "its message has",
@@ -57,7 +57,10 @@ class Candidate(NamedTuple):
     """Its parts, each made `searchable`."""
 
 
-def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> list[Candidate]:
+def read_candidates(
+    history: History, model: Model, nodes: Sequence[Node], with_functions: bool = True
+) -> list[Candidate]:
+    """Naming the changed functions takes most of the time, and only words of a symptom can match them."""
     rows = [history.row(node.number) for node in nodes]
     plain = [node.hash for node, row in zip(nodes, rows, strict=True) if row.features]
     messages = {commit.hash: commit.message or "" for commit in read_log(history.view, plain, walk=False)}
@@ -67,21 +70,27 @@ def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> li
         change = next(changes) if row.features else Change([])
         files = [EditedFile(f.path, f.patch.old_path, not f.patch.old_blob, f.edits) for f in change.files]
         risk = compared_risk(model, array("d", row.features)) if row.features else 0.0
-        found.append(Candidate(node, row, risk, files, _fields(messages.get(node.hash, ""), change)))
+        functions = _changed_functions(change) if with_functions else []
+        fields = _fields(messages.get(node.hash, ""), change, functions)
+        found.append(Candidate(node, row, risk, files, fields))
         history.progress.step("Reading commits", done, len(nodes))
     return found
 
 
-def _fields(message: str, change: Change) -> dict[str, bytes]:
+def _changed_functions(change: Change) -> list[str]:
     edited = [file for file in change.production if file.patch.old_blob and file.patch.blob]
-    functions = [new or old for file in edited[:_MOST_FILES_READ] for old, new in file.functions]
+    functions = (file.new.function_at(edit.new) for file in edited[:_MOST_FILES_READ] for edit in file.edits)
+    return [function.title for function in dict.fromkeys(functions) if function]
+
+
+def _fields(message: str, change: Change, functions: Sequence[str]) -> dict[str, bytes]:
     added = (b"".join(edit.added for edit in file.edits) for file in change.files)
     deleted = (b"".join(edit.deleted for edit in file.edits) for file in change.files)
     fields = {
         "subject": message[:MAX_MESSAGE].partition("\n")[0].encode(),
         "message": message[:MAX_MESSAGE].encode(),
         "paths": " ".join(file.path for file in change.files).encode(errors="replace"),
-        "functions": " ".join(function.title for function in functions if function).encode(errors="replace"),
+        "functions": " ".join(functions).encode(errors="replace"),
         "added": b"".join(lines[:_LONGEST_SIDE] for lines in added),
         "deleted": b"".join(lines[:_LONGEST_SIDE] for lines in deleted),
     }

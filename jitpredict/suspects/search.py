@@ -91,7 +91,8 @@ def find_suspects(
     clues = read_clues(history, span.end, symptom, at, trace)
     history.update([span.end, *(bisect.commits() if bisect else ())])
     end, nodes = history.node(span.end), list(map(history.node, span.commits))
-    candidates = read_candidates(history, shipped_model(), nodes)  # The weights were fitted to its risks.
+    model = shipped_model()  # The weights were fitted to its risks.
+    candidates = read_candidates(history, model, nodes, with_functions=bool(clues.symptom or clues.names))
     found, reasons = _weigh(history, end, candidates, clues)
     left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
     kept = [index for index, node in enumerate(nodes) if node.number in left]
