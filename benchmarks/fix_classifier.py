@@ -24,8 +24,7 @@ from benchmarks.labelling import scores
 from jitpredict.labels.fixes import tracker_keys
 from jitpredict.messages import fix_classifier
 from jitpredict.messages.citations import issue_keys
-from jitpredict.messages.subjects import names_harm, says_fix, split_subject
-from jitpredict.messages.wrappers import peel_body
+from jitpredict.messages.subjects import names_harm, peel_body, says_fix, split_subject
 
 TYPE = re.compile(
     r"(?i)(fix|bugfix|bug/\w+|feat|feature|new|improvement|refactor|perf|chore|docs?|tests?|style|build|ci"

@@ -12,7 +12,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from jitpredict.history.selection import Selection
-from jitpredict.labels.mining import mine_dataset
+from jitpredict.labels.dataset import mine_dataset
 from jitpredict.learning import measures, rankings
 from jitpredict.progress import SILENT
 from jitpredict.scoring.model.file import load_model, shipped_model

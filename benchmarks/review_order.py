@@ -15,13 +15,15 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean, stdev
 
+from jitpredict.history.blamed_lines import find_clues
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.selection import Selection
+from jitpredict.labels.candidates import read_fixed_files
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.labels.fixed_files import blamed_lines
+from jitpredict.labels.labeller import Fix
 from jitpredict.project import open_project
 from jitpredict.review.order import Piece, cut, reading_order
 
@@ -36,15 +38,32 @@ Blame = dict[Piece, int]
 """The places of a change in the diff's order, each with its number of blamed lines."""
 
 
+def blamed_lines(history: History, fixes: Sequence[Fix]) -> dict[int, set[int]]:
+    """For each labelled commit, the owner values of its lines that a fix deletes or else inserts beside."""
+    blamed: dict[int, set[int]] = defaultdict(set)
+    nodes = [history.numbered(fix.number) for fix in fixes]
+    for fix, node, fixed_files in zip(fixes, nodes, read_fixed_files(history, nodes), strict=True):
+        deleted, near = set[int](), set[int]()
+        for file in (fixed.file for fixed in fixed_files if fixed.owners):
+            ancestry = history.numbered(node.parents[0]).ancestry
+            owners = (
+                history.miner.revision(file.patch.old_path, file.patch.old_blob, ancestry).lineage.owners
+                or ()
+            )
+            for found, lines in zip((deleted, near), find_clues(file), strict=True):
+                found.update(owners[line] for line in lines)
+        for number in fix.blamed:
+            own_deleted, own_near = ({o for o in some if o >> SHIFT == number} for some in (deleted, near))
+            blamed[number] |= own_deleted or own_near
+    return blamed
+
+
 def changes(history: History) -> Iterator[Blame]:
     dataset = load_dataset(history, Selection())
     size = NAMES.index("code_la")
     nodes = [e.node for e in dataset.examples if e.label and 20 <= array("d", e.row.features)[size] <= 2000]
     wanted = {node.number for node in nodes}
-    owners: dict[int, set[int]] = defaultdict(set)
-    for blame in blamed_lines(history, [fix for fix in dataset.fixes if wanted.intersection(fix.blamed)]):
-        for number, lines in blame.items():
-            owners[number].update(lines)
+    owners = blamed_lines(history, [fix for fix in dataset.fixes if wanted.intersection(fix.blamed)])
     for node, change in zip(nodes, history.reader.commits([n.hash for n in nodes]), strict=True):
         files = change.files
         firsts = accumulate((f.extent() if f.patch.blob else 0 for f in files), initial=node.number << SHIFT)

@@ -13,12 +13,13 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from benchmarks.logit import Choice, fit
 from benchmarks.szz_weights import named_causes
 from jitpredict.history import graph
 from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
 from jitpredict.history.store.records import Node
-from jitpredict.labels.logit import Choice, Features, fit
+from jitpredict.labels.ranking import Features
 from jitpredict.project import open_project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.source.kinds import PRODUCTION

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.labelling import opened, parser
+from benchmarks.logit import Choice, fit
 from benchmarks.szz_oracle import oracle_fixes
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History
 from jitpredict.labels.fixes import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
-from jitpredict.labels.logit import Choice, fit
 from jitpredict.labels.ranking import WEIGHTS
 
 _PENALTY = 60.0
@@ -25,13 +25,15 @@ _ORACLE_WEIGHT = 3
 
 def named_causes(history: History, heads: list[str]) -> dict[int, list[int]]:
     """The fixes up to these commits whose message names one cause. Reverts are too easy to count."""
-    database, labeller = history.database, Labeller(history)
+    labeller = Labeller(history)
     history.update(heads, jobs=1)
     named = {}
-    for number in landing_order([history.node(h).number for h in heads], lambda n: database.node(n).parents):
-        row = database.row(number)
+    for number in landing_order(
+        [history.node(h).number for h in heads], lambda n: history.numbered(n).parents
+    ):
+        row = history.row(number)
         if row.fix and changes_code(row) and not row.subject.lower().startswith("revert"):
-            named[number] = labeller.named(database.node(number), row)
+            named[number] = labeller.named(history.numbered(number), row)
     return {number: causes for number, causes in named.items() if len(causes) == 1}
 
 

@@ -12,8 +12,8 @@ from jitpredict.errors import JitError
 from jitpredict.files.past_fixes import FixedFile, find_past_fixes
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
+from jitpredict.labels.dataset import mine_dataset
 from jitpredict.labels.likeliest_cause import Finding
-from jitpredict.labels.mining import mine_dataset
 from jitpredict.labels.pydriller_commits import DrilledCommit, chosen_examples, locate
 from jitpredict.labels.szz import find_causes
 from jitpredict.progress import SILENT, Progress

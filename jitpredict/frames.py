@@ -11,8 +11,7 @@ from scipy.special import expit
 
 from jitpredict.errors import JitError
 from jitpredict.history.feature_names import NAMES
-from jitpredict.labels.dataset import Example
-from jitpredict.labels.rows import write_csv
+from jitpredict.labels.dataset import Example, write_csv
 from jitpredict.output.safe import plain
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import Scale

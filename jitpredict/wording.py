@@ -13,6 +13,10 @@ def counted(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun if number == 1 else plural}"
 
 
+def percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
+
+
 def iso_date(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds))
 

@@ -33,7 +33,7 @@ class Digester:
 
     def commits(self, commits: Sequence[Commit]) -> Iterator[Digest]:
         from jitpredict.history.fix_signs import read_signs
-        from jitpredict.messages.fix_rules import issue_keys, references
+        from jitpredict.messages.citations import issue_keys, references
         from jitpredict.messages.subjects import is_revert
 
         messages = {commit.hash: commit.message for commit in commits if len(commit.parents) < 2}

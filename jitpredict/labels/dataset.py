@@ -1,17 +1,28 @@
-"""The labelled commits of a history, in the order in which they landed."""
+"""The labelled commits of a history, in the order in which they landed, and their CSV form."""
 
-from typing import NamedTuple
+import csv
+from array import array
+from collections.abc import Iterable
+from typing import NamedTuple, TextIO
 
 from jitpredict.git.version import fetch_all
 from jitpredict.history.experience import DAY
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.graph import landing_order
 from jitpredict.history.history import History, no_collection
+from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection, walking
-from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.labeller import Fix, Labeller
+from jitpredict.output.safe import cell
+from jitpredict.progress import Progress
+from jitpredict.project import open_project
+from jitpredict.wording import iso_date
 
 _JUMP = 30 * DAY
+
+COLUMNS = ("commit", "date", "author", *NAMES, "buggy", "found_at")
+_NUMBERS = ",".join(["%.10g"] * len(NAMES))
 
 
 class Label(NamedTuple):
@@ -49,7 +60,7 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
         history.verify()
         history.forget_purged()
         history.update([head], jobs)
-        dataset = _labelled(history.database, labeller, history.node(head), selection)
+        dataset = _labelled(history, labeller, history.node(head), selection)
         selected = walked()
     since = selection.since.timestamp() if selection.since else 0
     examples = [e for e in dataset.examples if e.node.hash in selected and e.node.committed >= since]
@@ -57,24 +68,25 @@ def load_dataset(history: History, selection: Selection, jobs: int | None = None
     return dataset._replace(examples=examples)
 
 
-def _labelled(database: Database, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
-    by_number = database.load(head.ancestry)
-    order = landing_order([head.number], lambda number: database.node(number).parents)
+def _labelled(history: History, labeller: Labeller, head: Node, selection: Selection) -> Dataset:
+    by_number = history.rows(head.ancestry)
+    order = landing_order([head.number], lambda number: history.numbered(number).parents)
     rows = [by_number[number] for number in order]
     positions = {number: position for position, number in enumerate(order)}
     until = selection.until.timestamp() if selection.until else float("inf")
-    fixes = [fix for fix in labeller.fixes(order, rows) if database.node(fix.known).committed <= until]
+    fixes = [fix for fix in labeller.fixes(order, rows) if history.numbered(fix.known).committed <= until]
     labels: dict[int, Label] = {}
     for fix in fixes:
         for number in fix.blamed:
-            time = max(database.node(fix.known).committed, database.node(number).time)
+            time = max(history.numbered(fix.known).committed, history.numbered(number).time)
             first = labels.get(number, Label(positions[fix.known], time))
             labels[number] = first._replace(time=min(first.time, time))
-    nodes = [database.node(number) for number in order]
+    nodes = [history.numbered(number) for number in order]
     named: dict[int, int] = {}
     for position, (node, row) in enumerate(zip(nodes, rows, strict=True)):
-        for number in labeller.named(node, row) if row.references and node.committed <= until else ():
-            named.setdefault(number, position)
+        if row.references and node.committed <= until:
+            for number in labeller.named(node, row):
+                named.setdefault(number, position)
     examples = [
         Example(position, node, row, labels.get(node.number), named.get(node.number))
         for position, (node, row) in enumerate(zip(nodes, rows, strict=True))
@@ -107,3 +119,16 @@ def _tell_of_gaps(history: History, examples: list[Example]) -> None:
         history.progress.notice(
             f"skipped {skipped:,} file changes whose content is missing, oversized or binary{remedy}"
         )
+
+
+def mine_dataset(location: str, selection: Selection, jobs: int | None, progress: Progress) -> Dataset:
+    return with_history(open_project(location), lambda h: load_dataset(h, selection, jobs), progress)
+
+
+def write_csv(examples: Iterable[Example], out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for _, node, row, label, _ in examples:
+        numbers = (_NUMBERS % tuple(array("d", row.features))).split(",")
+        outcome = (1, iso_date(label.time)) if label else (0, "")
+        writer.writerow((node.hash, iso_date(node.time), cell(node.author), *numbers, *outcome))

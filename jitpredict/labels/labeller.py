@@ -65,8 +65,10 @@ class Labeller:
 
     def named(self, fix: Node, row: Row) -> list[int]:
         """The earlier commits that the fix's message names as at fault."""
+        if not self._references:
+            return []
         found = []
-        for prefix in row.references if self._references else ():
+        for prefix in row.references:
             matches = [
                 number
                 for number in self._history.starting_with(prefix)

@@ -1,19 +1,23 @@
 """SZZ's thorough half, done on request: the most likely cause of a fix, and the lines that point at it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, islice
+from itertools import islice
 from typing import NamedTuple
 
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.candidates import OwnedLines, owned_lines_by_commit
-from jitpredict.labels.changed_tokens import credit, token_clues
-from jitpredict.labels.fixed_files import FixedFile, read_fixed_files
+from jitpredict.labels.candidates import FixedFile, OwnedLines, owned_lines_by_commit, read_fixed_files
 from jitpredict.labels.labeller import Labeller, is_recent, recency
-from jitpredict.labels.logit import Features, probabilities
-from jitpredict.labels.past_commits import PastCommits
-from jitpredict.labels.ranking import WEIGHTS, Candidate, describe
-from jitpredict.labels.token_origins import follow
+from jitpredict.labels.ranking import (
+    WEIGHTS,
+    Candidate,
+    Features,
+    Trace,
+    describe,
+    probabilities,
+    read_trace,
+    size,
+)
 from jitpredict.source.kinds import PRODUCTION
 
 _LIKELY, _POSSIBLE = 0.25, 0.1
@@ -22,6 +26,8 @@ _SOLE = 0.85
 _SHORT_HISTORY = 50
 _MOST_CANDIDATES = 40
 _BATCH = 100
+_LARGEST_READ = 10_000
+"""In lines added and deleted."""
 
 
 class Line(NamedTuple):
@@ -68,7 +74,7 @@ class CauseFinder:
     def __init__(self, history: History, labeller: Labeller) -> None:
         self._history, self._labeller = history, labeller
         self._node, self._row = history.numbered, history.row
-        self._commits = PastCommits(history)
+        self._traces: dict[int, Trace] = {}
 
     def findings(self, fixes: Sequence[Node]) -> Iterator[Finding]:
         cases = self.cases(fixes)
@@ -79,34 +85,35 @@ class CauseFinder:
 
     def cases(self, fixes: Sequence[Node]) -> Iterator[FixEvidence]:
         for fix, fixed_files in zip(fixes, read_fixed_files(self._history, fixes), strict=True):
-            owned_by = owned_lines_by_commit(fixed_files, self._history.blobs.read, self._node)
-            yield self._with_suspects(FixEvidence(fix, self._row(fix.number), fixed_files, owned_by, []))
-
-    def _with_suspects(self, case: FixEvidence) -> FixEvidence:
-        reported = self._labeller.reported(case.fix, case.row)
-        nodes = [self._node(number) for number in case.owned_by if number >= 0]
-        nodes = [node for node in nodes if len(node.parents) < 2 and node.time <= reported]
-        nodes.sort(key=lambda node: (*_strength(case.owned_by[node.number]), recency(node)), reverse=True)
-        return case._replace(suspects=nodes[:_MOST_CANDIDATES])
+            row, owned_by = self._row(fix.number), owned_lines_by_commit(fixed_files, self._node)
+            reported = self._labeller.reported(fix, row)
+            nodes = [self._node(number) for number in owned_by if number >= 0]
+            nodes = [node for node in nodes if len(node.parents) < 2 and node.time <= reported]
+            nodes.sort(key=lambda node: (*_strength(owned_by[node.number]), recency(node)), reverse=True)
+            yield FixEvidence(fix, row, fixed_files, owned_by, nodes[:_MOST_CANDIDATES])
 
     def described(self, cases: Sequence[FixEvidence]) -> Iterator[tuple[FixEvidence, list[Features]]]:
-        """Each case with the earlier writers of its tokens among the suspects, and the suspects' features."""
-        clues = [token_clues(case.fixed_files, case.owned_by) for case in cases]
-        versions = iter(follow(self._history, self._commits, [c.thread for some in clues for c in some]))
-        for case, some in zip(cases, clues, strict=True):
-            credit(case.owned_by, [(clue, next(versions)) for clue in some])
-        cases = [self._with_suspects(case) for case in cases]
-        read = self._commits.read(node.number for case in cases for node in case.suspects)
-        traces = {number: commit.trace for number, commit in read.items() if commit}
+        """Each case with the features of its suspects."""
+        traces = self._read_traces({node.number for case in cases for node in case.suspects})
         for case in cases:
             candidates = [
                 Candidate(node, self._row(node.number), case.owned_by[node.number], traces.get(node.number))
                 for node in case.suspects
             ]
-            code = [fixed for fixed in case.fixed_files if fixed.file.kind == PRODUCTION] or case.fixed_files
-            features = describe(case.fix, case.row.subject, [fixed.file.patch for fixed in code], candidates)
-            kept = [bool(c.owned.deleted or not c.owned.passed_on) for c in candidates]
-            yield case._replace(suspects=list(compress(case.suspects, kept))), list(compress(features, kept))
+            files = [fixed.file for fixed in case.fixed_files]
+            code = [file for file in files if file.kind == PRODUCTION] or files
+            yield case, describe(case.fix, case.row.subject, code, candidates)
+
+    def _read_traces(self, numbers: set[int]) -> dict[int, Trace]:
+        """Of those commits that are worth reading. They are kept for the next batch, which shares many."""
+        known = {number: trace for number, trace in self._traces.items() if number in numbers}
+        rows = {number: self._row(number) for number in sorted(numbers - known.keys())}
+        unread = [number for number, row in rows.items() if row.features and sum(size(row)) < _LARGEST_READ]
+        changes = self._history.reader.commits([self._node(number).hash for number in unread])
+        self._traces = known | {
+            n: read_trace(change.files) for n, change in zip(unread, changes, strict=True)
+        }
+        return self._traces
 
     def _settled(self, case: FixEvidence) -> tuple[str, list[int]] | None:
         """The basis and the answer, where there is no need to rank."""
@@ -156,32 +163,32 @@ def _owners_at_fault(case: FixEvidence) -> list[int]:
 
 
 def _sole_owner(case: FixEvidence, features: list[Features]) -> int | None:
-    """The one commit that owns all the lines at fault, if it is recent or a refactoring handed them back."""
+    """The one commit that owns all the lines at fault, if it is recent."""
     owners, nodes = _owners_at_fault(case), {node.number: node for node in case.suspects}
     if len(owners) != 1 or owners[0] not in nodes:
         return None
     owned = case.owned_by[owners[0]]
     if not owned.deleted and any(row["restored"] for row in features):
         return None
-    return owners[0] if owned.inherits or is_recent(nodes[owners[0]], case.fix) else None
+    return owners[0] if is_recent(nodes[owners[0]], case.fix) else None
 
 
 def _is_plausible(case: FixEvidence, number: int, chance: float) -> bool:
     """Developers mostly name recent causes in long histories, so the weights underrate the other kinds."""
     owned = case.owned_by[number]
-    at_fault = owned.deleted or owned.near or owned.changed_tokens
+    at_fault = owned.deleted or owned.near
     return bool(chance >= _LIKELY or at_fault or case.fix.generation < _SHORT_HISTORY)
 
 
 def _strength(owned: OwnedLines) -> tuple[bool, bool, float]:
-    return bool(owned.deleted or owned.once_deleted), owned.file_recency > 0.3, owned.closeness
+    return bool(owned.deleted), owned.file_recency > 0.3, owned.closeness
 
 
 def _lines(owned: OwnedLines | None) -> list[Line]:
     if owned is None:
         return []
     roles = (
-        (sorted({*owned.deleted, *owned.once_deleted}), "deleted"),
+        (sorted(owned.deleted), "deleted"),
         (owned.near, "near"),
         (owned.moved, "moved"),
         (owned.closest, "near"),

@@ -1,13 +1,11 @@
 """How far a history's labels can be trusted."""
 
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from jitpredict.history.experience import DAY
+from jitpredict.labels.dataset import Dataset
 from jitpredict.labels.fixes import changes_code
-
-if TYPE_CHECKING:
-    from jitpredict.labels.dataset import Dataset
 
 MORE_FIXES = (
     "if its fixes are worded otherwise, name them with the setting fix-patterns, issues or fix-commits"
@@ -31,7 +29,7 @@ class Quality(NamedTuple):
         return f"Few of this project's messages show a fix, so labels are scarce; {MORE_FIXES}."
 
 
-def label_quality(dataset: "Dataset") -> Quality:
+def label_quality(dataset: Dataset) -> Quality:
     numbers = {example.node.number for example in dataset.examples if changes_code(example.row)}
     fixes = [fix for fix in dataset.fixes if fix.number in numbers]
     delays = [example.label.time - example.node.time for example in dataset.examples if example.label]

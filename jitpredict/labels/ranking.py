@@ -1,18 +1,22 @@
 """How likely each candidate is to be a fix's cause: a conditional logit, with "none" as one choice."""
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
-from math import fsum, log, log1p
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import exp, fsum, log, log1p
 from typing import NamedTuple
 
-from jitpredict.git.patches import Patch
+from jitpredict.change.change import FileChange
 from jitpredict.history.experience import DAY
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.candidates import OwnedLines
-from jitpredict.labels.changed_names import WORD, Trace, joined, read_trace
+from jitpredict.labels.candidates import OwnedLines, names_in
 from jitpredict.labels.labeller import recency
-from jitpredict.labels.past_commits import size
+from jitpredict.messages.words import words_of
+from jitpredict.source.words import name_parts, word_set
+
+Features = dict[str, float]
 
 WEIGHTS = {
     "candidate": -1.77,
@@ -43,7 +47,23 @@ WEIGHTS = {
 }
 """Fitted by `benchmarks.szz_weights`; docs/szz.md says on which fixes."""
 
-_COMMON = "fix fixes fixed the for and bug with from when not add use introduced commit regression"
+_COMMON = word_set("fix fixes fixed the for and bug with from when not add use introduced commit regression")
+_HIGHEST_SCORE = 50
+_SHORTEST_LINE = 6
+
+
+class FileTrace(NamedTuple):
+    """The names and lines that a commit changes. A fix tends to change the same ones as its cause."""
+
+    brought: set[bytes]
+    """Names that an edit adds and does not delete."""
+    dropped: set[bytes]
+    added: set[bytes]
+    """Lines, without comments and whitespace, that are added and not deleted."""
+    deleted: set[bytes]
+
+
+Trace = dict[str, FileTrace]
 
 
 class Candidate(NamedTuple):
@@ -54,57 +74,74 @@ class Candidate(NamedTuple):
     """None if the commit is too large to be worth reading."""
 
 
+def probabilities(weights: Mapping[str, float], options: Sequence[Features]) -> list[float]:
+    """What they leave of 1 is the chance that none is right."""
+    scores = (sum(weights[name] * value for name, value in option.items()) for option in options)
+    odds = [exp(min(_HIGHEST_SCORE, score)) for score in scores]
+    total = 1 + sum(odds)
+    return [each / total for each in odds]
+
+
+def read_trace(files: Iterable[FileChange]) -> Trace:
+    return {file.path: _file_trace(file) for file in files}
+
+
+def _file_trace(file: FileChange) -> FileTrace:
+    names = [(names_in(edit.added), names_in(edit.deleted)) for edit in file.edits]
+    added = {key for edit in file.edits for key in edit.new_keys if len(key) >= _SHORTEST_LINE}
+    deleted = {key for edit in file.edits for key in edit.old_keys if len(key) >= _SHORTEST_LINE}
+    return FileTrace(
+        {name for new, old in names for name in new - old},
+        {name for new, old in names for name in old - new},
+        added - deleted,
+        deleted - added,
+    )
+
+
+def _joined(files: Iterable[FileTrace]) -> FileTrace:
+    whole = FileTrace(set(), set(), set(), set())
+    for file in files:
+        for total, part in zip(whole, file, strict=True):
+            total |= part
+    return whole
+
+
+def size(row: Row) -> tuple[float, float]:
+    """The lines that a commit adds and deletes."""
+    values = array("d", row.features) or [0.0] * len(NAMES)
+    return values[NAMES.index("la")], values[NAMES.index("ld")]
+
+
 def describe(
-    fix: Node, subject: str, patches: Sequence[Patch], candidates: Sequence[Candidate]
-) -> list[dict[str, float]]:
-    """Each candidate's features. `patches` are the fix's."""
-    dated = _dated(candidates)
-    places = _places(candidates, dated)
-    texts = _texts(subject, patches, candidates)
-    return [
-        place | text | own_features(fix, node, row) | _age(fix, dated[node.number])
-        for place, text, (node, row, _, _) in zip(places, texts, candidates, strict=True)
-    ]
+    fix: Node, subject: str, files: Sequence[FileChange], candidates: Sequence[Candidate]
+) -> list[Features]:
+    """Each candidate's features. `files` are the fix's."""
+    columns = zip(_places(candidates), _texts(subject, files, candidates), candidates, strict=True)
+    return [place | text | _own_features(fix, each.node, each.row) for place, text, each in columns]
 
 
-def own_features(fix: Node, node: Node, row: Row) -> dict[str, float]:
+def _own_features(fix: Node, node: Node, row: Row) -> Features:
     """What a commit is like, and how long before the fix it came."""
-    return _age(fix, node) | {
+    return {
         "candidate": 1,
+        "root": not node.parents,
         "same_author": node.author == fix.author,
         "rewrote": log1p(size(row)[1]),
-    }
-
-
-def _age(fix: Node, node: Node) -> dict[str, float]:
-    return {
         "days": log1p(max(0, fix.time - node.time) / DAY),
         "commits": log(fix.generation - node.generation),
         "parent": node.number in fix.parents,
     }
 
 
-def _dated(candidates: Sequence[Candidate]) -> dict[int, Node]:
-    """The commit whose age counts for each. One that inherits a line takes the refactoring's place."""
-    nodes = {c.node.number: c.node for c in candidates}
-    return {
-        node.number: max((node, *(nodes[n] for n in owned.inherits if n in nodes)), key=recency)
-        for node, _, owned, _ in candidates
-    }
-
-
-def _places(candidates: Sequence[Candidate], dated: dict[int, Node]) -> list[dict[str, float]]:
+def _places(candidates: Sequence[Candidate]) -> list[Features]:
     def newness(among: Callable[[OwnedLines], object]) -> dict[int, float]:
-        nodes = [c.node for c in candidates if among(c.owned)]
-        nodes.sort(key=lambda node: (recency(dated[node.number]), -node.generation), reverse=True)
+        nodes = sorted((c.node for c in candidates if among(c.owned)), key=recency, reverse=True)
         return {node.number: 1 / rank for rank, node in enumerate(nodes, 1)}
 
     of_deleted = newness(lambda owned: owned.deleted)
     of_close = newness(lambda owned: owned.deleted or owned.closeness >= 0.2)
     return [
         {
-            # Developers seldom name a first commit, but a token traced to it speaks for itself.
-            "root": not node.parents and not owned.changed_tokens,
             "deleted_any": bool(owned.deleted),
             "deleted_lines": log1p(len(owned.deleted)),
             "moved_only": bool(owned.moved and not owned.deleted),
@@ -121,14 +158,15 @@ def _places(candidates: Sequence[Candidate], dated: dict[int, Node]) -> list[dic
     ]
 
 
-def _texts(subject: str, patches: Sequence[Patch], candidates: Sequence[Candidate]) -> list[dict[str, float]]:
-    trace = read_trace(patches)
-    fix = joined(trace.values())
+def _texts(subject: str, files: Sequence[FileChange], candidates: Sequence[Candidate]) -> list[Features]:
+    trace = read_trace(files)
+    fix = _joined(trace.values())
     changed = fix.brought | fix.dropped
-    in_sight = {name for patch in patches for name in WORD.findall(re.sub(rb"\n@@.*", b"", patch.hunks))}
-    parts = {part.lower() for name in changed for part in re.findall(rb"[A-Z]?[a-z]{3,}|[A-Z]{3,}", name)}
+    edits = [edit for file in files for edit in file.edits]
+    in_sight = names_in(b"".join(edit.before + edit.deleted + edit.added + edit.after for edit in edits))
+    parts = {part.encode() for part in name_parts(b" ".join(changed).decode(errors="replace"))}
     traces = [candidate.trace or {} for candidate in candidates]
-    here = [joined(other[path] for path in trace if path in other) for other in traces]
+    here = [_joined(other[path] for path in trace if path in other) for other in traces]
     brought = [{name for file in other.values() for name in file.brought & changed} for other in traces]
     dropped = [{name for file in other.values() for name in file.dropped & changed} for other in traces]
     subjects = [_subject_words(candidate.row.subject) for candidate in candidates]
@@ -150,7 +188,7 @@ def _texts(subject: str, patches: Sequence[Patch], candidates: Sequence[Candidat
 def _subject_words(subject: str) -> set[bytes]:
     """Up to the first hash or quotation, which would name the cause."""
     own = re.split(r'[0-9a-f]{7}|"', subject.lower(), maxsplit=1)[0]
-    return set(map(str.encode, set(re.findall(r"[a-z][a-z0-9]{2,}", own)).difference(_COMMON.split())))
+    return {word for word in words_of(own) if len(word) > 2 and not word.isdigit()} - _COMMON
 
 
 def _rarity(matches: Sequence[set[bytes]]) -> list[float]:

@@ -1,9 +1,15 @@
 """What the user knows better than the messages: an issue tracker's export, and a list of commits."""
 
+import csv
+import io
+import json
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
+from jitpredict.day_and_month import year_first
 from jitpredict.errors import JitError
 from jitpredict.messages.citations import url_project
 from jitpredict.project import MAX_EXPORT_BYTES
@@ -13,6 +19,10 @@ _BUG_WORDS = frozenset(("bug", "bugs", "defect", "regression", "crash", "bugfix"
 _DENIALS = frozenset(("not", "no", "non", "notabug", "invalid", "duplicate"))
 _KEY_COLUMNS = ("issue key", "key", "work item key")
 _TYPE_COLUMNS = ("issue type", "type", "work type", "issuetype")
+
+_DAYS = ("%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %m %d")
+_TIMES = ("%I:%M %p", "%H:%M", "%H:%M:%S", "%I:%M:%S %p", "%H:%M:%S %z", "")
+_REST_OF_DAY = 86_399
 
 
 class Issue(NamedTuple):
@@ -77,17 +87,11 @@ def _decode(data: bytes) -> str:
 
 
 def _names_bug(label: str) -> bool:
-    from unicodedata import normalize
-
     words = re.findall(r"[a-z]+", normalize("NFKC", label).lower())
     return not _BUG_WORDS.isdisjoint(words) and _DENIALS.isdisjoint(words)
 
 
 def _read_github(text: str) -> dict[str, Issue]:
-    import json
-
-    from jitpredict.labels.dates import read_dates
-
     try:
         records = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -105,7 +109,7 @@ def _read_github(text: str) -> dict[str, Issue]:
         bugs[key] = any(map(_names_bug, names)) if names else None
         created[key] = str(record.get("createdAt") or "")
         projects[key] = url_project(str(record.get("url")).rpartition("/issues/")[0])
-    return {key: Issue(bugs[key], date, projects[key]) for key, date in read_dates(created).items()}
+    return {key: Issue(bugs[key], date, projects[key]) for key, date in _read_dates(created).items()}
 
 
 def _names(field: Any) -> list[str]:
@@ -115,8 +119,6 @@ def _names(field: Any) -> list[str]:
 
 
 def _read_jira(text: str) -> dict[str, Issue]:
-    from jitpredict.labels.dates import read_dates
-
     bugs, created = {}, {}
     columns: tuple[int, int, int | None] | None = None
     for row in _jira_rows(text):
@@ -135,7 +137,7 @@ def _read_jira(text: str) -> dict[str, Issue]:
             raise JitError(f"{key[:40]} has no type, or its row is cut short; export the file again")
         bugs[key] = _names_bug(cells[type_at])
         created[key] = "" if created_at is None else cells[created_at]
-    return {key: Issue(bugs[key], date) for key, date in read_dates(created).items()}
+    return {key: Issue(bugs[key], date) for key, date in _read_dates(created).items()}
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -157,9 +159,6 @@ def _columns(cells: list[str]) -> tuple[int, int, int | None]:
 
 def _jira_rows(text: str) -> list[list[str]]:
     """The header and the rows below it. The separator is the one that reveals the key's column."""
-    import csv
-    import io
-
     csv.field_size_limit(max(csv.field_size_limit(), MAX_EXPORT_BYTES))  # descriptions hold whole logs
     stream = io.StringIO(text.replace("\ufeff", ""), newline="")
     try:
@@ -175,3 +174,37 @@ def _jira_rows(text: str) -> list[list[str]]:
     if re.search(r'"number"\s*:', text):
         raise JitError("other text stands before the JSON; remove all that precedes its first [")
     raise JitError(f"no 'Issue key' column; give Jira's CSV export, or the output of: {_GITHUB_COMMAND}")
+
+
+def _read_dates(texts: dict[str, str]) -> dict[str, int | None]:
+    """Epoch seconds for each issue's date; None if empty. No zone means UTC, and no time the day's end."""
+    dates: dict[str, int | None] = dict.fromkeys(texts)
+    layouts = [f"{day} {time}".strip() for day in _DAYS for time in _TIMES]
+    for key, text in year_first(texts, lambda key: f"{key}: {texts[key][:40]!r}").items():
+        if not text:
+            continue
+        plain = " ".join(re.sub(r"[/.,]|-(?!\d{4}$)|(?<!:\d\d)(?<! )-", " ", text[:60]).split())
+        plain = re.sub(r"(?i)\bsept\b", "Sep", plain)  # as British and Australian Jira writes it
+        try:
+            dates[key] = _seconds(datetime.fromisoformat(texts[key]))
+        except ValueError:
+            dates[key] = _parse_date(plain, layouts)
+        if dates[key] is None:
+            raise JitError(f"{key}: cannot read the date {texts[key][:40]!r}; write dates as YYYY-MM-DD")
+    days = {key: date for key, date in dates.items() if date and not re.search(r":|\dT\d", texts[key])}
+    return dates | {key: date + _REST_OF_DAY for key, date in days.items()}
+
+
+def _parse_date(text: str, layouts: list[str]) -> int | None:
+    for at, layout in enumerate(layouts):
+        try:
+            moment = datetime.strptime(text, layout)
+        except ValueError:
+            continue
+        layouts.insert(0, layouts.pop(at))  # the next date most likely has the same layout
+        return _seconds(moment)
+    return None
+
+
+def _seconds(moment: datetime) -> int:
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

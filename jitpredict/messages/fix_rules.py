@@ -1,14 +1,15 @@
-"""What a commit message says: whether it fixes a defect, which commit was at fault, which issues it cites.
+"""Whether a message or a merge's branch says that it is a fix, by `subjects` and the user's patterns."""
 
-The built-in rules are in `subjects`.
-"""
+from jitpredict.messages.subjects import CHORE, FIX, is_chore, may_be_chore, read_subject, says_fix
+from jitpredict.messages.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
 
-from jitpredict.messages.citations import issue_keys, references
-from jitpredict.messages.merges import is_fix_branch, read_merge
-from jitpredict.messages.subjects import CHORE, may_be_chore, read_subject, says_fix
-from jitpredict.messages.words import MAX_MESSAGE
-
-__all__ = ["FixRules", "issue_keys", "references"]
+_MERGE = (
+    r"Merged? (?:pull request #\d+ (?:in \S+ )?from (?:[^\s/:]+[/:](?=\S+$))?|in |"
+    r"(?:remote(?:-tracking)? )?branch(?:es)? )?['\"]?([^\s'\"]+)"
+)
+_RELEASE_BRANCH = (
+    r"(?:(?:release|rel|stable|maint|branch|patches|bugfix)[-_]?)?v?\d+(?:[._](?:\d+|x))+(?:-[a-z]+)?"
+)
 
 
 class FixRules:
@@ -31,11 +32,11 @@ class FixRules:
 
     def marks_branch(self, merge_message: str) -> bool:
         """Whether a merge says that the commits it brings in are a fix."""
-        merge = read_merge(merge_message)
+        merge = _read_merge(merge_message)
         if merge is None:
             return False
         verdict = self._own_verdict(merge_message)
-        return is_fix_branch(*merge) if verdict is None else verdict
+        return _is_fix_branch(*merge) if verdict is None else verdict
 
     def _own_verdict(self, message: str) -> bool | None:
         if not self._own:
@@ -44,3 +45,42 @@ class FixRules:
 
         found = first_match(self._own, message)
         return None if found is None else found not in self._not_patterns
+
+
+def _read_merge(message: str) -> tuple[str, str] | None:
+    """The branch's name and its pull request's title, either maybe empty; None for a long-lived branch."""
+    subject, _, body = message[:MAX_MESSAGE].strip().partition("\n")
+    subject = subject[:MAX_SUBJECT].strip()
+    if subject.startswith("Merged PR "):  # Azure DevOps
+        return "", subject.partition(": ")[2]
+    if subject.startswith('Merge "'):  # Gerrit
+        return "", subject[7:]
+    merge = regex(_MERGE).match(subject)
+    if not merge:
+        return "", subject
+    branch = merge[1]
+    is_pull = " of " in subject and subject.endswith(f" into {branch}")
+    if is_pull or branch == "tag" or _is_long_lived(branch.lower()):
+        return None
+    title = body.strip().partition("\n")[0]
+    return branch, "" if title.startswith(("#", "* ", "Conflicts")) else title
+
+
+def _is_long_lived(branch: str) -> bool:
+    folder, _, name = branch.rpartition("/")
+    if folder.endswith("hotfix"):  # git-flow names these after the version that they will become
+        return False
+    return name.encode(errors="replace") in rule("long-lived branch").words or bool(
+        regex(_RELEASE_BRANCH).fullmatch(name)
+    )
+
+
+def _is_fix_branch(branch: str, title: str) -> bool:
+    verdict = read_subject(title)
+    if verdict in (FIX, CHORE):
+        return verdict == FIX
+    *folders, words = [words_of(part) for part in branch.split("/")]
+    words = [word.rstrip(b"0123456789") for word in words]
+    if any(map(rule("other type").starts, folders)) or is_chore(folders, words):
+        return False
+    return any(map(rule("fix").found, (*folders, words)))

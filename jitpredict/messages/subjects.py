@@ -3,10 +3,8 @@
 from functools import lru_cache
 from itertools import pairwise
 
-from jitpredict.messages.chores import is_chore
 from jitpredict.messages.fix_classifier import body_terms, score, subject_terms
 from jitpredict.messages.words import MAX_MESSAGE, MAX_SUBJECT, regex, rule, words_of
-from jitpredict.messages.wrappers import peel_body, peel_subject
 
 FIX, NEW_WORK, CHORE, UNCLEAR = range(4)
 
@@ -25,6 +23,23 @@ _EXCEPTION = rb"exception(?<=\wexception) (?:in|when|while|if|with|during|from|a
 _RELEASE = r"(?i)(?:^|\bversion |\brelease )v?\d+\.\d+(?:\.\d|\W*$)"
 _SQUASHED = r"(?m)^\* (.+)"
 _FIXES_COMMIT = r"(?m)^Fixes: +(?:commit )?[0-9a-f]{7}"
+
+# What tools and templates put around the words that the author chose.
+_SERVICE = r"Merged PR \d+: |Pull request #\d+: |(?i:backport|cherry[- ]pick)(?:ed)?(?: of)?(?: #?\d+)?: "
+_BRANCH = r"(?i:release|rel|stable|maint|backport|branch|lts)[\w./ -]{0,20}?\d[\w.-]*+|v?\d++(?:\.[\dx]++)++"
+_WRAPPER = rf"\s*+(?:{_SERVICE}|\[(?:{_BRANCH})\]:?|\((?:{_BRANCH})\):?|(?=\S+: )(?:{_BRANCH}): )\s*+"
+_GITMOJI = r":([a-z_0-9+-]{2,30}):\s*+|([\u2190-\u2bff\U0001f000-\U0001faff])[\ufe0f\u200d\s]*+"
+_TEMPLATE = r"(?m)^[ \t]*+[-*+] \[ ?\].*|<!--(?s:.*?)(?:-->|\Z)"
+
+_GITMOJI_TYPES = {
+    "fix": "🐛 bug 🚑 ambulance 🩹 adhesive_bandage 🐞 lady_beetle beetle 🔒 lock",
+    "feat": "✨ sparkles 🎉 tada 💥 boom",
+    "refactor": "♻ recycle 🎨 art ⚡ zap 🔥 fire 🚚 truck ⚰ coffin 🏷 label",
+    "chore": """📝 memo ✏ pencil pencil2 💡 bulb ✅ white_check_mark 🧪 test_tube 🚨 rotating_light
+        💚 green_heart 👷 construction_worker ⬆ arrow_up ⬇ arrow_down 📌 pushpin 🔖 bookmark 🔧 wrench
+        🔨 hammer 🌐 globe_with_meridians""",
+}
+_TYPES = {emoji: kind for kind, emojis in _GITMOJI_TYPES.items() for emoji in emojis.split()}
 
 
 @lru_cache(maxsize=1)
@@ -77,7 +92,7 @@ def names_harm(words: list[bytes]) -> bool:
 
 def split_subject(subject: str) -> tuple[list[list[bytes]], list[bytes]]:
     """`[tag] KEY-1 type(scope): area: text` gives the words of each tag, type and area, and of the text."""
-    return _split(*peel_subject(subject[:MAX_SUBJECT]))
+    return _split(*_peel_subject(subject[:MAX_SUBJECT]))
 
 
 def _split(gitmoji_type: str, subject: str) -> tuple[list[list[bytes]], list[bytes]]:
@@ -97,7 +112,7 @@ def _split(gitmoji_type: str, subject: str) -> tuple[list[list[bytes]], list[byt
 @lru_cache(maxsize=1)  # Each message is asked about more than once.
 def _judge(subject: str) -> tuple[int, int]:
     """The verdict, and the classifier's score if no marker settles the matter."""
-    gitmoji_type, subject = peel_subject(subject[:MAX_SUBJECT])
+    gitmoji_type, subject = _peel_subject(subject[:MAX_SUBJECT])
     prefixes, words = _split(gitmoji_type, subject)
     if (marked := _marked(subject, prefixes, words)) != UNCLEAR:
         return marked, 0
@@ -145,3 +160,54 @@ def _cites_report(body: str) -> bool:
     return any(map(text.__contains__, _REPORT_TRAILERS)) or (
         "fix" in text and bool(regex(_FIXES_REPORT).search(text))
     )
+
+
+def _peel_subject(subject: str) -> tuple[str, str]:
+    """The conventional type that a gitmoji stands for, if any, and the subject without its wrappers."""
+    kind = ""
+    while True:
+        if (subject.startswith(":") or not subject[:1].isascii()) and (
+            emoji := regex(_GITMOJI).match(subject)
+        ):
+            kind, subject = kind or _TYPES.get(emoji[1] or emoji[2], ""), subject[emoji.end() :]
+        elif (": " in subject or subject.startswith(("[", "("))) and (
+            wrapper := regex(_WRAPPER).match(subject)
+        ):
+            subject = subject[wrapper.end() :]
+        else:
+            return kind, subject
+
+
+def peel_body(body: str) -> str:
+    """The body without a template's comments and unticked boxes."""
+    return regex(_TEMPLATE).sub("", body) if "[ ]" in body or "[]" in body or "<!--" in body else body
+
+
+def is_chore(prefixes: list[list[bytes]], words: list[bytes], typed: bool = False) -> bool:
+    """Whether it is about typos, docs, lint, builds or tests. `typed`: it says `fix:`."""
+    for prefix in prefixes:
+        area = [word.rstrip(b"0123456789") for word in prefix]
+        if rule("other area").found(area) or (not typed and rule("other area, untyped").found(area)):
+            return True
+    if rule("test only").found(words) and rule("test only").found(rule("next change").before(words)):
+        return True
+    if rule("maybe chore object").found(words) and _is_vague(words):
+        return True
+    if not (rule("chore").found(words) or rule("chore object").found(words)):
+        return False
+    if rule("harm").found(words) and not rule("test noun").ends(rule("clause").before(words)):
+        return False
+    change = rule("next change").before(words)
+    if rule("chore").found(change) or (b"in" in change and rule("test noun").ends(change)):
+        return True
+    head = rule("clause").before(change)
+    if typed and not rule("test noun").found(head):
+        return rule("chore object").ends(head)
+    return rule("chore object").found(head) and not rule("behaviour").found(head)
+
+
+def _is_vague(words: list[bytes]) -> bool:
+    """As "fix formatting in the parser" is, and "fix the formatting of dates" is not."""
+    head = rule("clause").before(words[: words.index(b"in")] if b"in" in words else words)
+    named = {word for word in head if not word.isdigit()} - rule("vague").words
+    return bool(named) and named <= rule("maybe chore object").words and not rule("harm").found(words)

@@ -30,12 +30,12 @@ from jitpredict.report.record import MODEL, TITLES, TrackRecord
 from jitpredict.scoring.model.file import find_model, shipped_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scorer import Scorer
-from jitpredict.scoring.text import first_place, percent
+from jitpredict.scoring.text import first_place
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.training.backtest import run_backtest
 from jitpredict.training.local import Options
 from jitpredict.training.samples import Samples
-from jitpredict.wording import day
+from jitpredict.wording import day, percent
 
 _RECENT, _REPLAYED = 100, 1000
 

@@ -10,8 +10,8 @@ from jitpredict.review.release import Release
 from jitpredict.review.release.areas import Area
 from jitpredict.review.release.known_bugs import KnownBug
 from jitpredict.review.release.net_change import Migration
-from jitpredict.scoring.text import percent, sentence
-from jitpredict.wording import counted, shortened
+from jitpredict.scoring.text import sentence
+from jitpredict.wording import counted, percent, shortened
 
 _MOST, _MOST_GUESSES, _MOST_DANGERS = 15, 5, 3
 Item = list[str]

@@ -13,10 +13,6 @@ _HAZARDS = 20
 _COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
 
 
-def percent(share: float) -> str:
-    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
-
-
 def chance(probability: float) -> str:
     """As in "1 in 3"."""
     if probability < 0.36:

@@ -1,5 +1,6 @@
 """The commits of a range: what each is like, and how it matches a symptom."""
 
+import re
 from array import array
 from collections.abc import Sequence
 from math import log, log1p
@@ -12,8 +13,7 @@ from jitpredict.history.experience import DAY
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.labels.logit import Features
-from jitpredict.labels.past_commits import tidies
+from jitpredict.labels.ranking import Features
 from jitpredict.messages.words import MAX_MESSAGE
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import code_lines, compared_risk
@@ -25,6 +25,10 @@ _LONGEST_SIDE = 100_000
 _MOST_FILES_READ = 10
 """Functions are named only in this many production files of a commit, since each must be read whole."""
 _WORDS_SHOWN = 3
+_TIDYING = re.compile(
+    r"(?i)\b(?:refactor|renam|clean|tidy|simplif|reorgani|restructur|moderni[sz]|lint|style|reformat"
+    r"|whitespace|indent|cosmetic|typo|spelling|pep8|mov(?:e|ing))"
+)
 _TOLD = {
     "message": "its message has",
     "paths": "it changes a path with",
@@ -119,7 +123,7 @@ def own_evidence(candidates: Sequence[Candidate]) -> list[Evidence]:
             "lines": log1p(sum(file.lines for file in files)),
             "files": log1p(len(files)),
             "fix": row.fix,
-            "tidies": tidies(row),
+            "tidies": bool(_TIDYING.search(row.subject)),
         }
         found.append(Evidence(features, []))
     return found

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from jitpredict.filesystem import bundled
-from jitpredict.labels.logit import Features, probabilities
+from jitpredict.labels.ranking import Features, probabilities
 
 Table = Sequence[Features]
 """A row for each candidate."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jitpredict.change.edits import Edit
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
-from jitpredict.labels.logit import Features
+from jitpredict.labels.ranking import Features
 from jitpredict.source.source import Source
 from jitpredict.source.words import code_words, is_name
 from jitpredict.suspects import terms

@@ -9,7 +9,7 @@ from jitpredict.git.repository import Repository
 from jitpredict.history.experience import DAY
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
-from jitpredict.labels.logit import Features
+from jitpredict.labels.ranking import Features
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, read_bisect
 from jitpredict.suspects.clues import Clues, read_clues

@@ -3,9 +3,8 @@
 from typing import Any
 
 from jitpredict.output.safe import plain
-from jitpredict.scoring.text import percent
 from jitpredict.suspects.search import Ranking
-from jitpredict.wording import counted
+from jitpredict.wording import counted, percent
 
 _MOST_SHOWN, _FEWEST_LISTED, _WIDTH = 5, 10, 80
 _WORTH_A_LOOK = 0.01

@@ -6,7 +6,7 @@ import pandas as pd
 
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.selection import Selection
-from jitpredict.labels.mining import mine_dataset
+from jitpredict.labels.dataset import mine_dataset
 from jitpredict.learning import classifiers
 from jitpredict.learning.cluster import back_end
 from jitpredict.scoring.model.file import shipped_model

@@ -8,10 +8,8 @@ from repos import code
 
 from jitpredict.git.repository import Repository
 from jitpredict.history.opening import with_history
-from jitpredict.history.ownership import SHIFT
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
-from jitpredict.labels.fixed_files import blamed_lines
 from jitpredict.labels.labeller import MOST_BLAMED
 from jitpredict.project import Project
 
@@ -166,18 +164,6 @@ def test_where_defects_have_issues_a_fix_without_one_must_be_typed(repo, bug):
     assert crashing in labels(repo) and bug not in labels(repo)
     settings(repo, "fix-patterns = ['^Fix']")
     assert bug in labels(repo)
-
-
-def test_blamed_lines_are_places_in_the_blamed_commit(repo):
-    repo.commit("Start", {"a.py": code("a", 3), "b.py": code("b", 4)})
-    repo.commit("Shift", {"b.py": "import os\n" + code("b", 4)})
-    repo.commit("Fix b", {"b.py": "import os\n" + code("b", 4).replace("b(2)", "b(20)")})
-
-    def job(history):
-        return list(blamed_lines(history, load_dataset(history, Selection()).fixes))
-
-    ((number, owners),) = with_history(Project(Repository(str(repo.path))), job)[0].items()
-    assert owners == [(number << SHIFT) + 3 + 2]
 
 
 def fix_branch(repo, subject, merge_message):

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from jitpredict.messages.fix_rules import FixRules, issue_keys, references
+from jitpredict.messages.citations import issue_keys, references
+from jitpredict.messages.fix_rules import FixRules
 
 
 @pytest.mark.parametrize(

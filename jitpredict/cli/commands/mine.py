@@ -22,8 +22,7 @@ def mine(
     Example: jitpredict mine --since 2020-01-01 --out commits.csv
     """
     from jitpredict.history.selection import Selection
-    from jitpredict.labels.mining import mine_dataset
-    from jitpredict.labels.rows import write_csv
+    from jitpredict.labels.dataset import mine_dataset, write_csv
 
     examples = mine_dataset(location, Selection.parse(rev, after, since, until), jobs, Console()).examples
     if out == "-":

@@ -20,8 +20,7 @@ def szz(
     Example: jitpredict szz HEAD~3
     """
     from jitpredict.history.opening import with_history
-    from jitpredict.labels.szz import find_causes
-    from jitpredict.labels.szz_text import as_data, render
+    from jitpredict.labels.szz import as_data, find_causes, render
     from jitpredict.project import open_project
 
     findings = with_history(

@@ -1,11 +1,12 @@
-"""A conditional logit: the chance that each of several options is the right one, or that none is."""
+"""Fits the conditional logits of `szz` and `suspects`."""
 
 from collections.abc import Mapping, Sequence
-from math import exp
 from typing import NamedTuple
 
-Features = dict[str, float]
-_HIGHEST_SCORE = 50
+import numpy as np
+
+from jitpredict.labels.ranking import Features
+
 _MOST_STEPS, _LONGEST_STEP, _CONVERGED = 200, 2, 1e-3
 """A step's length is the most that it moves a score."""
 
@@ -18,20 +19,10 @@ class Choice(NamedTuple):
     weight: float = 1.0
 
 
-def probabilities(weights: Mapping[str, float], options: Sequence[Features]) -> list[float]:
-    """What they leave of 1 is the chance that none is right."""
-    scores = (sum(weights[name] * value for name, value in option.items()) for option in options)
-    odds = [exp(min(_HIGHEST_SCORE, score)) for score in scores]
-    total = 1 + sum(odds)
-    return [each / total for each in odds]
-
-
 def fit(
     choices: Sequence[Choice], penalty: float, prior: Mapping[str, float] | None = None
 ) -> dict[str, float]:
     """The likeliest weights. A ridge penalty on standardised features pulls them to the prior's, or to 0."""
-    import numpy as np  # Too slow an import for ranking alone.
-
     data = [choice for choice in choices if choice.features]
     names = list(data[0].features[0])
     table = np.array([[row[name] for name in names] for choice in data for row in choice.features], float)
