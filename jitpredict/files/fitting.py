@@ -1,14 +1,17 @@
-"""Fitting a classifier to files, explaining it by thresholds, and trying it beside baselines."""
+"""Fitting a classifier to files or a table's rows, explaining it, and trying it beside baselines."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from joblib import Parallel, delayed
 
-from jitpredict.files.results import Exceeded, FaultProneFile, FileHoldout, Score
+from jitpredict.files.results import Exceeded, FaultProneFile, FileHoldout, Score, Survey
 from jitpredict.learning import measures
 from jitpredict.learning.file_model import FileClassifier, file_classifier
+from jitpredict.learning.folds import outer_folds
 from jitpredict.learning.thresholds import FaultClassifier, ThresholdNaiveBayes, ThresholdVoting
+from jitpredict.tables import Table
 
 _ROWS_PER_STEP, _MOST_SMOOTHING, _SMOOTH_TREES = 20, 8, 60
 _LISTED_ONE_IN, _FEWEST_LISTED, _MOST_LISTED = 5, 5, 50
@@ -100,3 +103,28 @@ def shortlist(judged: Verdicts, sizes: np.ndarray) -> Verdicts:
     room = min(max(len(sizes) // _LISTED_ONE_IN, _FEWEST_LISTED), _MOST_LISTED)
     places = np.lexsort((-sizes, -judged.risks, ~judged.flagged)).argsort()
     return judged._replace(flagged=judged.flagged & (places < room))
+
+
+def survey_table(table: Table, classifier: str = "default", seed: int = 0, jobs: int | None = None) -> Survey:
+    """Each row is judged by a model of the other folds. The thresholds that explain it are the table's."""
+    metrics, faulty = table.features.to_numpy(float), table.labels.astype(bool)
+    folds = outer_folds(table, "nested", seed)
+    parts = Parallel(n_jobs=jobs or -1)(
+        delayed(_held_out)(classifier, seed, metrics[train], faulty[train], metrics[test])
+        for train, test in folds
+    )
+    order = np.concatenate([test for _, test in folds]).argsort()
+    judged = Verdicts(*(np.concatenate(values)[order] for values in zip(*parts, strict=True)))
+    thresholds = Thresholds(list(table.features.columns), metrics, faulty)
+    numbered = [f"row {number}" for number in range(1, len(faulty) + 1)]
+    names = numbered if table.names is None else list(map(str, table.names))
+    baselines = {} if table.effort is None else {"size alone": np.nan_to_num(table.effort)}
+    holdout = holdout_result(classifier, judged, faulty, baselines)
+    files = thresholds.fault_prone(names, metrics, judged)
+    return Survey(files, len(faulty), classifier, thresholds.by_name(), holdout, [], [])
+
+
+def _held_out(
+    classifier: str, seed: int, metrics: np.ndarray, faulty: np.ndarray, unseen: np.ndarray
+) -> Verdicts:
+    return verdicts(fitted(classifier, seed, metrics, faulty), unseen)

@@ -1,4 +1,4 @@
-"""Training on each kind of source: a repository, a table, or many repositories."""
+"""`train` from start to end on a repository, a table or many repositories, and what it then says."""
 
 import os
 
@@ -8,16 +8,19 @@ from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
+from jitpredict.labels.quality import Quality
 from jitpredict.learning.cluster import back_end
+from jitpredict.output.safe import plain
 from jitpredict.progress import Progress
 from jitpredict.project import Project, open_project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.tables import Source, Table, read_table
 from jitpredict.training.corpus import train_corpus
-from jitpredict.training.local import Options
-from jitpredict.training.repository import Trained, train_history, train_samples
+from jitpredict.training.local import Options, Search
+from jitpredict.training.repository import TOP_SHARE, HoldoutResult, Trained, train_history, train_samples
 from jitpredict.training.samples import Samples
 from jitpredict.training.table import train_table
+from jitpredict.wording import counted
 
 _LATER = "later commits that it never saw"
 
@@ -110,3 +113,57 @@ def _table(data: Source, label: str | None, options: Options) -> tuple[Trained, 
     if samples := Samples.of_table(table):
         return train_samples(samples, shipped_model(), options), _LATER
     return train_table(table, options), "rows that it never saw"
+
+
+def quality_lines(quality: Quality) -> list[str]:
+    commits = max(1, quality.commits)
+    lines = [
+        f"Found {counted(quality.commits, 'commit')},"
+        f" {counted(quality.fixes, 'fix')} ({quality.fixes / commits:.0%})"
+        f" and {counted(quality.buggy, 'buggy commit')} ({quality.buggy / commits:.0%})."
+    ]
+    if quality.days_to_fix is not None:
+        lines.append(
+            f"Median days from a bug to its fix: {quality.days_to_fix:,.0f}."
+            f" Fixes that blame no commit: {quality.blameless / max(1, quality.fixes):.0%}."
+        )
+    return [*lines, *filter(None, [quality.advice()])]
+
+
+def _search_lines(search: Search, share: float) -> list[str]:
+    best, tried = search.best, counted(len(search.fitness), "setting")
+    kept = f"up to {best['max_leaf_nodes']} leaves, {counted(best['max_features'], 'feature')} a split"
+    return [
+        f"Harmony search tried {tried} for the bagged trees,"
+        f" with a balance of {min(search.fitness):.2f} to {max(search.fitness):.2f}.",
+        f"It kept the best ({kept}). These trees give {share:.0%} of the score.",
+    ]
+
+
+def _trial_lines(trial: HoldoutResult, unseen: str) -> list[str]:
+    width = max(len(standing.name) for standing in trial.standings)
+    return [
+        f"Tested on {trial.commits:,} {unseen}, {trial.buggy:,} of them buggy.",
+        f"Share of those bugs in the riskiest {TOP_SHARE:.0%}, ranked by:",
+        *(f"  {s.name:{width}}  {s.caught:4.0%}   (AUC {s.auc:.2f})" for s in trial.standings),
+    ]
+
+
+def summary(trained: Trained, unseen: str, path: str, next_step: str) -> str:
+    """`unseen` says what the trial's rows were."""
+    lines = [*(quality_lines(trained.quality) if trained.quality else []), *trained.notes]
+    if trained.search:
+        lines += _search_lines(trained.search, trained.share)
+    if trained.trial:
+        lines += _trial_lines(trained.trial, unseen)
+    if trained.model.hotspots:
+        lines.append(f"Fault-prone files: {len(trained.model.hotspots):,}; `jitpredict files` lists them.")
+    return "\n".join([*lines, f"Saved the model to {plain(path)}.", *filter(None, [next_step])])
+
+
+def kept_summary(trained: Trained, path: str) -> str:
+    kept = (
+        f"Kept the trained model in {plain(path)}, because the chosen commits have too few labels"
+        " to learn from. To replace it, train on more commits or delete it."
+    )
+    return "\n".join([*(quality_lines(trained.quality) if trained.quality else []), kept])

@@ -196,3 +196,17 @@ def test_words_match_inside_names_and_short_ones_only_alone():
     texts = [terms.searchable(text) for text in (b"readHeaders(io)", b"ratio = 1", b"read_header")]
     found = [match.found for match in terms.match(terms.words("Fix the IO of headers"), texts)]
     assert found == [["io", "headers"], [], ["headers"]]
+
+
+def test_the_writer_of_a_line_is_remembered_after_a_later_edit(repo):
+    text = "def total(order):\n    return {}\n"
+    repo.commit("Start", {"README": "Orders\n"})
+    repo.commit("Add totals", {"a.py": text.format("0")})
+    wrote = repo.commit("Discount", {"a.py": text.format("order.price - order.discount * rate")})
+    last = repo.commit("Tax", {"a.py": text.format("order.price - order.discount * rate + tax")})
+    reasons = {
+        each.commit: each.reasons[0]
+        for each in jitpredict.suspects(repo.path, "HEAD~3", at="a.py:2").suspects
+    }
+    assert reasons[last] == "it wrote a.py:2"
+    assert reasons[wrote] == "it wrote an earlier version of a.py:2"

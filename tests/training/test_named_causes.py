@@ -1,7 +1,7 @@
 import numpy as np
 from planted import samples_of
 
-from jitpredict.training.pooled import named_slopes
+from jitpredict.training.corpus import named_slopes
 
 
 def test_a_commit_is_a_named_cause_from_the_message_that_blames_or_reverts_it(repo):

@@ -70,7 +70,7 @@ def files(
     else:
         if snapshot is not None or rev is not None:
             raise JitError("--snapshot and --rev choose commits, which a table lacks; drop them or --data")
-        from jitpredict.files.table import survey_table
+        from jitpredict.files.fitting import survey_table
         from jitpredict.training.run import open_table
 
         survey = survey_table(open_table(data, label, console), classifier, seed, jobs)

@@ -37,8 +37,7 @@ def train(
     from jitpredict.scoring.model.file import save_model, trained_model_path
     from jitpredict.training.destination import live_model_path, prepare, would_unlearn
     from jitpredict.training.local import Options
-    from jitpredict.training.run import TrainingRun
-    from jitpredict.training.summary import kept_summary, summary
+    from jitpredict.training.run import TrainingRun, kept_summary, summary
 
     selection = Selection.parse(rev, after, since, until)
     if model is None and any(each is not None for each in (rev, until, data, repo or None, repos)):
