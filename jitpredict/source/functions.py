@@ -10,15 +10,22 @@ from jitpredict.source.words import word_set
 
 _CLASSES = rb"class|struct|interface|trait|impl|enum|object|module|defmodule|record"
 _FUNCTIONS = rb"c?p?def|defp|defmacrop?|func|function|fn|fun|sub|proc"
-_INDENTED = rb"(?:(?:async|local|private) )?(?:(%b)|%b) +([\w.:?!]*[\w?!])" % (_CLASSES, _FUNCTIONS)
-_FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$][\w$.-]*+)"
+_INDENTED = rb"(?:(?:async|local|private) )?(?:(%b)|%b) +([\w.:?!]*[\w?!]|(?<=def )[^\s(]+)" % (
+    _CLASSES,
+    _FUNCTIONS,
+)
+_FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$][\w$.-]*+|`[^`\n]++`)"
 _ASSIGNED = rb"(?<![\w$])([\w$]++) *[=:] *(?:async *)?(?:function\b[^{]*|(?:\([^;]*\)[^;()]*|\w+ *)=>\s*)\Z"
-_CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
+_CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()=]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
 _CLASS = rb"\b(?:%b)\b(?:<[^<>]*+>)?\s++([\w$]++)[^=]*\Z" % _CLASSES
 _NOT_NAMES = word_set(
-    "if for foreach while switch catch with using lock synchronized return function __attribute__"
+    "if for foreach while switch try catch with using lock fixed synchronized return function __attribute__"
 )
 _CONTROL = (b"if (", b"else ", b"while (", b"switch (")
+_BEFORE_A_TYPE_IN_BRACES = rb"(?:\):|\w<|[^&]&|[^|]\||[\])] ?(?:interface|struct))\s*+\Z"
+_GOES_ON_WITH_A_HEADER = rb"\s*+(?:[)>:\"\0]|where\b|$)"
+_HANDLERS = word_set("rescue ensure catch after")
+"""In Ruby and Elixir, each continues a function at the indentation of its `def`."""
 _MARKS = rb"\{|\}|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
 _LONGEST_HEADER, _LONGEST_NAME = 1000, 100
 _DEEPEST = 50
@@ -67,9 +74,10 @@ def _by_indentation(outline: bytes, written: list[bytes]) -> Iterator[Definition
     for number, line in enumerate(lines):
         if not (words := line.lstrip()):
             continue
-        indent = len(line) - len(words)
+        indent = _indent(line)
         goes_on = depth > 0 or line[0] == 0 or lines[number - 1].rstrip().endswith(b"\\")
-        if not goes_on or number == len(lines) - 1:
+        is_handler = words.split(None, 1)[0] in _HANDLERS and b"=" not in words.replace(b"=>", b"")
+        if not (goes_on or is_handler) or number == len(lines) - 1:
             while blocks and indent <= blocks[-1].indent:
                 block = blocks.pop()
                 if len(blocks) < _DEEPEST and (named := re.match(_INDENTED, block.header)):
@@ -86,45 +94,88 @@ def _by_indentation(outline: bytes, written: list[bytes]) -> Iterator[Definition
         stop = number + 1
 
 
+class _Brace(NamedTuple):
+    header: bytes
+    """The text before it, back to the last semicolon or block."""
+    line: int
+    brackets: int
+    """How many round brackets are open before it, within the block around it."""
+
+
 def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
-    blocks: list[tuple[bytes, int]] = []
+    blocks: list[_Brace] = []
     conditions: list[bytes] = []
-    done = line = 0
+    header = b""
+    done = line = brackets = 0
     for mark in re.finditer(_MARKS, outline):
-        header = outline[max(done, mark.start() - _LONGEST_HEADER) : mark.start()].rpartition(b";")[2]
+        text = outline[done : mark.start()]
+        header = (header + text)[-_LONGEST_HEADER:].rpartition(b";")[2]
+        brackets = max(0, brackets + text.count(b"(") - text.count(b")"))
         line += outline.count(b"\n", done, mark.end())
         done = mark.end()
         if mark[0] == b"{":
-            blocks.append((header, line))
+            blocks.append(_Brace(header, line, brackets))
+            header, brackets = b"", 0
         elif mark[0] == b"}" and blocks:
-            header, opened = blocks.pop()
-            if len(blocks) + len(conditions) < _DEEPEST and (found := _defined(header, language)):
+            block = blocks.pop()
+            header, brackets = b"", block.brackets
+            if _is_part_of_header(block):
+                header = block.header + b'""' + b"\n " * min(line - block.line, _LONGEST_HEADER)
+            elif len(blocks) + len(conditions) < _DEEPEST and (found := _defined(block.header, language)):
                 named, is_class = found
-                around = (*conditions, *(outer for outer, _ in blocks))
+                around = (*conditions, *(outer.header for outer in blocks))
                 scope = tuple(b"".join(each.split()) for each in around)
-                first = opened - header.count(b"\n", _start(header, named, language))
-                yield Definition(named[1].decode(errors="replace"), range(first, line + 1), is_class, scope)
-        elif mark[1] == b"if":
-            conditions.append(mark[0])
-        elif mark[1] == b"el" and conditions:
-            conditions[-1] += mark[0]
-        elif mark[1] == b"endif" and conditions:
-            conditions.pop()
+                first = block.line - block.header.count(b"\n", _start(block.header, named, language))
+                name = named[1].strip(b"`").decode(errors="replace")
+                yield Definition(name, range(first, line + 1), is_class, scope)
+        else:
+            header = b""
+            _follow_directive(conditions, mark)
+
+
+def _follow_directive(conditions: list[bytes], directive: re.Match[bytes]) -> None:
+    if directive[1] == b"if":
+        conditions.append(directive[0])
+    elif directive[1] == b"el" and conditions:
+        conditions[-1] += directive[0]
+    elif directive[1] == b"endif" and conditions:
+        conditions.pop()
+
+
+def _is_part_of_header(brace: _Brace) -> bool:
+    """As in `f({a, b}) {`, `@Values({1}) void f() {` and `func f() interface{} {`."""
+    if brace.brackets:
+        return True
+    return bool(re.search(_BEFORE_A_TYPE_IN_BRACES, brace.header[-_LONGEST_NAME:]))
 
 
 def _defined(header: bytes, language: Language) -> tuple[re.Match[bytes], bool] | None:
     """The name that the text before a brace defines, and whether it is that of a class."""
     by_type, is_javascript = Trait.DECLARED_BY_TYPE in language.traits, language.family == "javascript"
-    if (by_type and header.lstrip().startswith(_CONTROL)) or header.count(b"(") != header.count(b")"):
+    if by_type and header.lstrip().startswith(_CONTROL):
         return None
     keyword = _FUNCTION % (b"function" if is_javascript else _FUNCTIONS)
-    if not by_type and (function := _last(keyword, header) or re.search(_ASSIGNED, header)):
+    function = None if by_type else _last(keyword, header) or re.search(_ASSIGNED, header)
+    if function and _reaches_the_brace(header, function):
         return function, False
     a_class = re.search(_CLASS, header)
     may_be_method = Trait.BARE_METHODS in language.traits and not (a_class and is_javascript)
-    if may_be_method and (method := _method(header, by_type)):
+    method = _method(header, by_type) if may_be_method else None
+    if method and not (a_class and a_class.start(1) == method.start(1)):
         return method, False
     return (a_class, True) if a_class else None
+
+
+def _reaches_the_brace(header: bytes, named: re.Match[bytes]) -> bool:
+    """Not if a bracket around it closes first, or a later line begins another statement."""
+    if header.count(b"(", named.start()) != header.count(b")", named.start()):
+        return False
+    first, *rest = header[header.rfind(b"\n", 0, named.start()) + 1 :].split(b"\n")
+    return all(_indent(line) > _indent(first) or re.match(_GOES_ON_WITH_A_HEADER, line) for line in rest)
+
+
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _method(header: bytes, by_type: bool) -> re.Match[bytes] | None:
@@ -133,13 +184,15 @@ def _method(header: bytes, by_type: bool) -> re.Match[bytes] | None:
         return None
     is_a_value = header[: call.start()].rstrip().endswith((b"new", b"="))
     goes_on = re.search(rb"=|->|\bnew\s*\Z", header[call.end() :])
-    return None if is_a_value or goes_on else call
+    if is_a_value or goes_on or not (by_type or _reaches_the_brace(header, call)):
+        return None
+    return call
 
 
 def _start(header: bytes, named: re.Match[bytes], language: Language) -> int:
     """Where in the header the definition begins, with its annotations."""
     if Trait.DECLARED_BY_TYPE in language.traits:
-        return len(header) - len(header.lstrip())
+        return _indent(header)
     above = header[: header.rfind(b"\n", 0, named.start()) + 1].splitlines(keepends=True)
     while above and above[-1].lstrip().startswith((b"@", b"#[")):
         above.pop()

@@ -193,7 +193,8 @@ def _switched_off(outline: bytes) -> Iterator[int]:
     for number, line in enumerate(outline.split(b"\n")):
         directive = re.match(_DIRECTIVE, line) if b"#" in line else None
         word = directive.lastgroup if directive else None
-        depth += word in ("off", "on")
+        if word in ("off", "on"):
+            depth += 1
         if word == "off" and off_at is None:
             off_at = depth
         if word == "other" and off_at == depth:

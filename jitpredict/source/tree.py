@@ -1,5 +1,6 @@
 """Tokens as a tree of statements, by brackets and indentation. Any text gives a tree, in linear time."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +16,8 @@ _CONTROL = word_set("if else for foreach while switch try catch finally guard ma
 _INLINE_BLOCKS = word_set("if elif else for while try except finally with def class async")
 _CLOSING_WORDS = word_set("end fi done esac")
 _CONTINUES = word_set(". ?. && || ?? ?: ? |> => as extends implements where throws")
+_OPERATORS = word_set(": , > + - * / % | & = == != === !==")
+"""Where a line may break before an operator, each of these continues the line above."""
 _ALSO_END_A_LINE = word_set("++ -- > >> ? ! * | ...")
 """Each can be the end of a type, of a name or of a block's parameters, if no space comes before it."""
 _DEEPEST = 60
@@ -34,9 +37,9 @@ class Tokens:
                 opened.append(at)
             elif text in _OPENER_OF:
                 near = [each for each in opened[-3:] if self.texts[each] == _OPENER_OF[text]]
-                while near and opened.pop() != near[-1]:
-                    continue
-                self.closers.update(dict.fromkeys(near[-1:], at))
+                if near:
+                    del opened[bisect_left(opened, near[-1]) :]
+                    self.closers[near[-1]] = at
 
     def after(self, at: int) -> int:
         """The place after this token or, if it opens a bracket, after that closes."""
@@ -79,7 +82,7 @@ class Span:
     def text(self) -> str:
         """As it is written, but on one line and without comments."""
         written = b"".join(
-            b" " * bool(gap) + text for text, _, gap in self.tokens.all[self.start : self.stop]
+            b" " + text if gap else text for text, _, gap in self.tokens.all[self.start : self.stop]
         )
         return " ".join(written.decode(errors="replace").split())
 
@@ -115,7 +118,7 @@ class Span:
             if texts[at] != b"(" or at not in self.tokens.closers:
                 continue
             is_macro = texts[at - 1] == b"!" and not self.tokens.all[at - 1].gap
-            start = at - 1 - is_macro
+            start = at - 2 if is_macro else at - 1
             if start >= self.start and is_name(texts[start]):
                 while start - 2 >= self.start and texts[start - 1] in _DOTS and is_name(texts[start - 2]):
                     start -= 2
@@ -169,6 +172,8 @@ class _Parser:
         self._is_indented = Trait.BLOCKS_BY_INDENTATION in language.traits
         self._colon_opens = self._is_indented and Trait.INDENTATION_MATTERS in language.traits
         self._lines_end = self._is_indented or Trait.FREE_LINE_BREAKS not in language.traits
+        breaks_before_operators = Trait.BREAKS_BEFORE_AN_OPERATOR in language.traits
+        self._continuing = _CONTINUES | _OPERATORS if breaks_before_operators else _CONTINUES
 
     def block(self, at: int, stop: int, parent: Statement | None, depth: int) -> list[Statement]:
         found = []
@@ -186,8 +191,8 @@ class _Parser:
             statement.marks.append(Span(self._tokens, at, end))
             at = end
         statement.head = Span(self._tokens, at, at)
-        if body := self._inline_body(at, stop) if depth < _DEEPEST else 0:
-            statement.head.stop = body - (self._texts[body - 1] == b":")
+        if depth < _DEEPEST and (body := self._inline_body(at, stop)):
+            statement.head.stop = body - 1 if self._texts[body - 1] == b":" else body
             statement.body = [self._statement(body, stop, statement, depth + 1)]
             statement.stop = statement.body[0].stop
         else:
@@ -203,7 +208,7 @@ class _Parser:
         if texts[at] != mark or at + 2 >= stop:
             return at
         if mark != b"@":
-            bracket = at + (mark == b"#")
+            bracket = at + 1 if mark == b"#" else at
             end = self._tokens.after(bracket) if texts[bracket] == b"[" else at
         else:
             end = at + 2
@@ -220,7 +225,7 @@ class _Parser:
             return body if body < line.stop else 0
         if self._is_indented or texts[at] not in _CONTROL:
             return 0
-        body = at + 1 + (texts[at : at + 2] == [b"else", b"if"])
+        body = at + 2 if texts[at : at + 2] == [b"else", b"if"] else at + 1
         if body < stop and texts[body] == b"(":
             body = self._tokens.after(body)
         elif texts[body - 1] != b"else":
@@ -254,7 +259,7 @@ class _Parser:
         """Whether a new statement begins here, after a closing brace."""
         text = self._texts[at]
         if self._tokens.starts_line(at):
-            return text not in _CONTINUES and text not in (b";", b",")
+            return text not in self._continuing and text not in (b";", b",")
         return is_name(text) and not self._lines_end and text not in _CONTINUES and text != b"while"
 
     def _line_ends_statement(self, at: int) -> bool:
@@ -265,14 +270,16 @@ class _Parser:
             return False
         if self._colon_opens or Trait.FREE_SPACES not in self._language.traits:
             return True
+        if last.text == b"->":  # It ends a lambda's parameters.
+            return True
         is_complete = may_end_a_value(last.text) or (last.text in _ALSO_END_A_LINE and not last.gap)
         opens_block = following == b"{" and not self._is_indented
-        return is_complete and not opens_block and following not in _CONTINUES
+        return is_complete and not opens_block and following not in self._continuing
 
     def _read_braces(self, statement: Statement, depth: int) -> None:
         """Finds the end of its head, and the statements in its braces."""
         texts, head = self._texts, statement.head
-        head.stop = statement.stop - (texts[statement.stop - 1] in (b";", b":"))
+        head.stop = statement.stop - 1 if texts[statement.stop - 1] in (b";", b":") else statement.stop
         at = head.start
         while at < statement.stop and not self._colon_opens:
             if texts[at] == b"{" and (end := self._tokens.closers.get(at)):

@@ -68,6 +68,8 @@ def statements(path, text):
             "#[test]\nfn f() {\n    let a = B { c };\n    d\n}\n",
             [("fn f()", [("let a = B", ["c"]), "d"])],
         ),
+        ("a.js", "var a = b\n  ? { c }\n  : d\n  + e\n  , f\ng()\n", [("var a = b ?", ["c"]), "g()"]),
+        ("a.kt", "a.let { b ->\n  c()\n}\n", [("a.let", ["b ->", "c()"])]),
         ("a.jsx", "function f() {\n  return <p>It's (a</p>\n}\ng()\n", None),
     ],
 )
