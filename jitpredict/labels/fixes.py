@@ -6,6 +6,7 @@ a fix speaks for its branch. Last, a changelog or a test may show what a message
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from jitpredict.history.blamed_lines import Suspect
@@ -15,6 +16,7 @@ from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.messages.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
 from jitpredict.messages.words import regex
+from jitpredict.project import Project
 
 if TYPE_CHECKING:
     from jitpredict.labels.tracker import Issue, Issues
@@ -36,26 +38,28 @@ def changes_code(row: Row) -> bool:
     return bool(row.suspects or row.unread_code or FixSigns(*row.signs).code_added)
 
 
+@lru_cache(maxsize=1)  # Each commit of a range and each file of a review asks again.
+def _read_users_files(project: Project) -> "tuple[Issues | None, dict[int, set[str]]]":
+    """The tracker's export, and the listed prefixes of hashes by their length."""
+    export, fix_list = project.settings.issues, project.settings.fix_commits
+    if not (export or fix_list):
+        return None, {}
+    from jitpredict.labels.tracker import read_fix_list, read_issues  # Most hooks need not import it.
+
+    issues = read_issues(export, project.read_named("issues", export)) if export else None
+    listed: dict[int, set[str]] = {}
+    if fix_list:
+        for prefix in read_fix_list(fix_list, project.read_named("fix-commits", fix_list)):
+            listed.setdefault(len(prefix), set()).add(prefix)
+    return issues, listed
+
+
 class Fixes:
     """Raises if a list or an export that the settings name is missing or malformed."""
 
     def __init__(self, history: History) -> None:
         self._history, self._settings = history, history.project.settings
-        self._issues: Issues | None = None
-        self._listed: dict[int, set[str]] = {}
-        """The listed prefixes of hashes, by their length."""
-        if self._settings.issues or self._settings.fix_commits:
-            self._read_users_files()
-
-    def _read_users_files(self) -> None:
-        from jitpredict.labels.tracker import read_fix_list, read_issues  # Most hooks need not import it.
-
-        read = self._history.project.read_named
-        if name := self._settings.issues:
-            self._issues = read_issues(name, read("issues", name))
-        if name := self._settings.fix_commits:
-            for prefix in read_fix_list(name, read("fix-commits", name)):
-                self._listed.setdefault(len(prefix), set()).add(prefix)
+        self._issues, self._listed = _read_users_files(history.project)
 
     def is_fix(self, number: int, at: Node) -> bool:
         """Whether a mined commit is a fix, as its descendant `at` sees it. A merge is none itself.
