@@ -21,9 +21,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from jitpredict.gate.judge import judge
-from jitpredict.gate.peers import Landing, landings
-from jitpredict.gate.ranges import find_span
+from jitpredict.gate.run import judge
 from jitpredict.git.repository import Repository
 from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
@@ -31,6 +29,8 @@ from jitpredict.history.selection import Selection
 from jitpredict.history.store.records import Node
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.project import Project
+from jitpredict.ranges.peers import Landing, landings
+from jitpredict.ranges.span import find_span
 from jitpredict.scoring.model.file import load_model, shipped_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.peers import newest_first
@@ -41,7 +41,7 @@ YEAR = 365 * 86_400
 
 
 def commit_rates(history: History, model: Model, head: Node, count: int) -> dict[str, float]:
-    rows = ((n.hash, history.row(n.number).features) for n in newest_first(history.database, head))
+    rows = ((n.hash, history.row(n.number).features) for n in newest_first(history, head))
     hashes = list(islice((name for name, row in rows if row and code_lines(array("d", row))), count))
     verdicts = list(Scorer(history, model, clean_lines=False).commits(hashes))
     return {
@@ -53,7 +53,7 @@ def commit_rates(history: History, model: Model, head: Node, count: int) -> dict
 
 def recent_requests(history: History, head: Node, count: int, until: int) -> list[Landing]:
     """The newest first."""
-    landed = (each for each in landings(history.database, head) if each.head.committed <= until)
+    landed = (each for each in landings(history, head) if each.head.committed <= until)
     recent = list(islice(landed, 10 * count))
     requests = [each for each in recent if each.is_request]
     return (requests if 2 * len(requests) >= count else recent)[:count]

@@ -25,7 +25,7 @@ from jitpredict.labels.candidates import read_fixed_files
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.labels.labeller import Fix
 from jitpredict.project import open_project
-from jitpredict.review.order import Piece, cut, reading_order
+from jitpredict.review.guide import Piece, cut, reading_order
 
 ORDERS: dict[str, Callable[[Sequence[Piece]], Sequence[Piece]]] = {
     "review": reading_order,

@@ -17,7 +17,7 @@ from repos import code
 
 import jitpredict
 from jitpredict import JitError
-from jitpredict.scoring.json_form import as_data
+from jitpredict.scoring.verdict import as_data
 
 DOCS = Path(__file__).parents[1] / "docs" / "api.md"
 

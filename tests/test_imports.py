@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import jitpredict
@@ -11,12 +12,12 @@ ORDER = """
     __version__ errors progress filesystem fingerprint termination in_thread wording
     day_and_month settings output
     git parallel source change messages project history labels hazards scoring tables learning
-    review suspects files training gate report hook frames api cli __init__ __main__
+    ranges review suspects files training gate report hook frames api cli __init__ __main__
 """.split()  # noqa: SIM905
 
 
 def imported(source: str, package: tuple[str, ...]) -> Iterator[str]:
-    """The top-level parts of jitpredict that a module imports, wherever the statement stands."""
+    """The dotted names in jitpredict that a module imports, wherever the statement stands."""
     for node in ast.walk(ast.parse(source)):
         names = []
         if isinstance(node, ast.Import):
@@ -24,7 +25,7 @@ def imported(source: str, package: tuple[str, ...]) -> Iterator[str]:
         elif isinstance(node, ast.ImportFrom):
             base = package[: len(package) - node.level + 1] if node.level else ()
             names = [".".join(filter(None, (*base, node.module, alias.name))) for alias in node.names]
-        yield from (name.split(".")[1] for name in names if name.startswith("jitpredict."))
+        yield from (name for name in names if name.startswith("jitpredict."))
 
 
 def test_imports_point_one_way():
@@ -33,11 +34,28 @@ def test_imports_point_one_way():
         parts = path.relative_to(ROOT.parent).with_suffix("").parts
         assert parts[1] in ORDER, f"give {parts[1]} a place in ORDER"
         allowed = ORDER[: ORDER.index(parts[1]) + 1]
-        used = imported(path.read_text(encoding="utf-8"), parts[:-1])
+        used = {name.split(".")[1] for name in imported(path.read_text(encoding="utf-8"), parts[:-1])}
         wrong += [f"{'.'.join(parts)} imports {name}" for name in used if name not in allowed]
     assert not wrong
 
 
+def test_no_modules_import_each_other_in_a_cycle():
+    paths = {
+        ".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path for path in ROOT.rglob("*.py")
+    }
+    modules = {name.removesuffix(".__init__") for name in paths}
+    needs = {}
+    for name, path in paths.items():
+        used = imported(path.read_text(encoding="utf-8"), tuple(name.split(".")[:-1]))
+        needs[name.removesuffix(".__init__")] = {n if n in modules else n.rpartition(".")[0] for n in used}
+    del needs["jitpredict"]  # It offers the API lazily, and every module may ask it for the version.
+    assert set(TopologicalSorter(needs).static_order()) >= needs.keys()  # A cycle raises, and is named.
+
+
 def test_every_form_of_import_is_seen():
     source = "import jitpredict.cli.app\nfrom jitpredict import api\ndef f():\n    from ..gate import judge"
-    assert list(imported(source, ("jitpredict", "git"))) == ["cli", "api", "gate"]
+    assert list(imported(source, ("jitpredict", "git"))) == [
+        "jitpredict.cli.app",
+        "jitpredict.api",
+        "jitpredict.gate.judge",
+    ]

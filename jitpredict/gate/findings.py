@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from jitpredict.gate.hazards import unshared
 from jitpredict.gate.judgement import Judgement
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.hazards.text import DEEDS, deeds, describe, distinct
 from jitpredict.messages.acceptance import TRAILER
 from jitpredict.output.safe import plain
+from jitpredict.ranges.hazards import unshared
 from jitpredict.scoring.text import hazard_lines, label, not_scored, score_line, sentence
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.wording import counted
@@ -157,7 +157,7 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
     """For a failed change: how to go ahead, and the command for it."""
     if judgement.outcome != "failed":
         return None
-    if judgement.is_release:
+    if judgement.review.is_release:
         return (
             "This is a release, so leave its commits as they are; `--fail-on never` lets it through."
             " To see what to read and test first:",
@@ -168,7 +168,7 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
     hazardous = judgement.change and judgement.change.without_score().reaches(judgement.fail_on)
     remedy = "Put that right" if hazardous else "Split the change"
     if not names:
-        why = "A trailer does not cover the code that was added after it. " * judgement.outgrown
+        why = "A trailer does not cover the code that was added after it. " if judgement.outgrown else ""
         return (
             f"{why}{remedy}, or accept its risk with a trailer on a new commit:",
             f'git commit --allow-empty -m "Accept the risk" -m {trailer}',

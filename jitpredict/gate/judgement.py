@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from jitpredict.gate.ranges import Span
 from jitpredict.hazards.hazard import Hazard
-from jitpredict.review.guide import Guide
+from jitpredict.ranges.span import Span
+from jitpredict.review.run import Review
 from jitpredict.scoring.verdict import Line, Verdict
 
 
@@ -20,14 +20,13 @@ class Judgement(NamedTuple):
     """The reason of each commit, merges included, that has the trailer."""
     places: dict[str | None, list[Line]]
     """For each commit that its score flags, and under None for the change: its lines that the change adds."""
+    review: Review
     outgrown: bool = False
     """Whether the code added since the last trailer reaches the level by itself."""
     hazard_places: Mapping[Hazard, Line] = {}
     """The head's place for each hazard that only a commit has, unless its line is gone."""
     functions: Mapping[str | None, str] = {}
     """The function around the first line of each of `places`."""
-    guide: Guide = Guide()
-    is_release: bool = False
 
     @property
     def unaccepted(self) -> list[Verdict]:

@@ -7,11 +7,11 @@ from threading import Thread
 
 from jitpredict.errors import JitError
 from jitpredict.gate.findings import conclusion, findings
-from jitpredict.gate.formats import markdown
+from jitpredict.gate.formats import write_markdown
 from jitpredict.gate.github_api import Api, Denied
 from jitpredict.gate.judgement import Judgement
-from jitpredict.gate.services import load_event, on_github
 from jitpredict.progress import Progress
+from jitpredict.ranges.ci_events import load_event, on_github
 
 MARKER = "<!-- jitpredict gate -->"
 MAX_CHARACTERS = 65_536
@@ -83,7 +83,7 @@ def _body(judgement: Judgement, clean: bool) -> str:
     if clean:
         return f"{MARKER}\n### jitpredict gate\n\nThe change is clean now.\n\n{conclusion(judgement)}\n"
     text = io.StringIO()
-    markdown.write(judgement, text)
+    write_markdown(judgement, text)
     return within_limit(f"{MARKER}\n{text.getvalue()}")
 
 

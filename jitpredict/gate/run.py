@@ -3,41 +3,97 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING
+from itertools import islice
 
 from jitpredict.errors import JitError
-from jitpredict.gate.ranges import Span, find_span
+from jitpredict.gate.judgement import Judgement
+from jitpredict.git.diffs import commit_patches
+from jitpredict.git.patches import TEXT, Patch
 from jitpredict.git.remote import open_repository
-from jitpredict.git.repository import Repository
-from jitpredict.in_thread import start_in_thread
+from jitpredict.history.history import History
+from jitpredict.history.opening import with_history
+from jitpredict.messages.acceptance import accepted_reason
 from jitpredict.progress import Progress
 from jitpredict.project import Project
-
-if TYPE_CHECKING:
-    from jitpredict.gate.judgement import Judgement
+from jitpredict.ranges.head_lines import added_lines, place
+from jitpredict.ranges.scorer import ScoredRange, score_range
+from jitpredict.ranges.span import Span, find_span
+from jitpredict.review.run import review_range
+from jitpredict.scoring.model.file import find_model
+from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.outline import first_function
+from jitpredict.scoring.verdict import Line
 
 
 def run_gate(
     location: str, revisions: str | None, fail_on: str | None, model: str | None, progress: Progress
-) -> "Judgement":
+) -> Judgement:
     repository = open_repository(location)
-    found = start_in_thread(lambda: _find_change(repository, revisions))
-    from jitpredict.gate.judge import judge
-    from jitpredict.history.opening import with_history
-    from jitpredict.scoring.model.file import find_model
-
-    span, project = found()
+    span = find_span(repository, revisions, os.environ)
+    with _from_base(span):
+        project = Project(repository, base=span.rules)
     with _from_base(span) if model is None and project.settings.model else nullcontext():
         chosen = find_model(project, model)
     level = fail_on or project.settings.fail_on
     return with_history(project, lambda history: judge(history, chosen, span, level), progress)
 
 
-def _find_change(repository: Repository, revisions: str | None) -> tuple[Span, Project]:
-    span = find_span(repository, revisions, os.environ)
-    with _from_base(span):
-        project = Project(repository, base=span.rules)
-    return span, project.with_mining_rules()
+def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement:
+    if span.unknown and fail_on != "never":
+        raise JitError(span.unknown)
+    scored = score_range(history, model, span)
+    review = review_range(span, scored)
+    if scored is None:
+        return Judgement(span, fail_on, [], None, {}, {}, review)
+    reasons = {name: accepted_reason(commit.message or "") for name, commit in scored.commits.items()}
+    places = _places(scored)
+    read = [file.patch for file in scored.whole.files]
+    judgement = Judgement(
+        span=scored.span,
+        fail_on=fail_on,
+        commits=scored.verdicts,
+        change=scored.change,
+        accepted={name: reason for name, reason in reasons.items() if reason},
+        places=places,
+        review=review,
+        hazard_places=scored.hazard_places,
+        functions={
+            name: first_function(lines, read, history.reader.source) for name, lines in places.items()
+        },
+    )
+    if judgement.outcome == "accepted" and span.head not in judgement.accepted:
+        judgement = judgement._replace(outgrown=_is_outgrown(scored, list(judgement.accepted), fail_on))
+    if span.hint and judgement.outcome == "failed":
+        history.progress.notice(span.hint)
+    return judgement
+
+
+def _places(scored: ScoredRange) -> dict[str | None, list[Line]]:
+    risky = [verdict for verdict in scored.verdicts if verdict.score_band != "low"]
+    lines = place(scored.history, risky, scored.span.head, scored.whole)
+    places = dict(zip((verdict.commit for verdict in risky), lines, strict=True))
+    if scored.change.score_band != "low":
+        places[None] = scored.change.lines or list(islice(added_lines(scored.whole), 1))
+    return places
+
+
+def _is_outgrown(scored: ScoredRange, accepted: list[str], fail_on: str) -> bool:
+    """Whether the files with lines that no trailer's commit had reach the level by themselves."""
+    history, span = scored.history, scored.span
+    unseen = set(added_lines(scored.whole))
+    unread = {file.path for file in scored.whole.files if file.patch.form != TEXT}
+    later: list[Patch] = []
+    for later in commit_patches(history.view, [f"{span.head} {commit}" for commit in accepted]):
+        unseen &= set(added_lines(history.read(later)))
+        unread &= {patch.path for patch in later}
+    grown = unread | {line.path for line in unseen}
+
+    def reaches(start: str, patches: list[Patch]) -> bool:
+        part = [patch for patch in patches if patch.path in grown]
+        return bool(part) and scored.score(start, history.read(part)).reaches(fail_on)
+
+    # Either diff of those files may hold more than the new code, so both must reach the level.
+    return reaches(accepted[-1], later) and reaches(span.base, scored.patches)
 
 
 @contextmanager

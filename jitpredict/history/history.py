@@ -131,6 +131,10 @@ class History:
         """The number of the commit that wrote each line of that file, or -1 if it is not known."""
         return [owner >> SHIFT for owner in self.miner.revision(path, blob, at.ancestry).lineage.owners or ()]
 
+    def line_ids(self, path: str, blob: str, at: Node) -> set[int]:
+        """A number for each line of that file, which the line keeps for as long as it lives."""
+        return set(self.miner.revision(path, blob, at.ancestry).lineage.owners or ())
+
     def read(self, patches: list[Patch], commit: str = "") -> Change:
         """`commit`: their hash, if they are one commit."""
         return self.reader.read(patches, commit)

@@ -142,7 +142,7 @@ def _score(
         scorer = scorers[rules]
         if is_resolution or len(commit.parents) > 1:
             return scorer.resolution(commit)
-        read = within_size(patches, scorer.history.reader.kinds)
+        read = scorer.history.read(within_size(patches, scorer.history.reader.kinds), commit.hash)
         return scorer.change(commit, read, _parent(history, commit), declared)
 
     return [score(*change) for change in changes]
@@ -150,10 +150,8 @@ def _score(
 
 def _parent(history: History, commit: Commit) -> Node | None:
     """If the store lacks it: a stand-in that descends from everything there."""
-    database = history.database
-    if not commit.parents or not database.count:
+    if not commit.parents or not history.size:
         return None
-    number = database.number(commit.parents[0])
-    if number is not None:
-        return database.node(number)
-    return database.node(database.count - 1)._replace(hash=commit.parents[0], ancestry=(0, database.count))
+    if parent := history.find(commit.parents[0]):
+        return parent
+    return history.numbered(history.size - 1)._replace(hash=commit.parents[0], ancestry=(0, history.size))

@@ -217,7 +217,7 @@ def _check_store(project: Project, model: Model | None) -> Iterator[Diagnosis]:
     try:
         with open_history(project) as history:
             size = f"{counted(history.size, 'commit')}, {os.path.getsize(path) / 1e6:.1f} MB"
-            if head is None or history.database.number(head) is not None:
+            if head is None or history.find(head) is not None:
                 yield Diagnosis("store", f"{size}, up to date")
                 if head and model and (stale := staleness(history, model, head)):
                     yield Diagnosis("stale", stale)

@@ -18,12 +18,11 @@ def staleness(history: History, model: Model, head: str) -> str | None:
     """What to tell the user if the model is far behind `head`, a stored commit."""
     if not model.head:
         return None
-    database, node = history.database, history.node(head)
-    trained = database.number(model.head)
+    node, trained = history.node(head), history.find(model.head)
     if trained is None:  # The history was rewritten, or the model comes from another clone.
         new = sum(map(len, difference(node.ancestry, ()))) - model.commits
     else:
-        new = sum(map(len, difference(node.ancestry, database.node(trained).ancestry)))
+        new = sum(map(len, difference(node.ancestry, trained.ancestry)))
     if new < _FEWEST_COMMITS or (new < _SHARE * model.commits and node.committed - model.time < _AGE):
         return None
     return f"the model is {new:,} commits behind; run `jitpredict train`"

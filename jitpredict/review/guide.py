@@ -3,17 +3,76 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from jitpredict.change.change import Change, FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.change.logic import count_conditions
 from jitpredict.git.patches import Patch
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
-from jitpredict.review.order import Piece, cut, reading_order
 from jitpredict.review.past_fixes import FilePast, PastFix, read_patches
-from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.outline import logic_lengths
+from jitpredict.scoring.verdict import Line
 from jitpredict.source.functions import Definition
 from jitpredict.wording import counted
 
 _FEWEST, _MOST, _LINES_A_STOP = 5, 10, 200
+_COST = 0.75
+"""At 1, single lines crowd out the functions that are likeliest to hold a bug: benchmarks/review_order.py."""
+
+
+class Piece:
+    """What a change does to one function, or in one edit outside any. Lines count from 0."""
+
+    def __init__(self, file: FileChange, function: Definition | None) -> None:
+        self.file, self.function = file, function
+        self.added: dict[int, int] = {}
+        """Each new line of code, with its length if it is logic, and otherwise 0."""
+        self.deleted: list[tuple[Edit, int]] = []
+        """Each line of code that goes, by its offset in an edit."""
+
+    @property
+    def weight(self) -> int:
+        return sum(self.added.values())
+
+
+def cut(change: Change) -> list[Piece]:
+    """The changed production code, in the order of the diff. A function that is deleted whole is left out."""
+    lengths = logic_lengths(change)
+    changed = (file for file in change.production if file.patch.blob and file.changes_code())
+    return [piece for file in changed for piece in _pieces(file, lengths)]
+
+
+def _pieces(file: FileChange, lengths: dict[Line, int]) -> Iterator[Piece]:
+    source = file.new
+    pieces: dict[Definition | Edit, Piece] = {}
+
+    def piece(function: Definition | None, edit: Edit) -> Piece:
+        if (key := function or edit) not in pieces:
+            pieces[key] = Piece(file, function)
+        return pieces[key]
+
+    for edit in file.edits:
+        for line in (edit.new + i for i in range(len(edit.new_keys)) if edit.adds(i)):
+            piece(source.function_at(line), edit).added[line] = lengths.get(Line(file.path, line + 1), 0)
+        if not (deleted := list(filter(edit.deletes, range(len(edit.old_keys))))):
+            continue
+        around = source.function_at(edit.new - 1)
+        if around and around == source.function_at(edit.new + edit.new_count):  # No need to parse twice.
+            piece(around, edit).deleted += [(edit, i) for i in deleted]
+            continue
+        before = {i: file.old.function_at(edit.old + i) for i in deleted}
+        now = {each: file.successor(each) for each in set(before.values()) if each}
+        for i, function in before.items():
+            if function is None or now[function]:
+                piece(function and now[function], edit).deleted.append((edit, i))
+    return iter(pieces.values())
+
+
+def reading_order(pieces: Sequence[Piece]) -> list[Piece]:
+    """By the amount of new logic, against the lines to read. What adds no logic is last, largest first."""
+    return sorted(
+        pieces, key=lambda p: (-p.weight / max(1, len(p.added)) ** _COST, -len(p.added) - len(p.deleted))
+    )
 
 
 class Stop(NamedTuple):
@@ -39,12 +98,9 @@ class Guide(NamedTuple):
     """How many more places the change has with changed code."""
 
 
-def make_guide(
-    history: History, model: Model, patches: list[Patch], base: Node | None, commit: str = ""
-) -> Guide:
-    """For these patches on top of `base`. `commit`: their hash, if they are one commit."""
-    files = history.read(patches, commit)
-    pieces = reading_order(cut(files))
+def make_guide(history: History, change: Change, base: Node | None) -> Guide:
+    """For a change on top of `base`."""
+    pieces = reading_order(cut(change))
     size = sum(len(piece.added) for piece in pieces)
     chosen = pieces[: max(_FEWEST, min(_MOST, size // _LINES_A_STOP))]
     chosen = [piece for piece in chosen if piece.function or piece.weight] or chosen
@@ -66,12 +122,12 @@ def _pasts(history: History, base: Node, patches: list[Patch]) -> dict[str, File
 def _stop(piece: Piece, past: FilePast | None) -> Stop:
     if piece.added:
         line = max(piece.added, key=piece.added.__getitem__)
-        source = piece.source.quote(line)
+        source = piece.file.new.quote(line)
     else:
         edit, offset = piece.deleted[0]
-        line = max(0, min(edit.new, len(piece.source.lines) - 2))
-        source = past.source.quote(edit.old + offset) if past else ""
-    before = _before(piece, past) if past else None
+        line = piece.file.place_after(edit.old + offset)
+        source = piece.file.old.quote(edit.old + offset)
+    before = next((old for old, new in piece.file.functions if new and new == piece.function), None)
     replaced = past.fixes_that_wrote(edit.old + i for edit, i in piece.deleted) if past else []
     return Stop(
         path=piece.file.patch.path,
@@ -83,19 +139,6 @@ def _stop(piece: Piece, past: FilePast | None) -> Stop:
         added=len(piece.added),
         deleted=len(piece.deleted),
     )
-
-
-def _before(piece: Piece, past: FilePast) -> Definition | None:
-    """The function before the change: by its name or, if it was renamed, by the lines that it keeps."""
-    if piece.function is None:
-        return None
-    edits, lines = piece.file.edits, piece.function.lines
-    new = {line for edit in edits for line in edit.new_lines()}
-    kept = (n for n in lines if n not in new and len(piece.source.quote(n)) > 8)
-    line = next((n for n in kept if piece.source.function_at(n) == piece.function), None)
-    if (named := past.source.counterpart(piece.function, piece.source)) or line is None:
-        return named
-    return past.source.function_at(line + sum(e.old_count - e.new_count for e in edits if e.new <= line))
 
 
 def _reasons(piece: Piece, is_new: bool, replaced: list[PastFix]) -> Iterator[str]:

@@ -5,16 +5,15 @@ it was if its lines have since been rewritten, or if it wrote none.
 """
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from jitpredict.change.edits import parse_edits
+from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.patches import TEXT, Patch
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
-from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
 from jitpredict.labels.fixes import Fixes, changes_code
 from jitpredict.source.functions import Definition
@@ -38,10 +37,11 @@ class FilePast:
         self._history, self._names = history, {path}
         self._all_fixes, self._at = Fixes(history), at
         self.source = history.reader.source(path, blob)
-        self._lineage = history.miner.revision(path, blob, at.ancestry).lineage
+        self._lineage = history.past(path, blob, at)
+        self._line_ids = history.line_ids(path, blob, at)
         self._births = {self._lineage.born}
         """A file that was deleted and brought back has more than one."""
-        self.writers = [owner >> SHIFT for owner in self._lineage.owners or ()]
+        self.writers = history.writers(path, blob, at)
         """The number of the commit that wrote each line."""
         self._known: dict[int, PastFix | None] = {-1: None}
         self._read: dict[Definition | None, set[int]] = {}
@@ -87,38 +87,36 @@ class FilePast:
 
     def place(self, number: int, patches: list[Patch]) -> Lineage | None:
         """Notes the functions that this fix changed, and returns the file as it was before."""
-        database = self._history.database
-        parents = database.node(number).parents
-        for patch, before in self._own(patches, database.node(parents[0])) if parents else ():
-            self._names |= {patch.path, patch.old_path}
-            self._births.add(before.born)
-            for function in self._changed(patch) if self._fix(number) else ():
+        parent = self._history.parent(self._history.numbered(number))
+        patch = self._own(patches, parent) if parent else None
+        if patch is None:
+            return None
+        before = self._history.past(patch.old_path, patch.old_blob, parent)
+        self._names |= {patch.path, patch.old_path}
+        self._births.add(before.born)
+        if self._fix(number):
+            for function in self._changed(self._history.read([patch]).files[0]):
                 self._read.setdefault(function, set()).add(number)
-            return before
-        return None
+        return before
 
-    def _own(self, patches: list[Patch], parent: Node) -> Iterator[tuple[Patch, Lineage]]:
+    def _own(self, patches: list[Patch], parent: Node) -> Patch | None:
         """The patch of this file. Under an earlier name, it has the same birth and shares lines."""
         edited = [patch for patch in patches if patch.blob and patch.old_blob and patch.form == TEXT]
-        named = [patch for patch in edited if patch.path in self._names]
-        for patch in named or edited[: 3 * _MOST_FILES]:
-            before = self._history.miner.revision(patch.old_path, patch.old_blob, parent.ancestry).lineage
-            if named or (
-                before.born in self._births
-                and not set(before.owners or ()).isdisjoint(self._lineage.owners or ())
-            ):
-                yield patch, before
+        if named := [patch for patch in edited if patch.path in self._names]:
+            return named[0]
+        for patch in edited[: 3 * _MOST_FILES]:
+            old = patch.old_path, patch.old_blob, parent
+            has_same_birth = self._history.past(*old).born in self._births
+            if has_same_birth and not self._line_ids.isdisjoint(self._history.line_ids(*old)):
+                return patch
+        return None
 
-    def _changed(self, patch: Patch) -> set[Definition | None]:
-        edits, found = parse_edits(patch.hunks), set[Definition | None]()
-        added = [line for edit in edits for line in edit.new_lines()]
-        dropped = [edit.old + i for edit in edits if not edit.new_count for i in range(edit.old_count)]
-        for blob, lines in ((patch.blob, added), (patch.old_blob, dropped)):
-            if lines:
-                then = self._history.reader.source(patch.path, blob)
-                functions = {then.function_at(line) for line in lines if then.quote(line)}
-                found |= {each and self.source.counterpart(each, then) for each in functions}
-        return found
+    def _changed(self, file: FileChange) -> set[Definition | None]:
+        """Today's functions for those in which a fix wrote or dropped lines."""
+        added = [(file.new, line) for edit in file.edits for line in edit.new_lines()]
+        dropped = [(file.old, line) for edit in file.edits if not edit.new_count for line in edit.old_lines()]
+        touched = {(then, then.function_at(line)) for then, line in added + dropped if then.quote(line)}
+        return {function and self.source.counterpart(function, then) for then, function in touched}
 
 
 def read_patches(history: History, numbers: Iterable[int]) -> dict[int, list[Patch]]:

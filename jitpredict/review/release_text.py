@@ -6,10 +6,8 @@ from typing import Any
 from jitpredict.hazards.hazard import Fact
 from jitpredict.output.markdown import escaped
 from jitpredict.output.safe import plain
-from jitpredict.review.release import Release
-from jitpredict.review.release.areas import Area
-from jitpredict.review.release.known_bugs import KnownBug
-from jitpredict.review.release.net_change import Migration
+from jitpredict.review.known_bugs import KnownBug
+from jitpredict.review.release import Area, Migration, Release
 from jitpredict.scoring.text import sentence
 from jitpredict.wording import counted, percent, shortened
 
@@ -44,7 +42,9 @@ def _area(area: Area) -> Item:
 
 
 def _first(lines: list[str], most: int) -> list[str]:
-    return lines[:most] + [f"{len(lines) - most:,} more, which `--format json` lists"] * (len(lines) > most)
+    if len(lines) <= most:
+        return lines
+    return [*lines[:most], f"{len(lines) - most:,} more, which `--format json` lists"]
 
 
 def _sections(release: Release) -> list[tuple[str, list[Item]]]:

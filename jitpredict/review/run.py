@@ -1,4 +1,4 @@
-"""`review` from start to end: the gate's reading of a change, with nothing to pass or fail."""
+"""`review` from start to end: a range or uncommitted work is scored, and gets a guide."""
 
 import os
 from collections.abc import Sequence
@@ -6,10 +6,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
-from jitpredict.gate.hazards import unshared
-from jitpredict.gate.judge import judge
-from jitpredict.gate.judgement import Judgement
-from jitpredict.gate.ranges import Span, locate_span
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.repository import Repository
 from jitpredict.git.worktree import all_staged, has_unstaged_work
@@ -18,9 +14,12 @@ from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
+from jitpredict.ranges.hazards import unshared
+from jitpredict.ranges.scorer import ScoredRange, score_range
+from jitpredict.ranges.span import Span, locate_span
 from jitpredict.review.guide import Stop, make_guide
+from jitpredict.review.known_bugs import find_known_bugs
 from jitpredict.review.release import Release, release_notes
-from jitpredict.review.release.known_bugs import find_known_bugs
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.request import SHALLOW
 from jitpredict.scoring.scorer import Scorer
@@ -49,27 +48,28 @@ class Review(NamedTuple):
     """For a release, and for any other range that ships a bug whose fix exists."""
 
 
-def as_review(judgement: Judgement) -> Review:
-    span, change = judgement.span, judgement.change
-    hazards = change.hazards if change else ()
-    own = [
-        (str(verdict.commit), hazard._replace(path=place.path, line=place.line))
-        for verdict in sorted(judgement.commits, key=lambda verdict: verdict.urgency, reverse=True)
-        for hazard in unshared(verdict.hazards, hazards)
-        for place in [judgement.hazard_places.get(hazard) or hazard]
-    ]
-    stops, others = judgement.guide
+def review_range(span: Span, scored: ScoredRange | None) -> Review:
+    """Without the notes on a release."""
+    if scored is None:
+        return Review("range", span.base, span.head, [], None)
+    history, base, hazards = scored.history, scored.span.base, scored.change.hazards
+    own = []
+    for verdict in sorted(scored.verdicts, key=lambda verdict: verdict.urgency, reverse=True):
+        for hazard in unshared(verdict.hazards, hazards):
+            place = scored.hazard_places.get(hazard) or hazard
+            own.append((str(verdict.commit), hazard._replace(path=place.path, line=place.line)))
+    guide = make_guide(history, scored.whole, history.node(base))
     return Review(
         of="range",
-        base=span.base,
+        base=base,
         head=span.head,
-        commits=judgement.commits,
-        change=change,
+        commits=scored.verdicts,
+        change=scored.change,
         hazards=hazards,
-        read_first=stops,
-        others=others,
+        read_first=guide.stops,
+        others=guide.others,
         commit_hazards=own,
-        is_release=judgement.is_release,
+        is_release=scored.is_release,
     )
 
 
@@ -78,7 +78,7 @@ def run_review(
 ) -> Review:
     """With nothing named: what the branch adds, else what is staged, else the last commit."""
     repository = project.repository
-    if (revisions is not None) + staged + worktree > 1:
+    if [revisions is not None, staged, worktree].count(True) > 1:
         raise JitError("a review is of a range, of what is staged, or of the work tree; choose one")
     if worktree:
         with all_staged(repository) as scratch:
@@ -90,7 +90,7 @@ def run_review(
     def job(history: History) -> Review:
         if span is None:
             return _staged(history, model)
-        found = as_review(judge(history, model, span, "never", as_scored=True))
+        found = review_range(span, score_range(history, model, span, as_scored=True))
         if found.change is None:
             return found
         if found.is_release or find_known_bugs(history, span.target, span.head)[0]:
@@ -121,8 +121,10 @@ def _span(repository: Repository, revisions: str | None) -> Span | None:
 
 def _staged(history: History, model: Model) -> Review:
     repository = history.project.repository
-    head, change = repository.head, Scorer(history, model).staged()
-    if change is None:
+    head, patches = repository.head, staged_patches(repository)
+    if not patches:
         return Review("staged", head, None, [], None)
-    guide = make_guide(history, model, staged_patches(repository), history.node(head) if head else None)
+    staged = history.read(patches)
+    change = Scorer(history, model).as_staged(staged)
+    guide = make_guide(history, staged, history.node(head) if head else None)
     return Review("staged", head, None, [change], change, change.hazards, *guide)

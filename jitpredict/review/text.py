@@ -10,8 +10,8 @@ from jitpredict.review.guide import Stop
 from jitpredict.review.past_fixes import PastFix
 from jitpredict.review.release_text import release_data, release_markdown, release_text
 from jitpredict.review.run import Review
-from jitpredict.scoring.json_form import as_data, hazard_data
 from jitpredict.scoring.text import hazard_lines, headline, label, not_scored, score_line, sentence
+from jitpredict.scoring.verdict import as_data, hazard_data
 from jitpredict.wording import counted, day, shortened
 
 _HAZARDS, _FIXES, _COMMITS = 40, 3, 3
@@ -73,9 +73,9 @@ def _risk(review: Review) -> list[str]:
     """What the score adds. As one diff, any release is large, so only its commits are worth naming."""
     change, lines = review.change, []
     if change and change.score_band != "low" and not (review.is_release and review.commits[1:]):
-        lines += [sentence(score_line(change))] * change.has_grave_hazard + list(
-            map(sentence, change.reasons)
-        )
+        if change.has_grave_hazard:
+            lines.append(sentence(score_line(change)))
+        lines += map(sentence, change.reasons)
     flagged = sorted((v for v in review.commits if v.band != "low"), key=lambda v: v.urgency, reverse=True)
     if review.commits[1:]:
         lines += [f"{label(verdict)} {headline(verdict)}" for verdict in flagged[:_COMMITS]]

@@ -1,11 +1,13 @@
 """What a verdict tells of the change itself. It needs no history, so workers do it in parallel."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jitpredict.change.change import Change
-from jitpredict.git.patches import Patch
+from jitpredict.git.patches import TEXT, Patch
 from jitpredict.scoring.verdict import Line
 from jitpredict.source.kinds import TEST
+from jitpredict.source.source import OpenSource
 
 _SHOWN = 10
 _LONGEST = 200
@@ -44,3 +46,15 @@ def outline(change: Change) -> Outline:
         tested=any(file.kind == TEST or any(edit.tests for edit in file.edits) for file in change.files),
         unread=[file.patch for file in change.files if file.is_unread_code()],
     )
+
+
+def first_function(lines: Sequence[Line], patches: Iterable[Patch], open_source: OpenSource) -> str:
+    """The innermost one around the first of these lines, as the patches leave its file. Else empty."""
+    if not lines:
+        return ""
+    path, line = lines[0]
+    for patch in patches:
+        if patch.path == path and patch.blob and patch.form == TEXT:
+            function = open_source(path, patch.blob).function_at(line - 1)
+            return function.name if function else ""
+    return ""

@@ -11,7 +11,6 @@ from heapq import heappop, heappush
 from itertools import islice
 
 from jitpredict.history.history import History
-from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.risk_cache import RiskCache, Risks
@@ -33,7 +32,7 @@ def is_routine(author: str, subject: str) -> bool:
     return bool(re.search(_BOT, author) or re.search(_TRANSLATION, subject))
 
 
-def newest_first(database: Database, head: Node) -> Iterator[Node]:
+def newest_first(history: History, head: Node) -> Iterator[Node]:
     """A commit and its ancestors, in an order that does not depend on that of mining."""
     waiting, seen = [(0, "", head)], {head.number}
     while waiting:
@@ -41,7 +40,7 @@ def newest_first(database: Database, head: Node) -> Iterator[Node]:
         for number in node.parents:
             if number not in seen:
                 seen.add(number)
-                parent = database.node(number)
+                parent = history.numbered(number)
                 heappush(waiting, (-parent.committed, parent.hash, parent))
 
 
@@ -71,17 +70,16 @@ class Peers:
         return self._scales[key]
 
     def _anchor(self, number: int) -> Node | None:
-        database = self.history.database
-        node = database.node(number)
+        node = self.history.numbered(number)
         while node.parents:
-            parent = database.node(node.parents[0])
+            parent = self.history.numbered(node.parents[0])
             if parent.generation // _GENERATIONS < node.generation // _GENERATIONS:
                 return node
             node = parent
         return None
 
     def _recent_commits(self, anchor: Node, known: Risks) -> Risks:
-        nodes = islice(newest_first(self.history.database, anchor), _FURTHEST)
+        nodes = islice(newest_first(self.history, anchor), _FURTHEST)
         risks = ((n.hash, known[n.hash] if n.hash in known else self.risk(n)) for n in nodes)
         return dict(islice(((name, risk) for name, risk in risks if risk is not None), _COMMITS))
 

@@ -36,15 +36,12 @@ class Facts:
         self.metrics, self.history, self.now = metrics, history, now
         self.coded, self.tested = outline.coded, outline.tested
         self._parent = parent
-        self._ancestors = parent.ancestry if parent else ()
+        self._parent = parent
 
     @cached_property
     def pasts(self) -> dict[str, Lineage]:
-        revision = self.history.miner.revision
         patches = [patch for _, patch in self.coded[:_MOST_FILES]]
-        return {
-            p.path: revision(p.old_path, p.old_blob, self._ancestors, text=False).lineage for p in patches
-        }
+        return {p.path: self.history.past(p.old_path, p.old_blob, self._parent) for p in patches}
 
     @cached_property
     def rested(self) -> dict[str, Lineage]:

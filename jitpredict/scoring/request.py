@@ -35,29 +35,38 @@ def score_named(
 
     def job(history: History) -> list[Verdict]:
         scorer = Scorer(history, model, clean_lines=clean_lines)
-        change = scorer.worktree() if worktree else scorer.staged() if staged or by_default else None
+        change = None
+        if worktree:
+            change = scorer.worktree()
+        elif staged or by_default:
+            change = scorer.staged()
         if by_default and change is None:
-            head = project.repository.require_head()
-            history.update([head])
-            is_merge = len(history.node(head).parents) > 1
-            return list(
-                scorer.commits(
-                    project.repository.expand([f"{head}^..{head}"], merges=True) if is_merge else [head]
-                )
-            )
-        if staged and change is None:
-            progress.notice("nothing is staged")
-        if worktree and change is None:
-            progress.notice("there is no uncommitted work")
+            return list(scorer.commits(_last_landed(history)))
+        if (staged or worktree) and change is None:
+            progress.notice("nothing is staged" if staged else "there is no uncommitted work")
         verdicts = list(scorer.commits(hashes))
         if passed_over := set(hashes) - {verdict.commit for verdict in verdicts}:
-            for commit in project.repository.resolve(spec for spec in named or () if ".." not in spec):
-                if commit in passed_over:
-                    name = commit[:10]
-                    progress.notice(f"{name} is a merge, so has no score; its commits are {name}^..{name}")
+            _explain_merges(history, named or (), passed_over)
         return [*verdicts, *([change] if change else [])]
 
     verdicts = with_history(project, job, progress)
     if project.repository.is_cut_short([c for v in verdicts if (c := v.commit or project.repository.head)]):
         progress.notice(SHALLOW)
     return verdicts
+
+
+def _last_landed(history: History) -> list[str]:
+    """HEAD, with the commits that it brought in if it is a merge."""
+    repository = history.project.repository
+    head = repository.require_head()
+    history.update([head])
+    is_merge = len(history.node(head).parents) > 1
+    return repository.expand([f"{head}^..{head}"], merges=True) if is_merge else [head]
+
+
+def _explain_merges(history: History, named: Sequence[str], merges: set[str]) -> None:
+    """Those that the user named one by one, and so expects a line for."""
+    for commit in history.project.repository.resolve(spec for spec in named if ".." not in spec):
+        if commit in merges:
+            name = commit[:10]
+            history.progress.notice(f"{name} is a merge, so has no score; its commits are {name}^..{name}")

@@ -5,11 +5,10 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from jitpredict.change.change import Unscored
+from jitpredict.change.change import Change, Unscored
 from jitpredict.errors import JitError
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
-from jitpredict.git.patches import Patch
 from jitpredict.hazards.finder import find_hazards, find_merge_hazards
 from jitpredict.hazards.hazard import Proposal
 from jitpredict.history.feature_names import CODE_LA, FIX_UNKNOWN, NAMES
@@ -17,7 +16,7 @@ from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.outline import Outline, outline
+from jitpredict.scoring.outline import Outline, first_function, outline
 from jitpredict.scoring.peers import Peers
 from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
@@ -81,7 +80,7 @@ class Scorer:
         history = self.history
         nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
         rows = [history.row(node.number) for node in nodes]
-        parents = [history.numbered(node.parents[0]) if node.parents else None for node in nodes]
+        parents = list(map(history.parent, nodes))
         ratings = list(map(self._rate, rows, (scale or self.peers.commits(parent) for parent in parents)))
         wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, ratings, strict=True)]
         merged = [name for name in hashes if len(history.node(name).parents) > 1]
@@ -98,18 +97,20 @@ class Scorer:
 
     @property
     def _fitted_here(self) -> bool:
-        return self._model.origin == "local" and self.history.database.number(self._model.head) is not None
+        return self._model.origin == "local" and self.history.find(self._model.head) is not None
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
+        patches = staged_patches(self.history.project.repository)
+        return self.as_staged(self.history.read(patches), message) if patches else None
+
+    def as_staged(self, change: Change, message: str | None = None) -> Verdict:
+        """For the staged change, once it has been read."""
         history, repository = self.history, self.history.project.repository
-        patches = staged_patches(repository)
-        if not patches:
-            return None
         commit, merged = staged_commit(repository, message), pending_merge(repository)
         history.update([*commit.parents, *merged])
         parent = history.node(repository.head) if repository.head else None
-        verdict = self.change(commit, patches, parent, pending_revert(repository))
+        verdict = self.change(commit, change, parent, pending_revert(repository))
         if merged:  # What the other side did is no doing of the merge.
             return verdict.with_hazards(
                 self.resolution(commit._replace(parents=(*commit.parents, *merged))).hazards
@@ -143,7 +144,7 @@ class Scorer:
             fitted_here=False,
             scored=False,
         )
-        if any(history.database.number(parent) is None for parent in commit.parents):
+        if any(history.find(parent) is None for parent in commit.parents):
             return verdict
         parents = [history.node(parent) for parent in commit.parents]
         return verdict.with_hazards(
@@ -153,7 +154,7 @@ class Scorer:
     def change(
         self,
         commit: Commit,
-        patches: list[Patch],
+        change: Change,
         parent: Node | None,
         declared: str | None = None,
         scale: Scale | None = None,
@@ -164,13 +165,12 @@ class Scorer:
         `scale`: what to compare it with, if not the commits before it.
         """
         history = self.history
-        files = history.read(patches, commit.hash)
-        row = history.measure(commit, files, parent)
+        row = history.measure(commit, change, parent)
         rating = self._rate(row, scale or self.peers.commits(parent))
-        found = outline(files) if self._needs_outline(row, rating) else None
+        found = outline(change) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
-            Proposal(files, message, history.blobs, self._settings, history, parent), self._failures
+            Proposal(change, message, history.blobs, self._settings, history, parent), self._failures
         )
         return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(
             hazards
@@ -201,15 +201,13 @@ class Scorer:
         features = array("d", row.features)
         metrics = dict(zip(NAMES, features, strict=True))
         reasons = [unread_reason(found.unread)] if found and found.unread else []
-        if found and band != "low" and (metrics["la"] or metrics["ld"] or not reasons):
-            facts = Facts(metrics, found, self.history, parent, now)
-            hotspots = model.hotspots if now >= model.time else {}  # Else they would tell of its future.
-            reasons += give_reasons(model.attributions(without_message(features)), facts, hotspots)
         function = ""
         if found and band != "low":
-            from jitpredict.scoring.place import first_function  # A clean commit does not wait for it.
-
-            function = first_function(found.lines, (p for _, p in found.coded), self.history)
+            function = first_function(found.lines, (p for _, p in found.coded), self.history.reader.source)
+            if metrics["la"] or metrics["ld"] or not reasons:
+                facts = Facts(metrics, found, self.history, parent, now)
+                hotspots = model.hotspots if now >= model.time else {}  # Else they would tell of its future.
+                reasons += give_reasons(model.attributions(without_message(features)), facts, hotspots)
         shown: dict[str, float | None] = {n: int(v) if v.is_integer() else v for n, v in metrics.items()}
         if metrics["fix"] == FIX_UNKNOWN:
             shown["fix"] = None

@@ -1,12 +1,13 @@
-"""The result of scoring one change."""
+"""The result of scoring one change, and its form for a program."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jitpredict.change.change import Unscored
 from jitpredict.hazards.hazard import Hazard
 
 _BANDS = ("low", "elevated", "high")
+_HAZARD_KEYS = ("kind", "level", "path", "line", "message", "commit")
 
 
 class Line(NamedTuple):
@@ -82,3 +83,24 @@ class Verdict(NamedTuple):
     def reaches(self, level: str) -> bool:
         """Whether a hook or gate set to "high", "buggy" or "never" stops it."""
         return level in (self.band, self.verdict)
+
+
+def hazard_data(hazard: Hazard) -> dict[str, Any]:
+    return {key: getattr(hazard, key) for key in _HAZARD_KEYS}
+
+
+def as_data(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "commit": verdict.commit,
+        "subject": verdict.subject,
+        "verdict": verdict.verdict,
+        "band": verdict.band,
+        "probability": verdict.probability,
+        "percentile": round(verdict.percentile, 1),
+        "model": verdict.origin,
+        "metrics": verdict.metrics,
+        "reasons": verdict.reasons,
+        "lines": [{"path": path, "line": line} for path, line in verdict.lines],
+        "hazards": [hazard_data(hazard) for hazard in verdict.hazards],
+        "unscored": [file._asdict() for file in verdict.unscored],
+    }

@@ -2,7 +2,6 @@ import io
 import json
 import os
 import re
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,7 +12,8 @@ from markdown_it import MarkdownIt
 
 from jitpredict.gate.formats import FORMATS
 from jitpredict.gate.judgement import Judgement
-from jitpredict.gate.ranges import Span
+from jitpredict.ranges.span import Span
+from jitpredict.review.run import Review
 from jitpredict.scoring.verdict import Line, Verdict
 
 TEXT = "::error::x ##[error]y \x1b[2J <img src=x> @team #12 [a](http://b.c) `|` {0} 50%\r\n::stop-commands::z"
@@ -28,12 +28,13 @@ def judgement(count=3, text=TEXT):
     commits = [whole._replace(commit=commit, probability=0.8) for commit in hashes]
     places = dict.fromkeys([None, *hashes], lines) | {hashes[1]: []}
     span = Span("b" * 40, "b" * 40, hashes[-1], "b" * 40)
-    return Judgement(span, "high", commits, whole, {hashes[0]: text}, places)
+    review = Review("range", span.base, span.head, commits, whole)
+    return Judgement(span, "high", commits, whole, {hashes[0]: text}, places, review)
 
 
 def written(name, judged=None):
     stream = io.StringIO()
-    import_module(f"jitpredict.gate.formats.{name}").write(judged or judgement(), stream)
+    FORMATS[name](judged or judgement(), stream)
     return stream.getvalue()
 
 

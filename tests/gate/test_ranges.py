@@ -2,8 +2,8 @@ import pytest
 from changes import harmless, on_main, pull_request, risky, trial_merge
 
 from jitpredict.errors import JitError
-from jitpredict.gate.ranges import Span, find_span
 from jitpredict.git.repository import Repository
+from jitpredict.ranges.span import Span, find_span
 
 ZEROS = "0" * 40
 

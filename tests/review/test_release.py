@@ -6,7 +6,8 @@ from repos import code
 import jitpredict
 from jitpredict.history.opening import with_history
 from jitpredict.project import open_project
-from jitpredict.review.release import known_bugs, later, release_notes
+from jitpredict.review import known_bugs, later
+from jitpredict.review.release import release_notes
 from jitpredict.review.release_text import release_data, release_markdown, release_text
 
 BROKEN = code("a", 10) + "size = count(items) + 1\n" + code("z", 10)

@@ -1,12 +1,9 @@
 import os
 import sys
-from importlib import import_module
 from typing import Annotated, Literal
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
-from jitpredict.errors import JitError
-from jitpredict.gate.formats import FORMATS
 from jitpredict.output.console import Console
 
 
@@ -25,7 +22,8 @@ def gate(
     ] = None,
     model: options.ModelPath = None,
     format: Annotated[
-        str | None, Option("Default: github on GitHub Actions, else text.", "|".join(FORMATS))
+        Literal["github", "gitlab", "json", "markdown", "sarif", "text"] | None,
+        Option("Default: github on GitHub Actions, else text."),
     ] = None,
     comment: Annotated[
         bool, Option("On GitHub Actions, keep the Markdown as one comment on the pull request.")
@@ -35,14 +33,13 @@ def gate(
 
     Example: jitpredict gate origin/main..HEAD
     """
+    from jitpredict.gate.formats import FORMATS
     from jitpredict.gate.run import run_gate
-    from jitpredict.gate.services import on_github
+    from jitpredict.ranges.ci_events import on_github
 
     format = format or ("github" if on_github(os.environ) else "text")
-    if format not in FORMATS:
-        raise JitError(f"{format!r} is not a format; use one of: {', '.join(FORMATS)}")
     judgement = run_gate(location, revisions, fail_on, model, Console())
-    import_module(f"jitpredict.gate.formats.{format}").write(judgement, sys.stdout)
+    FORMATS[format](judgement, sys.stdout)
     if comment:
         from jitpredict.gate.pull_request_comment import keep_comment
 

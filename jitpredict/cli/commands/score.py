@@ -23,10 +23,10 @@ def score(
     Example: jitpredict score main..HEAD
     """
     from jitpredict.project import open_project
-    from jitpredict.scoring.json_form import as_data
     from jitpredict.scoring.model.file import find_model
     from jitpredict.scoring.request import score_named
     from jitpredict.scoring.text import label, render
+    from jitpredict.scoring.verdict import as_data
 
     project = open_project(location)
     chosen = find_model(project, model)

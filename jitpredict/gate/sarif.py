@@ -43,7 +43,7 @@ def _result(finding: Finding) -> dict[str, Any]:
     }
 
 
-def write(judgement: Judgement, stream: TextIO) -> None:
+def write_sarif(judgement: Judgement, stream: TextIO) -> None:
     found = alerts(judgement)
     rules = [
         _rule(name, text, _BY_SCORE, "Review the marked lines, or split the change")

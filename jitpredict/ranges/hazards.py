@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from jitpredict.gate.head_lines import follow
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
-from jitpredict.git.view import View
 from jitpredict.hazards.finder import declares_revert, gravest_first
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.history.history import History
+from jitpredict.ranges.head_lines import follow
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Line, Verdict
 
@@ -49,13 +49,13 @@ def with_resolutions(scorer: Scorer, change: Verdict, verdicts: Sequence[Verdict
     return change.with_hazards(gravest_first([*lasting, *change.hazards]))
 
 
-def at_head(view: View, verdicts: Sequence[Verdict], change: Verdict, head: str) -> dict[Hazard, Line]:
+def at_head(history: History, verdicts: Sequence[Verdict], change: Verdict, head: str) -> dict[Hazard, Line]:
     """The head's place for each hazard that only a commit has, unless its line is gone."""
     own = {v.commit: left for v in verdicts if (left := unshared(v.hazards, change.hazards))}
-    later = commit_patches(view, [f"{head} {commit}" for commit in own]) if own else ()
+    later = commit_patches(history.view, [f"{head} {commit}" for commit in own]) if own else ()
     return {
         hazard: line
         for hazards, patches in zip(own.values(), later, strict=True)
         for hazard in hazards
-        for line in follow([Line(hazard.path, hazard.line)], patches)
+        for line in follow(history, [Line(hazard.path, hazard.line)], patches)
     }

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
-from jitpredict.gate.clone import Clone
-from jitpredict.gate.services import Proposal, Push, read_event, remedies
 from jitpredict.git.repository import Repository
+from jitpredict.ranges.ci_events import Proposal, Push, read_event, remedies
+from jitpredict.ranges.clone import Clone
 
 _GIVE_RANGE = "give a range, such as `jitpredict gate origin/main..HEAD`"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.repository import TRUNKS, Repository
 from jitpredict.git.view import as_lines
-from jitpredict.review.release.copies import cancelled, marks
+from jitpredict.review.copies import cancelled, marks
 
 MOST_BRANCHES = 200
 MOST_COMMITS = 5000

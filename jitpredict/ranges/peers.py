@@ -1,22 +1,25 @@
-"""The pull requests that landed before a change, each as one diff."""
+"""The pull requests that landed before a change, each as one diff, and whether a range gathers several."""
 
 import re
 from array import array
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
-from jitpredict.history.graph import difference
-from jitpredict.history.store.database import Database
+from jitpredict.history.graph import Ancestry, contains, difference
+from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
+from jitpredict.ranges.span import Span
 from jitpredict.scoring.peers import FEWEST, Peers, is_routine
 from jitpredict.scoring.risk_cache import Risks
 from jitpredict.scoring.scale import Scale, code_lines, compared_risk
 
 _REQUESTS, _FURTHEST = 100, 600
 _SQUASHED = r"\([#!]\d+\)$|^Merged PR \d+|^Pull request #\d+"
+_PULLED = r"Merge (remote-tracking branch |branch \S+ of )"
+_RELEASE_REQUESTS, _RELEASE_FURTHEST = 3, 200
 _REBASE_SECONDS = 2
 _LONGEST_BRANCH = 250
 """Commits. A merge of more brings in a release or another project, and is slow to read."""
@@ -37,28 +40,28 @@ def request_scale(peers: Peers, base: Node) -> Scale:
 
 def _recent_requests(peers: Peers, anchor: Node, known: Risks) -> Risks:
     """Commits that were pushed directly count only where there are too few pull requests."""
-    landed = list(islice(landings(peers.history.database, anchor), _FURTHEST))
+    landed = list(islice(landings(peers.history, anchor), _FURTHEST))
     requests = [landing for landing in landed if landing.is_request]
     risks = dict(_risks(peers, requests, known))
     return risks if len(risks) >= FEWEST else dict(_risks(peers, landed, known | risks))
 
 
-def landings(database: Database, head: Node) -> Iterator[Landing]:
+def landings(history: History, head: Node) -> Iterator[Landing]:
     """The newest first, without the routine ones."""
 
     def is_request(node: Node) -> bool:
-        return len(node.parents) > 1 or bool(re.search(_SQUASHED, database.row(node.number).subject))
+        return len(node.parents) > 1 or bool(re.search(_SQUASHED, history.row(node.number).subject))
 
     def rebased_with(node: Node, last: Node) -> bool:
         together = node.author == last.author and abs(last.committed - node.committed) <= _REBASE_SECONDS
         return together and node.time != node.committed and bool(node.parents) and not is_request(node)
 
     while head.parents:
-        base, request = database.node(head.parents[0]), is_request(head)
+        base, request = history.numbered(head.parents[0]), is_request(head)
         while not request and rebased_with(base, head):
-            base = database.node(base.parents[0])
-        author = database.node(head.parents[-1]).author if len(head.parents) > 1 else head.author
-        routine = is_routine(author, database.row(head.number).subject)
+            base = history.numbered(base.parents[0])
+        author = history.numbered(head.parents[-1]).author if len(head.parents) > 1 else head.author
+        routine = is_routine(author, history.row(head.number).subject)
         if not routine and _size(head) - _size(base) <= _LONGEST_BRANCH:
             yield Landing(head, base, request)
         head = base
@@ -97,3 +100,25 @@ def _risks(peers: Peers, landed: list[Landing], known: Risks) -> Iterator[tuple[
             risk = compared_risk(peers.model, features) if code_lines(features) else None
         if risk is not None:
             yield head.hash, risk
+
+
+def is_release(history: History, span: Span) -> bool:
+    """It is named from a tag, or ends at one, or it gathers several pull requests."""
+    if span.from_tag:
+        return True
+    base = history.node(span.base).ancestry
+    steps = islice(landings(history, history.node(span.head)), _RELEASE_FURTHEST)
+    own = takewhile(lambda step: not contains(base, step.head.number), steps)
+    if (
+        sum(step.is_request and not _catches_up(history, step.head, base) for step in own)
+        >= _RELEASE_REQUESTS
+    ):
+        return True
+    tags = ("for-each-ref", "--count=1", "--points-at", span.head, "refs/tags")
+    return bool(history.project.repository.run(*tags))
+
+
+def _catches_up(history: History, commit: Node, base: Ancestry) -> bool:
+    """Whether it is a merge from the target, or one that `git pull` made."""
+    from_target = len(commit.parents) > 1 and contains(base, commit.parents[-1])
+    return from_target or bool(re.match(_PULLED, history.row(commit.number).subject))

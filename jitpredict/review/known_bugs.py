@@ -15,8 +15,8 @@ from jitpredict.labels.fixes import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
 from jitpredict.progress import SILENT
-from jitpredict.review.release.copies import ByPrefix, Picks, marks, standing, subject
-from jitpredict.review.release.later import later_commits
+from jitpredict.review.copies import ByPrefix, Picks, marks, standing, subject
+from jitpredict.review.later import later_commits
 
 MOST_RANKED = 200
 _LIKELY = 0.5
@@ -86,7 +86,7 @@ class _Search:
     def links(self) -> list[_Link]:
         """The named causes, then the guessed ones."""
         history, by_prefix = self._history, ByPrefix(self._causes)
-        numbers = set(map(history.database.number, self._causes))
+        numbers = {node.number for node in map(history.find, self._causes) if node}
         named, unnamed = [], []
         for fix, row, routine in self._fixes():
             if not changes_code(row) and all(kind in ("docs", "test") for _, kind, _ in row.unscored):

@@ -4,9 +4,9 @@ import os
 import re
 
 from jitpredict.errors import JitError
-from jitpredict.gate.services import Remedies
 from jitpredict.git.landed import merge_base
 from jitpredict.git.repository import Repository
+from jitpredict.ranges.ci_events import Remedies
 
 
 class Clone:
