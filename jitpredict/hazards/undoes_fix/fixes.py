@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Proposal
+from jitpredict.hazards.undoes_fix.lines import Swap, are_slight
 from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.small_changes import Part, line_mark
@@ -29,6 +30,16 @@ class Place(NamedTuple):
     edit: Edit
     owners: list[int]
     """The commit that owns each deleted line."""
+
+
+class Undoing(NamedTuple):
+    parts: list[Swap]
+    """The fix's edits, in today's names."""
+    edits: list[tuple[Place, Swap]]
+    whole: bool
+
+    def is_slight(self) -> bool:
+        return are_slight([swap for _, swap in self.edits])
 
 
 class PastFix(NamedTuple):

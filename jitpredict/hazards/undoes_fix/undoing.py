@@ -4,19 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.retouch import CHECKING, is_retouched
-from jitpredict.hazards.undoes_fix.fixes import PastFix, Place
+from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, Undoing
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
     DECLARING,
     JOINERS,
     Line,
     Swap,
-    are_slight,
     find_renames,
     names,
     net_lines,
@@ -35,16 +33,6 @@ _ALIKE = 0.75
 _SHORT, _TINY = 15, 6
 """The longer a fix, the less likely that any one check, or any one argument, is what decides."""
 _LONGEST_NEIGHBOUR, _FEW_WORDS = 80, 5
-
-
-class Undoing(NamedTuple):
-    parts: list[Swap]
-    """The fix's edits, in today's names."""
-    edits: list[tuple[Place, Swap]]
-    whole: bool
-
-    def is_slight(self) -> bool:
-        return are_slight([swap for _, swap in self.edits])
 
 
 def undone(change: Proposal, fixes: list[PastFix], is_resolution: bool = False) -> Iterator[Fact]:

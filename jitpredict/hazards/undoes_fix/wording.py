@@ -6,7 +6,7 @@ from itertools import takewhile
 from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import commit_patches
 from jitpredict.hazards.hazard import Fact, Proposal
-from jitpredict.hazards.undoes_fix.fixes import PastFix
+from jitpredict.hazards.undoes_fix.fixes import PastFix, Undoing
 from jitpredict.hazards.undoes_fix.lines import (
     CONDITIONS,
     JOINERS,
@@ -18,7 +18,6 @@ from jitpredict.hazards.undoes_fix.lines import (
     words_in,
     words_of,
 )
-from jitpredict.hazards.undoes_fix.undoing import Undoing
 from jitpredict.source.kinds import TEST
 from jitpredict.source.languages import is_source
 
