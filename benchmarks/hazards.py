@@ -17,9 +17,9 @@ from jitpredict.history.selection import Selection
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.project import open_project
 from jitpredict.report.hazards import Replayed, Tally, replay, tally
-from jitpredict.settings import HAZARD_LEVELS
+from jitpredict.settings import hazard_kinds
 
-KINDS = [*HAZARD_LEVELS, None]
+KINDS = [*hazard_kinds(), None]
 
 
 def newest(count: int, history: History) -> list[Replayed]:

@@ -31,7 +31,7 @@ from benchmarks.timing import (
     typical,
 )
 from jitpredict.hook import STAGES
-from jitpredict.settings import HAZARD_LEVELS, OWN_FILE
+from jitpredict.settings import OWN_FILE, hazard_kinds
 
 BARE, PEER = "python -c pass", "impact-gate score"
 WITH, WITHOUT = "with hazards", "without hazards"
@@ -67,7 +67,7 @@ def hazard_steps(clone: Path, turn: int, env: dict[str, str]) -> Iterator[Step]:
     if file.exists():
         raise SystemExit(f"{clone.name} has settings of its own, which --hazards would replace")
     for name in (WITH, WITHOUT) if turn % 2 else (WITHOUT, WITH):
-        levels = HAZARD_LEVELS if name == WITH else dict.fromkeys(HAZARD_LEVELS, "off")
+        levels = {} if name == WITH else dict.fromkeys(hazard_kinds(), "off")
         file.write_text("[hazards]\n" + "".join(f'{kind} = "{level}"\n' for kind, level in levels.items()))
         yield Step(name, [str(clone / ".git" / "hooks" / "pre-commit")], env=env)
     file.unlink()

@@ -1,8 +1,10 @@
 """The settings of a repository. The file may come from a pull request, so nothing in it is trusted."""
 
+import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from jitpredict.errors import JitError
@@ -18,15 +20,7 @@ _NEAR_NAME = "(?i)jit[-_]?predict?"
 _DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
 
 LEVELS = ("off", "note", "elevated", "high")
-HAZARD_LEVELS = {
-    "undoes-fix": "high",
-    "guard-removed": "elevated",
-    "test-weakened": "elevated",
-    "destructive-migration": "high",
-    "dependency": "note",
-    "sensitive": "high",
-}
-"""Each kind of hazard, with its level unless the `hazards` setting gives another."""
+_KINDS = os.path.join(os.path.dirname(__file__), "hazards", "kinds")
 
 
 class Settings(NamedTuple):
@@ -43,8 +37,16 @@ class Settings(NamedTuple):
     szz: str = "tuned"
     references: bool = True
     sensitive: tuple[str, ...] = ()
-    hazards: Mapping[str, str] = HAZARD_LEVELS
+    hazards: Mapping[str, str] = {}
+    """The levels that are set. Each kind knows its own default."""
     budget: float = 20
+
+
+@cache
+def hazard_kinds() -> list[str]:
+    """They are named after their modules, which is all that the settings need to know of them."""
+    names = (name.removesuffix(".py") for name in os.listdir(_KINDS))
+    return sorted(name.replace("_", "-") for name in names if name.isidentifier() and name[0] != "_")
 
 
 def load_settings(read: Callable[[str], bytes | None]) -> Settings:
@@ -221,11 +223,13 @@ def _regexes(value: object) -> tuple[str, ...]:
 def _hazard_levels(value: object) -> dict[str, object]:
     if not isinstance(value, dict):
         raise JitError(f"expected a table, found {_shown(value)}; write [hazards], then a kind a line")
-    levels: dict[str, object] = dict(HAZARD_LEVELS)
+    levels: dict[str, object] = {}
     for written, level in value.items():
-        if (key := written.replace("_", "-")) in _CHECKS and (key not in levels or isinstance(level, list)):
+        if (key := written.replace("_", "-")) in _CHECKS and (
+            key not in hazard_kinds() or isinstance(level, list)
+        ):
             raise JitError(f"the setting '{key}' stands inside this table; move it above the table's heading")
-        kind = str(_choice("kind", *HAZARD_LEVELS)(key))
+        kind = str(_choice("kind", *hazard_kinds())(key))
         levels[kind] = _choice("level", *LEVELS)(level)
     return levels
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jitpredict.gate.judgement import Judgement
 from jitpredict.hazards.hazard import Hazard
-from jitpredict.hazards.text import DEEDS, deeds, describe, distinct
+from jitpredict.hazards.text import deeds, describe, distinct
 from jitpredict.messages.acceptance import TRAILER
 from jitpredict.output.safe import plain
 from jitpredict.ranges.hazards import unshared
@@ -46,7 +46,7 @@ class Finding(NamedTuple):
 
     @property
     def title(self) -> str:
-        return DEEDS[self.hazard.kind] if self.hazard else f"{self.verdict.score_band} risk"
+        return self.hazard.deed if self.hazard else f"{self.verdict.score_band} risk"
 
     @property
     def message(self) -> list[str]:

@@ -6,9 +6,10 @@ from urllib.parse import quote
 from jitpredict import __version__
 from jitpredict.gate.findings import RULES, Finding, alerts, conclusion, omissions
 from jitpredict.gate.judgement import Judgement
-from jitpredict.hazards.text import DEEDS
+from jitpredict.hazards.finder import kind_of
 from jitpredict.messages.acceptance import TRAILER
 from jitpredict.output.safe import json_line
+from jitpredict.settings import hazard_kinds
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _BY_SCORE = ": it resembles earlier changes that were fixed later"
@@ -50,7 +51,8 @@ def write_sarif(judgement: Judgement, stream: TextIO) -> None:
         for name, text in RULES.items()
     ]
     rules += [
-        _rule(kind, f"The change {deed}", "", "Check that this is meant") for kind, deed in DEEDS.items()
+        _rule(kind, f"The change {kind_of(kind).deed}", "", "Check that this is meant")
+        for kind in hazard_kinds()
     ]
     # GitHub rejects a whole file for one result without a location, and opens an alert for a suppressed one.
     placed = [finding for finding in found if finding.lines and not finding.accepted]

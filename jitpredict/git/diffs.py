@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 
 from jitpredict.errors import JitError
@@ -33,10 +33,10 @@ def diff_tree(view: View, requests: Sequence[str], options: Sequence[str]) -> It
         yield from outputs
 
 
-def commit_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
-    """The patches of each of these non-merge commits, in order."""
+def commit_patches(view: View, hashes: Sequence[str], paths: Collection[str] = ()) -> Iterator[list[Patch]]:
+    """The patches of each of these non-merge commits, in order. With `paths`, others may be left out."""
     with closing(Blobs(view)) as blobs:
-        for patches in _readable_patches(view, hashes):
+        for patches in _readable_patches(view, hashes, _only(paths)):
             yield _settle_sizes(patches, blobs)
 
 
@@ -65,10 +65,17 @@ def _read_smallest(patches: list[Patch], view: View) -> dict[str, Patch]:
     return {patch.path: patch for patch in diff_blobs(view, chosen, sizes)}
 
 
-def _readable_patches(view: View, hashes: Sequence[str]) -> Iterator[list[Patch]]:
+def _only(paths: Collection[str]) -> list[str]:
+    """Nothing if a command cannot name them. On Windows, git takes a backslash for a slash."""
+    are_plain = all(path.isprintable() and "\\" not in path for path in paths)
+    specs = [f":(literal){path}" for path in paths]
+    return ["--", *specs] if are_plain and 0 < sum(map(len, specs)) < _LONGEST_COMMAND else []
+
+
+def _readable_patches(view: View, hashes: Sequence[str], limit: list[str]) -> Iterator[list[Patch]]:
     done = 0
     try:
-        for output in diff_tree(view, hashes, (*PATCHES, *RENAMES)):
+        for output in diff_tree(view, hashes, (*PATCHES, *RENAMES, *limit)):
             yield parse_patches(output)
             done += 1
     except GitError:  # A missing blob ends diff-tree in mid-stream.

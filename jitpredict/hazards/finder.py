@@ -1,77 +1,88 @@
-"""Asking each kind of hazard about a change.
-
-A kind is a module with `find(change: Proposal) -> Iterable[Fact]`, and a row in `settings.HAZARD_LEVELS`.
-"""
+"""Asking each kind of hazard about a change, and giving what they find its level."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from importlib import import_module
 
 from jitpredict.errors import JitError, TimeUp, describe_failure
-from jitpredict.hazards.hazard import PART_OF_UNDOING, UNDOES_FIX, Fact, Hazard, Proposal
-from jitpredict.history.history import History
-from jitpredict.history.store.records import Node
-from jitpredict.settings import LEVELS, Settings
+from jitpredict.hazards.hazard import Fact, Hazard, Kind, Proposal
+from jitpredict.settings import LEVELS, Settings, hazard_kinds
 
 
-def find_hazards(change: Proposal, failures: list[JitError] | None = None) -> list[Hazard]:
+def kind_of(name: str) -> Kind:
+    return import_module(f"jitpredict.hazards.kinds.{name.replace('-', '_')}").KIND
+
+
+def switched_on(settings: Settings) -> list[str]:
+    return [name for name in hazard_kinds() if settings.hazards.get(name) != "off"]
+
+
+def only_losses(settings: Settings) -> Settings:
+    """For a rebase, whose commits were judged before: with only the kinds that look at resolutions."""
+    off = {name: "off" for name in hazard_kinds() if not kind_of(name).find_in_merge}
+    return settings._replace(hazards={**settings.hazards, **off})
+
+
+def find_hazards(proposal: Proposal, failures: list[JitError] | None = None) -> list[Hazard]:
     """The gravest first. A kind that fails is an error, unless the caller gives a list for `failures`."""
-    found: list[Hazard] = []
-    for kind, level in change.settings.hazards.items():
-        if level != "off":
-            with _checking(kind, failures):
-                facts = import_module(f"jitpredict.hazards.{kind.replace('-', '_')}").find(change)
-                found.extend(_hazard(kind, level, fact) for fact in facts)
-    if any(hazard.kind in PART_OF_UNDOING for hazard in found) and declares_revert(change.message):
-        found = [h._replace(level="note") if h.kind in PART_OF_UNDOING else h for h in found]
-    return gravest_first(found)
+    finders = {name: partial(kind_of(name).find, proposal) for name in switched_on(proposal.settings)}
+    return _ask(finders, proposal, failures)
 
 
-def find_merge_hazards(
-    history: History,
-    settings: Settings,
-    parents: Sequence[Node],
-    commit: str,
-    message: str,
-    failures: list[JitError] | None = None,
-) -> list[Hazard]:
-    """The fixes that a merge's resolution undoes. `commit` is empty for the staged resolution."""
-    found: list[Hazard] = []
-    if (level := settings.hazards.get(UNDOES_FIX, "off")) != "off":
-        with _checking(UNDOES_FIX, failures):
-            from jitpredict.hazards.undoes_fix.merges import find_in_merge
-
-            facts = find_in_merge(history, settings, parents, commit, message)
-            found.extend(_hazard(UNDOES_FIX, level, fact) for fact in facts)
-    return gravest_first(found)
-
-
-def declares_revert(message: str) -> bool:
-    if not message:
-        return False
-    from jitpredict.messages.subjects import is_revert  # Too slow an import for the hook's usual path.
-
-    return is_revert(message)
+def find_merge_hazards(sides: Sequence[Proposal], failures: list[JitError] | None = None) -> list[Hazard]:
+    """What a resolution loses. `sides`: it as each parent sees it."""
+    kinds = {name: kind_of(name) for name in switched_on(sides[0].settings)}
+    finders = {name: partial(kind.find_in_merge, sides) for name, kind in kinds.items() if kind.find_in_merge}
+    return _ask(finders, sides[0], failures)
 
 
 def gravest_first(hazards: Iterable[Hazard]) -> list[Hazard]:
-    return sorted(hazards, key=lambda hazard: -LEVELS.index(hazard.level))
+    """Within a level, those that cover more come first."""
+    return sorted(hazards, key=lambda hazard: (-LEVELS.index(hazard.level), -len(hazard.commits)))
 
 
-def _hazard(kind: str, level: str, fact: Fact) -> Hazard:
-    level = "note" if fact.minor else level
-    return Hazard(kind, level, fact.path, fact.line, fact.message, fact.commit, fact.tests)
+def _ask(
+    finders: Mapping[str, Callable[[], Iterable[Fact]]], proposal: Proposal, failures: list[JitError] | None
+) -> list[Hazard]:
+    found: list[Hazard] = []
+    for name, find in finders.items():
+        try:
+            found += [_hazard(name, fact, proposal) for fact in find()]
+        except (TimeUp, sqlite3.DatabaseError):  # The caller set the limit, and can rebuild a damaged store.
+            raise
+        except Exception as error:
+            failure = JitError(f"the check `{name}` could not run: {describe_failure(error)}")
+            if failures is None:
+                raise failure from error
+            failures.append(failure)
+    return gravest_first(found)
 
 
-@contextmanager
-def _checking(kind: str, failures: list[JitError] | None) -> Iterator[None]:
-    try:
-        yield
-    except (TimeUp, sqlite3.DatabaseError):  # The caller set the limit, and can rebuild a damaged store.
-        raise
-    except Exception as error:
-        failure = JitError(f"the check `{kind}` could not run: {describe_failure(error)}")
-        if failures is None:
-            raise failure from error
-        failures.append(failure)
+def _hazard(name: str, fact: Fact, proposal: Proposal) -> Hazard:
+    kind = kind_of(name)
+    announced = kind.comes_with_reverts and _is_announced(fact, proposal)
+    level = proposal.settings.hazards.get(name) or fact.level or kind.level
+    identity = ascii((name, fact.path, fact.what or fact.message)).encode()
+    return Hazard(
+        kind=name,
+        level=level if fact.is_exact and not announced else "note",
+        path=fact.path,
+        line=fact.line,
+        message=fact.message,
+        commit=next(iter(fact.commits), None),
+        id=f"{zlib.crc32(identity) >> 4:07x}",
+        commits=tuple(fact.commits),
+        deed=fact.deed or kind.deed,
+        covers=tuple(fact.covers),
+        announced=announced,
+    )
+
+
+def _is_announced(fact: Fact, proposal: Proposal) -> bool:
+    if not proposal.message:
+        return False
+    from jitpredict.messages.subjects import is_revert  # Most commits have no hazard, and need not import it.
+
+    return is_revert(proposal.message)

@@ -1,48 +1,73 @@
-"""What a hazard is, and what each kind is given to look at."""
+"""What a hazard is, what each kind is given to look at, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from jitpredict.change.change import Change, FileChange
-from jitpredict.git.blobs import Blobs
+from jitpredict.change.change import Change
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.settings import Settings
+from jitpredict.wording import shortened
 
-UNDOES_FIX = "undoes-fix"
-PART_OF_UNDOING = ("guard-removed", "test-weakened")
-"""The kinds that undoing a commit brings with it."""
+_LONGEST_CODE, _LONGEST_SUBJECT = 60, 60
+
+Region = tuple[str, int, int]
+"""A path, with a first and a last line from 1."""
 
 
 class Proposal(NamedTuple):
+    """A change, with what is known about it."""
+
     change: Change
-    message: str
-    """Empty while there is none, as before a commit."""
-    blobs: Blobs
-    settings: Settings
     history: History
     parent: Node | None
     """None for a first commit, and while the history is not known."""
+    message: str = ""
+    """Empty while there is none, as before a commit, and for several commits that are read as one."""
+    author: str = ""
+    """As `Node.author` names one."""
+    parts: Sequence[str] = ()
+    """The messages of the commits, if several are read as one."""
 
     @property
-    def files(self) -> Sequence[FileChange]:
-        return self.change.files
+    def settings(self) -> Settings:
+        return self.history.project.settings
 
 
 class Fact(NamedTuple):
-    """What a kind finds."""
+    """What a kind finds. It says only what the tokens and the history show."""
 
     path: str
     line: int
     """From 1, in the file as the change leaves it; for deleted lines, the line that now stands there."""
     message: str
-    """It reads on from `path:line`, as in "drops the check `x is None` from load"."""
-    commit: str | None = None
-    """The fix that is undone."""
-    minor: bool = False
-    """It is never more than a note, as when the author has declared it."""
-    tests: tuple[str, ...] = ()
-    """The files that lose the fix's tests, if the message says so. Text output then says it only once."""
+    """It reads on from `path:line`, as in "drops `if x is None: return` from load"."""
+    what: str = ""
+    """What went, if the message has more than that. No rebase or unrelated edit may change it."""
+    is_exact: bool = True
+    """Only what is exact and rarely meant has its kind's level. Anything else is a note."""
+    level: str = ""
+    """For a form whose level, unless the settings give one, is not its kind's."""
+    names: Sequence[str] = ()
+    """Words for what went. A message that says that it removes one of them makes the fact a note."""
+    commits: Sequence[str] = ()
+    """Those that it takes back, or the fix whose test it weakens."""
+    deed: str = ""
+    """For a form that its kind's deed does not fit. It holds no text from git."""
+    covers: Sequence[Region] = ()
+    """Where other findings are only a part of this one, so that text need not show them."""
+
+
+class Kind(NamedTuple):
+    level: str
+    """Of its exact facts, unless the `hazards` setting gives another: "note", "elevated" or "high"."""
+    deed: str
+    """What a change with it does, as in "weakens a test"."""
+    find: Callable[[Proposal], Iterable[Fact]]
+    comes_with_reverts: bool = False
+    """If so, it is only a note in a declared revert."""
+    find_in_merge: Callable[[Sequence[Proposal]], Iterable[Fact]] | None = None
+    """For a kind that also looks at merges and rebases. It gets the resolution as each parent sees it."""
 
 
 class Hazard(NamedTuple):
@@ -52,4 +77,22 @@ class Hazard(NamedTuple):
     line: int
     message: str
     commit: str | None
-    tests: tuple[str, ...] = ()
+    """The first of `commits`."""
+    id: str = ""
+    """Seven hex digits, from its kind, its path and what went."""
+    commits: tuple[str, ...] = ()
+    deed: str = ""
+    covers: tuple[Region, ...] = ()
+    announced: bool = False
+    """Whether the message says that this is meant, which makes it a note."""
+
+
+def quoted(code: str | bytes) -> str:
+    """Some code, for a fact's message."""
+    text = code.decode(errors="replace") if isinstance(code, bytes) else code
+    return f"`{shortened(' '.join(text.split()), _LONGEST_CODE)}`"
+
+
+def cited(history: History, number: int) -> str:
+    """A commit, for a fact's message."""
+    return f'{history.numbered(number).hash[:7]} "{shortened(history.row(number).subject, _LONGEST_SUBJECT)}"'

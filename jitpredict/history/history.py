@@ -135,6 +135,10 @@ class History:
         """A number for each line of that file, which the line keeps for as long as it lives."""
         return set(self.miner.revision(path, blob, at.ancestry).lineage.owners or ())
 
+    def author(self, commit: Commit) -> str:
+        """As `Node.author` has it."""
+        return self.miner.mailmap.author(commit.name, commit.email)
+
     def read(self, patches: list[Patch], commit: str = "") -> Change:
         """`commit`: their hash, if they are one commit."""
         return self.reader.read(patches, commit)

@@ -23,7 +23,7 @@ class Miner:
     def __init__(self, database: Database, blobs: Blobs, mailmap: str) -> None:
         self._database, self._blobs = database, blobs
         self._revisions = Revisions(database)
-        self._mailmap = Mailmap(mailmap)
+        self.mailmap = Mailmap(mailmap)
 
     def revision(self, path: str, blob: str, ancestors: Ancestry, text: bool = True) -> Revision:
         """A file as these commits left it. With `text`, its owners are there, even if all unknown."""
@@ -42,7 +42,7 @@ class Miner:
         """The row of a change on top of `parent`, without storing it."""
         before = self._before(digest.files, parent.ancestry if parent else ())
         return self._row(
-            self._mailmap.author(commit.name, commit.email), commit.authored, digest, parent, before
+            self.mailmap.author(commit.name, commit.email), commit.authored, digest, parent, before
         )
 
     def _row(self, author: str, now: int, digest: Digest, parent: Node | None, before: list[Revision]) -> Row:
@@ -102,7 +102,7 @@ class Miner:
         if digest and len(parents) < 2 and any(file.code_added for file in digest.files):
             heat, fix_heat = heat + 1, fix_heat + digest.row.fix
         ancestry = graph.extended(graph.union([parent.ancestry for parent in parents]), number)
-        author = self._mailmap.author(commit.name, commit.email)
+        author = self.mailmap.author(commit.name, commit.email)
         numbers = tuple(parent.number for parent in parents)
         return Node(
             number, commit.hash, numbers, generation, ancestry, now, commit.committed, author, heat, fix_heat

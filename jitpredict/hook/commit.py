@@ -41,8 +41,7 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
     read_rules = start_in_thread(lambda: RulesInForce(repository).before(*read_change()))
-    from jitpredict.hazards.finder import declares_revert
-    from jitpredict.hazards.hazard import UNDOES_FIX
+    from jitpredict.hazards.finder import only_losses
     from jitpredict.hook.assess import Change, assess
     from jitpredict.hook.printing import is_stopped, print_blocked
 
@@ -53,10 +52,9 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
         return False
     project = read_rules()
     if rebasing:
-        level = project.settings.hazards.get(UNDOES_FIX, "off")
-        project.settings = project.settings._replace(hazards={UNDOES_FIX: level})
+        project.settings = only_losses(project.settings)
     declared = None if made else pending_revert(repository)
-    resolves = rebasing and is_resolving(repository) and not declares_revert(declared or commit.message or "")
+    resolves = rebasing and is_resolving(repository) and not _is_revert(declared or commit.message or "")
     change = Change(commit, patches, project, declared, resolves)
     found = assess([change], [commit.hash] if made else commit.parents)
     verdict = found.verdicts[0].without_score() if rebasing else found.verdicts[0]
@@ -76,6 +74,12 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     if found.reminder and not (merging or rebasing):
         notice(found.reminder)
     return blocked
+
+
+def _is_revert(message: str) -> bool:
+    from jitpredict.messages.subjects import is_revert  # Only a rebase asks.
+
+    return is_revert(message)
 
 
 def _tell(

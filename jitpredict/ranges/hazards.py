@@ -1,10 +1,10 @@
 """How the hazards of a change relate to those of its commits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
-from jitpredict.hazards.finder import declares_revert, gravest_first
+from jitpredict.hazards.finder import gravest_first
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.ranges.head_lines import follow
@@ -23,17 +23,17 @@ def unshared(own: Sequence[Hazard], whole: Sequence[Hazard]) -> list[Hazard]:
     return [hazard for hazard in own if cause(hazard) not in shared]
 
 
-def as_declared(change: Verdict, verdicts: Sequence[Verdict], commits: Mapping[str, Commit]) -> Verdict:
-    """The change has no message. What only declared reverts brought is a note, as it is in them."""
+def as_declared(change: Verdict, verdicts: Sequence[Verdict]) -> Verdict:
+    """The change has no message. What only commits that announce it brought is a note, as it is in them."""
     if not change.has_grave_hazard:
         return change
     declared: dict[tuple[str, str], bool] = {}
     for verdict in verdicts:
-        message = commits[str(verdict.commit)].message or ""
         for hazard in verdict.hazards:
-            excused = hazard.level == "note" and (bool(hazard.commit) or declares_revert(message))
-            declared[cause(hazard)] = declared.get(cause(hazard), True) and excused
-    hazards = (h._replace(level="note") if declared.get(cause(h)) else h for h in change.hazards)
+            declared[cause(hazard)] = declared.get(cause(hazard), True) and hazard.announced
+    hazards = (
+        h._replace(level="note", announced=True) if declared.get(cause(h)) else h for h in change.hazards
+    )
     return change.with_hazards(gravest_first(hazards))
 
 

@@ -59,7 +59,7 @@ class ScoredRange:
         speaker = self.commits[next(coding, self.span.head)]
         squashed = speaker._replace(hash="", parents=(start,), authored=max(speaker.authored, base.time))
         verdict = self._scorer.change(squashed, diff, base, "", self._scale)
-        return as_declared(verdict, self.verdicts, self.commits)
+        return as_declared(verdict, self.verdicts)
 
 
 def score_range(history: History, model: Model, span: Span, as_scored: bool = False) -> ScoredRange | None:

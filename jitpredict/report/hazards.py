@@ -2,18 +2,18 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
-from jitpredict.hazards.finder import declares_revert
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.hazards.text import distinct
 from jitpredict.history.feature_names import CODE_LA, CODE_LD
 from jitpredict.history.history import History
 from jitpredict.labels.dataset import Dataset, Example
+from jitpredict.messages.subjects import is_revert
 from jitpredict.scoring.reading import read_commits
 
 _EXAMPLES = 2
@@ -46,7 +46,7 @@ class Tally(NamedTuple):
 
 def replay(history: History, dataset: Dataset, most: int, code_only: bool = False) -> list[Replayed]:
     """The newest commits first, each judged from the history before it. Declared reverts are left out."""
-    examples = (e for e in reversed(dataset.examples) if not declares_revert(e.row.subject))
+    examples = (e for e in reversed(dataset.examples) if not is_revert(e.row.subject))
     chosen = list(islice((e for e in examples if not code_only or _code_lines(e)), most))
     with closing(read_commits(history, [(example.node.hash, False) for example in chosen])) as readings:
         return [
@@ -85,8 +85,8 @@ class HazardRecord(NamedTuple):
     """Each kind's newest, and notes only where it has too few others."""
 
     @classmethod
-    def of(cls, commits: Sequence[Replayed], levels: Mapping[str, str]) -> "HazardRecord":
-        kinds = {kind: tally(commits, kind) for kind, level in levels.items() if level != "off"}
+    def of(cls, commits: Sequence[Replayed], names: Sequence[str]) -> "HazardRecord":
+        kinds = {kind: tally(commits, kind) for kind in names}
         said = [(commit, hazard) for commit in commits for hazard in distinct(commit.hazards)]
         said.sort(key=lambda pair: pair[1].level == "note")
         examples: list[tuple[Replayed, Hazard]] = []

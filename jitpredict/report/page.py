@@ -15,6 +15,7 @@ from jitpredict.errors import JitError
 from jitpredict.files.results import Survey, numeral
 from jitpredict.files.survey import survey_files
 from jitpredict.files.survey_text import track_record
+from jitpredict.hazards.finder import switched_on
 from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
@@ -79,7 +80,7 @@ def gather(location: str, rev: str, model_path: str | None, options: Options) ->
             recent=_recent(history, dataset, model),
             survey=_or_why_not(lambda: survey_files(history, dataset, options.seed, options.jobs)),
             quality=label_quality(dataset),
-            hazards=HazardRecord.of(replay(history, dataset, _REPLAYED), project.settings.hazards),
+            hazards=HazardRecord.of(replay(history, dataset, _REPLAYED), switched_on(project.settings)),
         )
 
     with back_end(None, options.jobs):

@@ -9,8 +9,8 @@ from jitpredict.git.landed import merge_base
 from jitpredict.git.pairs import diff_blobs
 from jitpredict.git.patches import SUBMODULE, parse_patches
 from jitpredict.git.view import MAX_FILE_BYTES
-from jitpredict.hazards import dependency, destructive_migration
 from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.kinds import dependency, destructive_migration
 from jitpredict.history.history import History
 from jitpredict.review.known_bugs import KnownBug, find_known_bugs
 from jitpredict.scoring.verdict import Verdict
@@ -107,7 +107,7 @@ class NetChange:
         chosen = [p for p in chosen if {p.blob, p.old_blob} <= readable]
         patches = list(diff_blobs(history.view, chosen, sizes)) if chosen else []
         files = history.read(patches)
-        return Proposal(files, "", history.blobs, history.project.settings, history, self._fork)
+        return Proposal(files, history, self._fork)
 
 
 class Release(NamedTuple):

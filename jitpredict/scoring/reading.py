@@ -5,9 +5,9 @@ from contextlib import closing
 from typing import NamedTuple
 
 from jitpredict.git.log import read_log
-from jitpredict.hazards.destructive_migration import is_migration
 from jitpredict.hazards.finder import find_hazards
 from jitpredict.hazards.hazard import Hazard, Proposal
+from jitpredict.hazards.kinds.destructive_migration import is_migration
 from jitpredict.history.digester import Digester
 from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
@@ -66,9 +66,7 @@ def _read(digester: Digester, wanted: Sequence[tuple[str, bool, bool]], shared: 
     for (name, outlined, searched), files in zip(wanted, digester.reader.commits(hashes), strict=True):
         commit = commits[name]
         parent = history.node(commit.parents[0]) if commit.parents else None
-        change = Proposal(
-            files, commit.message or "", history.blobs, history.project.settings, history, parent
-        )
+        change = Proposal(files, history, parent, commit.message or "", history.author(commit))
         yield Reading(
             outline(files) if outlined else None,
             find_hazards(change) if searched else [],

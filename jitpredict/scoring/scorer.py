@@ -146,10 +146,9 @@ class Scorer:
         )
         if any(history.find(parent) is None for parent in commit.parents):
             return verdict
-        parents = [history.node(parent) for parent in commit.parents]
-        return verdict.with_hazards(
-            find_merge_hazards(history, self._settings, parents, commit.hash, message, self._failures)
-        )
+        from jitpredict.hazards.resolutions import read_sides  # Few commits are merges.
+
+        return verdict.with_hazards(find_merge_hazards(read_sides(history, commit), self._failures))
 
     def change(
         self,
@@ -170,7 +169,7 @@ class Scorer:
         found = outline(change) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
-            Proposal(change, message, history.blobs, self._settings, history, parent), self._failures
+            Proposal(change, history, parent, message, history.author(commit)), self._failures
         )
         return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(
             hazards

@@ -3,7 +3,7 @@ import random
 import pytest
 from hazarding import hazards_of
 
-from jitpredict.hazards.dependency.versions import DOWN, MAJOR, movement
+from jitpredict.hazards.kinds.dependency.versions import DOWN, MAJOR, movement
 
 MANIFESTS = {
     "package.json": '{"version": "@",\n"dependencies": {"NAME": "^@"}}',

@@ -4,9 +4,9 @@ import re
 import pytest
 from hazarding import hazards_of
 
-from jitpredict.hazards.destructive_migration import is_migration
-from jitpredict.hazards.destructive_migration.operations import operations
-from jitpredict.hazards.destructive_migration.script import read_script
+from jitpredict.hazards.kinds.destructive_migration import is_migration
+from jitpredict.hazards.kinds.destructive_migration.operations import operations
+from jitpredict.hazards.kinds.destructive_migration.script import read_script
 
 KIND = "destructive-migration"
 DJANGO = (

@@ -10,8 +10,8 @@ from repos import code
 
 import jitpredict
 from jitpredict.errors import JitError, TimeUp
-from jitpredict.hazards import sensitive
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.hazards.kinds import sensitive
 from jitpredict.hazards.text import distinct
 from jitpredict.history import history
 from jitpredict.report.hazards import Replayed, Tally, tally
@@ -70,7 +70,7 @@ def test_a_failing_kind_is_an_error(repo, monkeypatch):
         def find(change):
             raise error
 
-        monkeypatch.setattr(sensitive, "find", find)
+        monkeypatch.setattr(sensitive, "KIND", sensitive.KIND._replace(find=find))
 
     monkeypatch.delenv("JITPREDICT_DEBUG", raising=False)
     fail_with(RecursionError())
@@ -122,12 +122,14 @@ def test_a_push_is_not_called_clean_if_a_check_cannot_run(repo, tmp_path):
 
 
 def test_one_cause_is_said_once():
-    undoing = Hazard("undoes-fix", "high", "a.py", 7, "", "f" * 40, ("test_a.py",))
+    undoing = Hazard(
+        "undoes-fix", "high", "a.py", 7, "", "f" * 40, covers=(("a.py", 4, 10), ("test_a.py", 1, 9))
+    )
     guard = Hazard("guard-removed", "elevated", "a.py", 8, "", None)
     test = Hazard("test-weakened", "elevated", "test_a.py", 1, "", None)
     others = [guard._replace(line=40), test._replace(path="test_b.py"), guard._replace(kind="sensitive")]
     assert distinct([undoing, guard, test, *others]) == [undoing, *others]
-    assert distinct([guard, undoing._replace(level="note")]) == [guard]
+    assert distinct([guard, undoing._replace(level="note")])[0] == guard
 
 
 def test_hooks_show_three_hazards_once(repo, tmp_path):

@@ -3,8 +3,8 @@ import random
 import pytest
 from hazarding import hazards_of
 
-from jitpredict.hazards.guard_removed.dialects import dialect_of
-from jitpredict.hazards.guard_removed.guards import Source
+from jitpredict.hazards.kinds.guard_removed.dialects import dialect_of
+from jitpredict.hazards.kinds.guard_removed.guards import Source
 from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import tokenize
 

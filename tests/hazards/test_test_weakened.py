@@ -6,7 +6,7 @@ from hazarding import hazards_of
 
 import jitpredict
 from jitpredict.git.repository import Repository
-from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Suite
+from jitpredict.hazards.kinds.test_weakened.suite import MAX_TESTS, Suite
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 from jitpredict.source.kinds import PRODUCTION
@@ -256,7 +256,7 @@ def test_any_shuffle_of_lines_is_read(path):
 
 
 def test_its_own_modules_are_production_code(repo):
-    folder = "jitpredict/hazards/test_weakened"
+    folder = "jitpredict/hazards/kinds/test_weakened"
     sources = (Path(jitpredict.__file__).parents[1] / folder).glob("*.py")
     name = repo.commit(files={f"{folder}/{each.name}": each.read_text() for each in sources})
     with open_history(Project(Repository(str(repo.path)))) as history:

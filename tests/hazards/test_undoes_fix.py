@@ -2,8 +2,10 @@ import random
 
 import pytest
 
+from jitpredict.git.log import Commit
 from jitpredict.git.repository import Repository
-from jitpredict.hazards.undoes_fix.merges import find_in_merge
+from jitpredict.hazards.finder import find_merge_hazards
+from jitpredict.hazards.resolutions import read_sides
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 from tests.hazarding import hazards_of
@@ -48,7 +50,7 @@ def test_names_the_fix_and_its_test(repo, test, said):
     write(repo, "Tidy", BROKEN, **{"tests/test_app.py": OTHER_TEST + test})
     (hazard,) = hazards_of(repo, "undoes-fix")
     assert (hazard.level, hazard.path, hazard.line, hazard.commit) == ("high", "app.py", 3, fix)
-    assert hazard.tests == (() if test else ("tests/test_app.py",))
+    assert ("tests/test_app.py" in [path for path, _, _ in hazard.covers]) == (not test)
     assert hazard.message == (
         f"drops the check `if parsed.scheme not in WEB_SCHEMES` that {fix[:7]} added,"
         f' "Reject other schemes"{said} tests/test_app.py'
@@ -180,8 +182,8 @@ def in_merge(repo, commit, parents):
     project = Project(Repository(str(repo.path)))
     with open_history(project) as history:
         history.update(hashes := project.repository.resolve(parents))
-        nodes = [history.node(each) for each in hashes]
-        return [fact.commit for fact in find_in_merge(history, project.settings, nodes, commit)]
+        sides = read_sides(history, Commit(commit, tuple(hashes), "", "", 0, 0, ""))
+        return [each.commit for each in find_merge_hazards(sides) if each.kind == "undoes-fix"]
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("main", "side"), ("side", "main")])

@@ -16,11 +16,11 @@ class Trunks:
     def versions(self, path: str, old_blob: str) -> list[bytes]:
         """The file as each main branch had it. Where there is none, the branch at hand is taken for it."""
         names = [f"{commit}:{path}" for commit in self._commits] or [old_blob]
-        return [content for name in names if (content := self._change.blobs.read(name))]
+        return [content for name in names if (content := self._change.history.blobs.read(name))]
 
     def may_know(self, table: str) -> bool:
         """False if no migration or schema names it before the change."""
-        view, parent = self._change.blobs.view, self._change.parent
+        view, parent = self._change.history.blobs.view, self._change.parent
         if parent is None:
             return True
         args = ["grep", "-qiwF", "-e", table, parent.hash, "--", *_SCHEMAS]
@@ -36,7 +36,7 @@ class Trunks:
 
     def _at_the_time(self, tip: str) -> str:
         """If the change's parent has since been merged, the last commit of the branch that it knew."""
-        view, parent = self._change.blobs.view, self._change.parent
+        view, parent = self._change.history.blobs.view, self._change.parent
         if parent is None or view.run("rev-list", "-1", parent.hash, f"^{tip}"):
             return tip
         later = view.run("rev-list", "--first-parent", tip, f"^{parent.hash}").decode().split()

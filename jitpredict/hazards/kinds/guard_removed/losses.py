@@ -5,11 +5,20 @@ from typing import NamedTuple
 
 from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.guard_removed import dialects as d
-from jitpredict.hazards.guard_removed.excuses import Elsewhere, Site
-from jitpredict.hazards.guard_removed.guards import ASSERTION, BRANCH, CHECK, FILTER, LOCK, WHERE, Guard, Term
-from jitpredict.hazards.guard_removed.revision import Revision
 from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.kinds.guard_removed import dialects as d
+from jitpredict.hazards.kinds.guard_removed.excuses import Elsewhere, Site
+from jitpredict.hazards.kinds.guard_removed.guards import (
+    ASSERTION,
+    BRANCH,
+    CHECK,
+    FILTER,
+    LOCK,
+    WHERE,
+    Guard,
+    Term,
+)
+from jitpredict.hazards.kinds.guard_removed.revision import Revision
 
 _FILE_BYTES = 500_000
 _CHANGE_BYTES = 3_000_000
@@ -30,21 +39,21 @@ class _Loss(NamedTuple):
 
 def find_losses(change: Proposal, doubtful: Sequence[tuple[FileChange, list[Edit]]]) -> Iterator[Fact]:
     """One fact for each file. It names a check of access if there is one."""
-    elsewhere, room = Elsewhere(change.files), _CHANGE_BYTES
+    elsewhere, room = Elsewhere(change.change.files), _CHANGE_BYTES
     for file, edits in doubtful:
         edits = [e for e in edits if max(map(len, (e.deleted + e.added).split(b"\n"))) <= _LONGEST_LINE]
         if not (dialect := d.dialect_of(file.patch.path)) or room < 0 or not edits:
             continue
-        if (size := max(len(change.blobs.read_text(blob)) for blob in file.patch[2:4])) > _FILE_BYTES:
+        if (size := max(len(change.history.blobs.read_text(blob)) for blob in file.patch[2:4])) > _FILE_BYTES:
             continue
         room -= size
-        revision = Revision(file, edits[:_EDITS_OF_A_FILE], dialect, change.blobs.read_text)
+        revision = Revision(file, edits[:_EDITS_OF_A_FILE], dialect, change.history.blobs.read_text)
         if losses := sorted(_losses(revision, edits[:_EDITS_OF_A_FILE], elsewhere)):
             is_routine, line, message = losses[0]
             more = f" (and {len(losses) - 1} more in this file)" if len(losses) > 1 else ""
             last = revision.new.lines[-1] if revision.new.lines else 0
             minor = is_routine and _is_rewritten(file, line)
-            yield Fact(file.patch.path, min(line, last) + 1, message + more, minor=minor)
+            yield Fact(file.patch.path, min(line, last) + 1, message + more, is_exact=not minor)
 
 
 def _is_rewritten(file: FileChange, line: int) -> bool:

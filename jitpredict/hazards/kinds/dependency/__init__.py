@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.hazard import Fact, Kind, Proposal
 from jitpredict.source.kinds import VENDORED
 
 _ENDINGS = {
@@ -33,7 +33,7 @@ def format_of(path: str) -> str:
 def find(change: Proposal) -> Iterable[Fact]:
     manifests = [
         (patch, name)
-        for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.files))
+        for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.change.files))
         if (name := format_of(patch.path))
         and patch.blob
         and patch.old_blob
@@ -43,6 +43,9 @@ def find(change: Proposal) -> Iterable[Fact]:
     ]
     if not manifests:
         return ()
-    from jitpredict.hazards.dependency.facts import facts
+    from jitpredict.hazards.kinds.dependency.facts import facts
 
-    return facts(change.blobs, manifests)
+    return facts(change.history.blobs, manifests)
+
+
+KIND = Kind("note", "downgrades a dependency or changes its major version", find)

@@ -3,9 +3,9 @@
 import re
 
 from jitpredict.change.change import FileChange
-from jitpredict.hazards.destructive_migration import paths
-from jitpredict.hazards.destructive_migration.landed import Trunks
-from jitpredict.hazards.destructive_migration.script import Script, read_script
+from jitpredict.hazards.kinds.destructive_migration import paths
+from jitpredict.hazards.kinds.destructive_migration.landed import Trunks
+from jitpredict.hazards.kinds.destructive_migration.script import Script, read_script
 
 _STEP = (
     r"(?i)\s*(?:(?:create|alter|drop)\s+(?:\w+\s+)?(?:table|index|type)|insert\s+into|update\s+\S+\s+set)\b"

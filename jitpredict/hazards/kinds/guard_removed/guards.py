@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from jitpredict.hazards.guard_removed import dialects as d
+from jitpredict.hazards.kinds.guard_removed import dialects as d
 from jitpredict.source.lexer import Token
 from jitpredict.wording import shortened
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.hazard import Fact, Kind, Proposal
 from jitpredict.hazards.retouch import is_retouched
 from jitpredict.source.kinds import PRODUCTION
 
@@ -34,13 +34,13 @@ _CONNECTIVES = (b"&&", b"||", b"and", b"or")
 def find(change: Proposal) -> Iterable[Fact]:
     doubtful = [
         (file, edits)
-        for file in change.files
+        for file in change.change.files
         if file.kind == PRODUCTION and file.patch.blob and file.patch.old_blob
         if (edits := [edit for edit in file.edits if _may_lose_guard(edit)])
     ]
     if not doubtful:
         return ()
-    from jitpredict.hazards.guard_removed.losses import find_losses  # Most commits need none of it.
+    from jitpredict.hazards.kinds.guard_removed.losses import find_losses  # Most commits need none of it.
 
     return find_losses(change, doubtful)
 
@@ -83,3 +83,6 @@ def _adds_call(edit: Edit) -> bool:
 
 def _words(code: bytes) -> list[bytes]:
     return code.lower().translate(_ONLY_WORDS).replace(b"&&", b" && ").replace(b"||", b" || ").split()
+
+
+KIND = Kind("elevated", "removes a guard", find, comes_with_reverts=True)

@@ -24,9 +24,9 @@ def _stem(path: str) -> bytes:
 
 class Subject:
     def __init__(self, change: Proposal) -> None:
-        self._blobs = change.blobs
-        self._deleted = [f.path for f in change.files if f.kind != TEST and not f.patch.blob]
-        self._files = [file for file in change.files if file.kind == PRODUCTION]
+        self._blobs = change.history.blobs
+        self._deleted = [f.path for f in change.change.files if f.kind != TEST and not f.patch.blob]
+        self._files = [file for file in change.change.files if file.kind == PRODUCTION]
         lost = [sum(e.deletes(at) for e in file.edits for at in range(e.old_count)) for file in self._files]
         self._cut = list(compress(self._files, lost))
         self.lines_lost = sum(lost)

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from jitpredict.change.change import FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.guard_removed.dialects import Dialect
-from jitpredict.hazards.guard_removed.guards import Source
+from jitpredict.hazards.kinds.guard_removed.dialects import Dialect
+from jitpredict.hazards.kinds.guard_removed.guards import Source
 from jitpredict.hazards.retouch import is_retouched
 from jitpredict.source.functions import Definition
 from jitpredict.source.lexer import lexer_of, tokenize

@@ -8,7 +8,7 @@ from itertools import compress, count
 from operator import sub
 from typing import NamedTuple
 
-from jitpredict.hazards.test_weakened.frameworks import frameworks_of
+from jitpredict.hazards.kinds.test_weakened.frameworks import frameworks_of
 from jitpredict.source.comments import strip_comments
 from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import lexer_of

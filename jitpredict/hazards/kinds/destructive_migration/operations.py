@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jitpredict.hazards.destructive_migration.script import Script, statements
+from jitpredict.hazards.kinds.destructive_migration.script import Script, statements
 
 DROP, EMPTY, CREATE, RENAME, COPY, OPEN = "drop", "empty", "create", "rename", "copy", "open"
 SCRATCH = "scratch"

@@ -6,8 +6,8 @@ from itertools import takewhile
 from jitpredict.change.change import FileChange
 from jitpredict.git.diffs import commit_patches
 from jitpredict.hazards.hazard import Fact, Proposal
-from jitpredict.hazards.undoes_fix.fixes import PastFix, Undoing
-from jitpredict.hazards.undoes_fix.lines import (
+from jitpredict.hazards.kinds.undoes_fix.fixes import PastFix, Undoing
+from jitpredict.hazards.kinds.undoes_fix.lines import (
     CONDITIONS,
     JOINERS,
     Line,
@@ -40,7 +40,11 @@ def describe(change: Proposal, fix: PastFix, undoing: Undoing) -> Fact | None:
     )
     topic = _stems(subject.partition(": ")[2] or subject)
     added = {
-        key for file in change.files if file.kind != TEST for edit in file.edits for key in edit.new_code
+        key
+        for file in change.change.files
+        if file.kind != TEST
+        for edit in file.edits
+        for key in edit.new_code
     }
     if not (told := _what(undoing, commit[:7], topic, {tuple(words_in(line)) for line in added})):
         return None
@@ -48,7 +52,10 @@ def describe(change: Proposal, fix: PastFix, undoing: Undoing) -> Fact | None:
     tested, lost_tests = _test(change, commit, topic)
     declared = re.search(_DECLARED, change.message) or re.search(_REVERTS_COMMIT, change.message)
     minor = bool(declared) or undoing.is_slight()
-    return Fact(path, line, f'{what}, "{subject}"{tested}', commit, minor, lost_tests)
+    covers = [(path, line - 3, line + 3), *((each, 1, 1 << 30) for each in lost_tests)]
+    return Fact(
+        path, line, f'{what}, "{subject}"{tested}', commit, not minor, commits=[commit], covers=covers
+    )
 
 
 def _stems(text: str) -> set[str]:
@@ -141,13 +148,13 @@ def _test(change: Proposal, commit: str, topic: set[str]) -> tuple[str, tuple[st
     test = max(tests, key=lambda file: (is_source(file.patch.path), len(_added(file))))
     title = _test_name(change, test, topic)
     name = " in ".join(filter(None, [title, test.patch.path]))
-    edits = [edit for file in change.files if file.kind == TEST for edit in file.edits]
+    edits = [edit for file in change.change.files if file.kind == TEST for edit in file.edits]
     gone = {key for e in edits for key in e.old_keys} - {key for e in edits for key in e.new_keys}
     if 2 * len(_added(test) & gone) > len(_added(test)) and _is_gone(change, title, test.patch.path):
         lost = _added(test) & gone
         paths = [
             file.patch.path
-            for file in change.files
+            for file in change.change.files
             if 2 * len(lost.intersection(key for edit in file.edits for key in edit.old_keys)) > len(lost)
         ]
         return f", and removes its test, {name}", tuple(paths)
@@ -157,9 +164,9 @@ def _test(change: Proposal, commit: str, topic: set[str]) -> tuple[str, tuple[st
 def _is_gone(change: Proposal, title: str, path: str) -> bool:
     """Whether the change leaves no test of that name, or without a name, deletes the file."""
     if not title:
-        return any(file.patch.old_path == path and not file.patch.blob for file in change.files)
+        return any(file.patch.old_path == path and not file.patch.blob for file in change.change.files)
     name = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(title.strip('"').encode()))
-    edits = [edit for file in change.files if file.kind == TEST for edit in file.edits]
+    edits = [edit for file in change.change.files if file.kind == TEST for edit in file.edits]
     return any(name.search(e.deleted) for e in edits) and not any(name.search(e.added) for e in edits)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Proposal
-from jitpredict.hazards.undoes_fix.lines import Swap, are_slight
+from jitpredict.hazards.kinds.undoes_fix.lines import Swap, are_slight
 from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.small_changes import Part, line_mark
@@ -130,7 +130,7 @@ def _context(lines: bytes) -> frozenset[bytes]:
 
 def _places(change: Proposal, ancestry: Ancestry) -> Iterator[Place]:
     room = _MOST_LINES
-    for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.files)):
+    for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.change.files)):
         if kind != PRODUCTION or not (patch.blob and patch.old_blob):
             continue
         owners = None

@@ -7,9 +7,9 @@ from functools import lru_cache
 from jitpredict.change.edits import parse_edits
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import Patch
-from jitpredict.hazards.dependency.formats import FORMATS
-from jitpredict.hazards.dependency.versions import DOWN, movement
 from jitpredict.hazards.hazard import Fact
+from jitpredict.hazards.kinds.dependency.formats import FORMATS
+from jitpredict.hazards.kinds.dependency.versions import DOWN, movement
 
 MAX_BYTES = 256 << 10
 """A larger manifest is not read."""

@@ -7,9 +7,8 @@ from functools import cached_property
 
 from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Fact, Proposal
-from jitpredict.hazards.retouch import CHECKING, is_retouched
-from jitpredict.hazards.undoes_fix.fixes import PastFix, Place, Undoing
-from jitpredict.hazards.undoes_fix.lines import (
+from jitpredict.hazards.kinds.undoes_fix.fixes import PastFix, Place, Undoing
+from jitpredict.hazards.kinds.undoes_fix.lines import (
     CONDITIONS,
     DECLARING,
     JOINERS,
@@ -25,6 +24,7 @@ from jitpredict.hazards.undoes_fix.lines import (
     words_in,
     words_of,
 )
+from jitpredict.hazards.retouch import CHECKING, is_retouched
 from jitpredict.source.kinds import PRODUCTION
 
 _MOST = 0.8
@@ -42,7 +42,7 @@ def undone(change: Proposal, fixes: list[PastFix], is_resolution: bool = False) 
     for fix, undoing in sorted(found, key=lambda each: not each[1].whole):
         edits = {place.edit for place, _ in undoing.edits}
         if undoing.whole or not edits <= taken:
-            from jitpredict.hazards.undoes_fix.wording import describe  # Few commits undo a fix.
+            from jitpredict.hazards.kinds.undoes_fix.wording import describe  # Few commits undo a fix.
 
             if fact := describe(change, fix, undoing):
                 taken |= edits
@@ -61,7 +61,7 @@ class _Judge:
 
     @cached_property
     def _edits(self) -> list[Edit]:
-        return [edit for file in self._change.files if file.kind == PRODUCTION for edit in file.edits]
+        return [edit for file in self._change.change.files if file.kind == PRODUCTION for edit in file.edits]
 
     def undoing(self, fix: PastFix) -> Undoing | None:
         parts = [_read_swap(*part[2:]) for part in fix.parts]
@@ -89,7 +89,7 @@ class _Judge:
         old, new = (_keys([line for part in parts for line in part[side]]) for side in (0, 1))
         known, files = {place.edit for place, _ in edits}, {place.path for place, _ in edits}
         found = list(edits)
-        for patch, _, others in ((f.patch, f.kind, f.edits) for f in (self._change.files)):
+        for patch, _, others in ((f.patch, f.kind, f.edits) for f in (self._change.change.files)):
             for edit in others if patch.path in files else ():
                 if edit not in known and edit.old_count + edit.new_count <= _LONGEST_NEIGHBOUR:
                     swap = self._swap(edit)
@@ -177,7 +177,7 @@ class _Judge:
         if not len(lost) == len(names(lost)) == len(gained) == len(names(gained)) == 1:
             return False
         (old,), (new,), own = lost, gained, {place.path for place, _ in undoing.edits}
-        others = (e for file in self._change.files if file.patch.path not in own for e in file.edits)
+        others = (e for file in self._change.change.files if file.patch.path not in own for e in file.edits)
         nets = (net_words([self._swap(e)]) for e in others if old in e.deleted and new in e.added)
         return sum(old in net.lost and new in net.gained for net in nets) > 1
 
@@ -187,14 +187,14 @@ class _Judge:
         own, blobs = {place.edit for place, _ in undoing.edits}, {place.blob for place, _ in undoing.edits}
         written = _keys([line for part in undoing.parts for line in part.new])
         for patch, _, edits in (
-            (f.patch, f.kind, f.edits) for f in (() if names(does.gained) else self._change.files)
+            (f.patch, f.kind, f.edits) for f in (() if names(does.gained) else self._change.change.files)
         ):
             if patch.blob in blobs:
                 others = (self._swap(e) for e in edits if e not in own and e.old_count)
                 gone = names(does.lost) & set(
                     words_of(x for s in others for x in s.old if x.key not in written)
                 )
-                if gone and gone - set(words_in(self._change.blobs.read_text(patch.blob))):
+                if gone and gone - set(words_in(self._change.history.blobs.read_text(patch.blob))):
                     return True
         return False
 

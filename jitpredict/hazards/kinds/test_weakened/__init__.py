@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from jitpredict.change.change import FileChange
-from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.hazard import Fact, Kind, Proposal
 from jitpredict.source.kinds import PRODUCTION, TEST
 from jitpredict.source.languages import is_source
 
@@ -19,11 +19,11 @@ _COMMENTS = (b"//", b"# ", b"#\t", b"#assert", b"#def", b"#self", b"#expect")
 
 
 def find(change: Proposal) -> Iterable[Fact]:
-    holders = [file for file in change.files if _may_hold_tests(file)]
+    holders = [file for file in change.change.files if _may_hold_tests(file)]
     suspects = [file for file in holders if file.patch.old_blob and _may_be_weakened(file)]
     if not suspects:
         return ()
-    from jitpredict.hazards.test_weakened.losses import find_losses  # Most commits never need it.
+    from jitpredict.hazards.kinds.test_weakened.losses import find_losses  # Most commits never need it.
 
     return find_losses(change, holders, suspects)
 
@@ -50,3 +50,6 @@ def _live(marked: bytes) -> bytes:
     """Without git's marks and the lines that are plainly comments."""
     lines = (line[1:].strip() for line in marked.lower().split(b"\n"))
     return b"\n".join([line for line in lines if not line.startswith(_COMMENTS)]) + b"\n"
+
+
+KIND = Kind("elevated", "weakens a test", find, comes_with_reverts=True)

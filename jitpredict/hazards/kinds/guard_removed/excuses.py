@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from jitpredict.change.change import FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.guard_removed import dialects as d
-from jitpredict.hazards.guard_removed.guards import (
+from jitpredict.hazards.kinds.guard_removed import dialects as d
+from jitpredict.hazards.kinds.guard_removed.guards import (
     BRANCH,
     CHECK,
     FILTER,
@@ -19,7 +19,7 @@ from jitpredict.hazards.guard_removed.guards import (
     is_name,
     is_string,
 )
-from jitpredict.hazards.guard_removed.revision import Revision
+from jitpredict.hazards.kinds.guard_removed.revision import Revision
 from jitpredict.hazards.retouch import CHECKING
 from jitpredict.source.kinds import PRODUCTION
 

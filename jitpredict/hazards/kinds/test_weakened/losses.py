@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from jitpredict.change.change import FileChange
 from jitpredict.hazards.hazard import Fact, Proposal
-from jitpredict.hazards.test_weakened.frameworks import frameworks_of
-from jitpredict.hazards.test_weakened.subject import MAX_BYTES, Subject, words
-from jitpredict.hazards.test_weakened.suite import MAX_TESTS, Case, Mark, Suite
+from jitpredict.hazards.kinds.test_weakened.frameworks import frameworks_of
+from jitpredict.hazards.kinds.test_weakened.subject import MAX_BYTES, Subject, words
+from jitpredict.hazards.kinds.test_weakened.suite import MAX_TESTS, Case, Mark, Suite
 from jitpredict.source.comments import strip_comments
 from jitpredict.source.kinds import TEST
 
@@ -36,13 +36,15 @@ class _Context(NamedTuple):
 
 
 def find_losses(change: Proposal, holders: list[FileChange], suspects: list[FileChange]) -> Iterator[Fact]:
-    others = [file for file in change.files if file.kind == TEST and not frameworks_of(file.patch.path)]
+    others = [
+        file for file in change.change.files if file.kind == TEST and not frameworks_of(file.patch.path)
+    ]
     readable = [file for file in holders if frameworks_of(file.patch.path)]
     room, added, comparisons = MAX_BYTES, [], {}
     for file in suspects:
         if frameworks_of(file.patch.path) and room > 0 and len(file.edits) <= _MAX_EDITS:
             blobs = (file.patch.old_blob, file.patch.blob)
-            old, new = (change.blobs.read_text(blob) if blob else b"" for blob in blobs)
+            old, new = (change.history.blobs.read_text(blob) if blob else b"" for blob in blobs)
             if (room := room - len(old) - len(new)) > 0:
                 each = _Comparison(file, old, new)
                 if max(len(each.old_cases), len(each.new_cases)) <= MAX_TESTS:
@@ -134,7 +136,7 @@ class _Comparison:
                 if always:
                     yield Fact(self.path, mark.line + 1, f"silences {tests} with {how}")
                 else:
-                    yield Fact(self.path, mark.line + 1, f"may now skip {tests}, by {how}", minor=True)
+                    yield Fact(self.path, mark.line + 1, f"may now skip {tests}, by {how}", is_exact=False)
         rest = [new for _, new in self.pairs if new.lines.start not in self.new.focused]
         if (focus := self.new.focus) and not self.old.focus and rest:
             yield Fact(self.path, focus.line + 1, f"adds {_quote(focus.text)}, which silences {_named(rest)}")
@@ -250,7 +252,7 @@ def _loss(path: str, line: int, message: str, subject: Subject, count: int) -> F
     elif count >= _MANY + subject.lines_lost:
         why = f"production code loses only {_count(subject.lines_lost, 'line')}"
     else:
-        return Fact(path, line, message, minor=True)
+        return Fact(path, line, message, is_exact=False)
     return Fact(path, line, f"{message}, though {why}")
 
 

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from jitpredict.change.change import FileChange
-from jitpredict.hazards.destructive_migration import paths
-from jitpredict.hazards.destructive_migration.edits import edited_line
-from jitpredict.hazards.destructive_migration.landed import Trunks
-from jitpredict.hazards.destructive_migration.operations import (
+from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.kinds.destructive_migration import paths
+from jitpredict.hazards.kinds.destructive_migration.edits import edited_line
+from jitpredict.hazards.kinds.destructive_migration.landed import Trunks
+from jitpredict.hazards.kinds.destructive_migration.operations import (
     COPY,
     CREATE,
     DROP,
@@ -18,8 +19,7 @@ from jitpredict.hazards.destructive_migration.operations import (
     Operation,
     operations,
 )
-from jitpredict.hazards.destructive_migration.script import Script, read_script
-from jitpredict.hazards.hazard import Fact, Proposal
+from jitpredict.hazards.kinds.destructive_migration.script import Script, read_script
 
 MAX_BYTES = 1 << 20
 """Of the migrations of one change, this much is read."""
@@ -43,7 +43,7 @@ def facts(change: Proposal, files: Sequence[FileChange]) -> Iterator[Fact]:
         ):
             continue
         before, after = (
-            change.blobs.read(blob) or b"" if blob else b"" for blob in (patch.old_blob, patch.blob)
+            change.history.blobs.read(blob) or b"" if blob else b"" for blob in (patch.old_blob, patch.blob)
         )
         if len(before) + len(after) > room or not after:
             continue
