@@ -11,10 +11,16 @@ MOVE_LINES, MOVE_BYTES = 2, 20
 REORDERED_LINES, _REORDERED_DISTANCE = 6, 40
 _CONTROL = frozenset(b"if else for foreach while switch try catch guard".split())
 _TRIES = 4
+"""How many equal lines are tried above an edit, and how many below."""
+_LONGEST_SPLIT = 200
+"""An edit with more lines is not worth splitting again for each of them."""
+_TAKEN, _THE_END = b"", b"\n"
+"""Keys that match nothing."""
 _LAYOUT = b" \t\r\f\v\n(){},;|\\'\"+flu0"
 """With the joins and prefixes of strings and the zeros of numbers, which formatters change too."""
 
 _Line = tuple[int, Edit, int]
+"""Its file's index, its edit and its offset there."""
 
 
 def _link(edit: Edit, offset: int, file: int, source: Edit, source_offset: int) -> None:
@@ -32,47 +38,76 @@ def carry_matching_lines(edits: list[tuple[int, Edit]], moves: bool) -> None:
         else:
             rest.append((file, edit))
     old_keys = [key for _, edit in rest for key in edit.old_keys if key]
-    new_keys = [key for _, edit in rest for key in edit.new_keys if key] if old_keys else []
-    shared = set(old_keys).intersection(new_keys)
-    if not shared:
-        return
-    old = [(file, edit, i) for file, edit in rest for i, key in enumerate(edit.old_keys) if key]
-    new = [(file, edit, i) for file, edit in rest for i, key in enumerate(edit.new_keys) if key]
-    places: dict[bytes, list[int]] = {key: [] for key in shared}
-    for at, key in enumerate(old_keys):
-        if key in shared:
-            places[key].append(at)
-    starts = dict(zip((edit.hunk for _, edit, _ in reversed(old)), range(len(old) - 1, -1, -1), strict=True))
-    own_starts = dict(zip((edit for _, edit, _ in reversed(old)), range(len(old) - 1, -1, -1), strict=True))
-    old_keys.append(b"")  # Two sentinels that match nothing; a used line becomes one too.
-    new_keys.append(b"\n")
-    done = 0
-    for at, key in enumerate(new_keys):
-        if at < done or key not in shared:
-            continue
-        edit = new[at][1]
-        free = places[key]
-        near = bisect_left(free, own_starts.get(edit, starts.get(edit.hunk, 0)))
-        best, length = 0, 0
-        for start in free[near : near + _TRIES] + free[max(0, near - _TRIES) : near][::-1]:
-            n = 0
-            while old_keys[start + n] == new_keys[at + n]:
-                n += 1
-            if n <= length:
-                continue
-            moved = moves and n >= MOVE_LINES and sum(map(len, new_keys[at : at + n])) >= MOVE_BYTES
-            moved = moved and not _is_reordering(old[start], new[at : at + n])
-            if moved or _in_place(old[start], new[at], n):
-                best, length = start, n
-        for n in range(length):
-            target, source = new[at + n][1], old[best + n][1]
-            _link(target, new[at + n][2], *old[best + n])
-            if target is not source:
-                target.moved = source.moved = True
-            taken = places[old_keys[best + n]]
-            del taken[bisect_left(taken, best + n)]
-            old_keys[best + n] = b""
-        done = at + length
+    if old_keys:
+        new_keys = [key for _, edit in rest for key in edit.new_keys if key]
+        if shared := set(old_keys).intersection(new_keys):
+            _Matcher(rest, old_keys, new_keys, shared, moves).link()
+
+
+class _Matcher:
+    """All deleted lines of code in one list and all added ones in another, so that a block may span edits."""
+
+    def __init__(
+        self,
+        edits: list[tuple[int, Edit]],
+        old_keys: list[bytes],
+        new_keys: list[bytes],
+        shared: set[bytes],
+        moves: bool,
+    ) -> None:
+        self._old = [(file, edit, i) for file, edit in edits for i, key in enumerate(edit.old_keys) if key]
+        self._new = [(file, edit, i) for file, edit in edits for i, key in enumerate(edit.new_keys) if key]
+        self._old_keys, self._new_keys, self._moves = [*old_keys, _TAKEN], [*new_keys, _THE_END], moves
+        self._free: dict[bytes, list[int]] = {key: [] for key in shared}
+        """The places of the deleted lines with each key that are not yet taken."""
+        for at, key in enumerate(old_keys):
+            if key in shared:
+                self._free[key].append(at)
+        self._starts: dict[object, int] = {}
+        """The place of the first deleted line of each edit and of each hunk."""
+        for at, (_, edit, _) in enumerate(self._old):
+            if edit not in self._starts:
+                self._starts[edit] = at
+                self._starts.setdefault(edit.hunk, at)
+
+    def link(self) -> None:
+        done = 0
+        for at, key in enumerate(self._new_keys):
+            if at >= done and key in self._free:
+                start, length = self._longest_block(at)
+                for n in range(length):
+                    self._take(start + n, at + n)
+                done = at + length
+
+    def _longest_block(self, at: int) -> tuple[int, int]:
+        """The start and length of the deleted lines that those from `at` repeat. The nearest are tried."""
+        old_keys, new_keys, edit = self._old_keys, self._new_keys, self._new[at][1]
+        free = self._free[new_keys[at]]
+        near = bisect_left(free, self._starts.get(edit, self._starts.get(edit.hunk, 0)))
+        below, above = free[near : near + _TRIES], free[max(0, near - _TRIES) : near]
+        best, longest = 0, 0
+        for start in below + above[::-1]:
+            length = 0
+            while old_keys[start + length] == new_keys[at + length]:
+                length += 1
+            if length > longest and self._is_carried(start, at, length):
+                best, longest = start, length
+        return best, longest
+
+    def _is_carried(self, start: int, at: int, length: int) -> bool:
+        is_large = length >= MOVE_LINES and sum(map(len, self._new_keys[at : at + length])) >= MOVE_BYTES
+        if self._moves and is_large and not _is_reordering(self._old[start], self._new[at : at + length]):
+            return True
+        return _in_place(self._old[start], self._new[at], length)
+
+    def _take(self, old: int, new: int) -> None:
+        (file, source, source_offset), (_, edit, offset) = self._old[old], self._new[new]
+        _link(edit, offset, file, source, source_offset)
+        if edit is not source:
+            edit.moved = source.moved = True
+        free = self._free[self._old_keys[old]]
+        del free[bisect_left(free, old)]
+        self._old_keys[old] = _TAKEN
 
 
 def _is_reordering(old: _Line, block: list[_Line]) -> bool:
@@ -97,14 +132,14 @@ def _may_define(line: bytes) -> bool:
 
 def _in_place(old: _Line, new: _Line, length: int) -> bool:
     """Git splits a re-indented block into several edits; a line that it moved unchanged is a real change."""
-    source, edit = old[1], new[1]
+    (_, source, old_offset), (_, edit, offset) = old, new
     if source is edit:
         return True
     if source.hunk is not edit.hunk:
         return False
-    if max(source.old_count, edit.new_count) > 200:  # Not worth splitting again for each line.
+    if max(source.old_count, edit.new_count) > _LONGEST_SPLIT:
         return length > 1
-    return source.deleted.split(b"\n-")[old[2] + 1] != edit.added.split(b"\n+")[new[2] + 1]
+    return source.deleted.split(b"\n-")[old_offset + 1] != edit.added.split(b"\n+")[offset + 1]
 
 
 def skeleton(code: bytes) -> bytes:
@@ -114,20 +149,22 @@ def skeleton(code: bytes) -> bytes:
 
 def carry_rewrapped(file: int, edit: Edit) -> None:
     """Outside production code, each added line comes from the old line in which its text begins."""
-    if edit.old_count and edit.new_count and edit.old_count != edit.new_count:
-        old, new = skeleton(edit.old_code), skeleton(b"".join(edit.new_keys))
-        if old and old == new:
-            ends = list(accumulate(len(skeleton(key)) for key in edit.old_keys))
-            for offset, start in enumerate(
-                accumulate((len(skeleton(key)) for key in edit.new_keys[:-1]), initial=0)
-            ):
-                _link(edit, offset, file, edit, min(bisect_right(ends, start), edit.old_count - 1))
-            edit.survivors.update(range(edit.old_count))
+    if not edit.old_count or not edit.new_count or edit.old_count == edit.new_count:
+        return
+    old = skeleton(edit.old_code)
+    if old and old == skeleton(b"".join(edit.new_keys)):
+        ends = list(accumulate(len(skeleton(key)) for key in edit.old_keys))
+        starts = accumulate((len(skeleton(key)) for key in edit.new_keys[:-1]), initial=0)
+        for offset, start in enumerate(starts):
+            _link(edit, offset, file, edit, min(bisect_right(ends, start), edit.old_count - 1))
+        edit.survivors.update(range(edit.old_count))
 
 
 def carry_by_position(file: int, edit: Edit) -> None:
     """For a commit that users told blame to ignore: each line goes to the one that stood in its place."""
-    for offset in range(edit.new_count if edit.old_count else 0):
+    if not edit.old_count:
+        return
+    for offset in range(edit.new_count):
         if offset not in edit.sources:
             edit.altered.add(offset)
             _link(edit, offset, file, edit, offset * edit.old_count // edit.new_count)

@@ -1,29 +1,25 @@
 """Checking against whole files' tokens what the comparison of lines takes for unchanged, or for layout."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 from operator import itemgetter
 
 from jitpredict.change.change import FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.change.equivalences import Word, statements
+from jitpredict.change.equivalences import statements
+from jitpredict.change.layout import Word
 from jitpredict.change.moves import REORDERED_LINES
-from jitpredict.change.string_tables import with_rows_folded
+from jitpredict.change.regions import only_edits_comments, regions, with_rows_folded
 from jitpredict.source.functions import Definition
-from jitpredict.source.lexer import lexer_of, tokenize
+from jitpredict.source.lexer import NEWLINE, lexer_of, tokenize
 from jitpredict.source.source import Source
 from jitpredict.source.traits import Trait
 
 _Statements = list[list[Word]]
-# Two lines, of which the second begins a statement if no comment or literal is open. Imports stay together.
-_PYTHON_STATEMENT = (
-    rb".*+(?<!\\)\n\s*+(?:def \w+\(|class \w+[(:]|@|return\b|raise |(?:try|elif|except|with)\b.*:)"
-)
-_AFTER_A_STATEMENT = rb"(?!\s*+(?:import|us|[/*]))(?:.*;|\})\s*?\n\s*+(?![(\[`+/-]|import|else)"
-_TRIES, _LONGEST_SEARCH = 4, 2000
+_EditedLines = list[tuple[Edit, int]]
+"""Each by its edit and its offset there."""
 _SURE_GAP = 10
 """In a formatter's run, git pairs lines that only look alike, so it takes this many to part two regions."""
 _MOST_STATEMENTS = 10_000
@@ -34,52 +30,28 @@ def prove(files: dict[int, FileChange], doubts: dict[int, list[Edit]], in_run: b
     """`doubts`: the edits of each file that may be layout. In a formatter's run, any other may be too."""
     moved = {index: file for index, file in files.items() if any(edit.moved for edit in file.edits)}
     for index, file in files.items():
-        checked = file.edits if in_run and file.patch.old_blob and file.patch.blob else doubts[index]
-        if checked:
-            prove_edits(index, file, checked, in_run)
-        if checked is not file.edits and index not in moved and not file.changes_code():
-            prove_edits(index, file, file.edits, in_run)
+        if in_run and file.patch.old_blob and file.patch.blob:
+            _prove_edits(index, file, file.edits, in_run)
+            continue
+        if doubts[index]:
+            _prove_edits(index, file, doubts[index], in_run)
+        if index not in moved and not file.changes_code():  # That is never said without a proof of all.
+            _prove_edits(index, file, file.edits, in_run)
     if moved and not any(file.changes_code() for file in files.values()):
-        prove_moves(moved, in_run)
+        _prove_moves(moved, in_run)
 
 
-def prove_edits(index: int, file: FileChange, edits: list[Edit], in_run: bool = False) -> None:
+def _prove_edits(index: int, file: FileChange, edits: list[Edit], in_run: bool) -> None:
     """Lines that only lay out the same tokens are carried. Other differences count, unless lines moved."""
-    if _only_edits_comments(file):
+    if only_edits_comments(file):
         return
     proof = _Proof(index, file)
     starts = [edit.old for edit in edits]
-    for old, new in _regions(file, _SURE_GAP if in_run and len(edits) > 1 else 0):
-        if bisect_left(starts, old.start) < bisect_right(starts, old.stop):
+    for old, new in regions(file, gap=_SURE_GAP if in_run and len(edits) > 1 else 0):
+        holds_an_edit = bisect_left(starts, old.start) < bisect_right(starts, old.stop)
+        if holds_an_edit:
             before, after = with_rows_folded(file, old, new)
             proof.compare(_read(file, before, old, in_run), _read(file, after, new, in_run), old, new)
-
-
-def _only_edits_comments(file: FileChange) -> bool:
-    """Whether all edited lines are whole comments between tokens. A long table then need not be read."""
-    lexer, done = lexer_of(file.language), 0
-    if not lexer or any(any(edit.old_keys) or any(edit.new_keys) for edit in file.edits):
-        return False
-    if _has_tags(file):
-        return False
-    for edit in file.edits:
-        above, done = file.old.production_lines[done : edit.old], edit.old + edit.old_count
-        sides = (
-            file.old.production_lines[edit.old : done],
-            file.new.production_lines[edit.new : edit.new + edit.new_count],
-        )
-        if any(lexer.closed_lines(lines) != len(lines) for lines in (above, *sides)):
-            return False
-        if any(b"".join(lines[-1:]).rstrip().endswith(b"\\") for lines in (above, *sides)):
-            return False
-        if any(tokenize(file.language, b"\n".join([*lines, b""])) for lines in sides):
-            return False
-    return True
-
-
-def _has_tags(file: FileChange) -> bool:
-    """Only the whole of such a file tells its text from its code."""
-    return file.old.has_markup or file.new.has_markup
 
 
 def _read(file: FileChange, lines: list[bytes], span: range, in_run: bool) -> _Statements:
@@ -87,54 +59,7 @@ def _read(file: FileChange, lines: list[bytes], span: range, in_run: bool) -> _S
     return statements(file.language, tokenize(file.language, text + b"\n", span.start), in_run)
 
 
-def _regions(file: FileChange, gap: int) -> list[tuple[range, range]]:
-    """The old and new lines to compare. What lies between is the same text, read from the same state.
-
-    Edits with fewer than `gap` lines between them stay in one region.
-    """
-    old, new, lexer = file.old.production_lines, file.new.production_lines, lexer_of(file.language)
-    if (
-        not lexer
-        or _has_tags(file)
-        or not (Trait.FREE_INDENTATION in file.language.traits or file.language.family == "python")
-    ):
-        return [(range(len(old)), range(len(new)))]
-    fresh = re.compile(_PYTHON_STATEMENT if file.language.family == "python" else _AFTER_A_STATEMENT).match
-
-    def starts(lines: Iterable[int]) -> Iterator[int]:
-        return (at for at in lines if fresh(b"%b\n%b" % (old[at - 1], old[at])))
-
-    def is_closed(lines: list[bytes]) -> bool:
-        return lexer.closed_lines(lines) == len(lines)
-
-    regions: list[tuple[range, range]] = []
-    start = new_start = 0
-    for above, below in zip([None, *file.edits], [*file.edits, None], strict=True):
-        first = above.old + above.old_count if above else 0
-        end = min(below.old, len(old)) if below else len(old)
-        stop = shift = 0
-        if above and below and end - first < gap:
-            continue
-        if above:
-            shift = above.new + above.new_count - first
-            for stop in islice(starts(range(first + 1, end)), _TRIES):
-                if is_closed(old[start:stop]) and is_closed(new[new_start : stop + shift]):
-                    break
-            else:
-                if below and end - start < _LONGEST_SEARCH:
-                    continue
-                return [*regions, (range(start, len(old)), range(new_start, len(new)))]
-            regions.append((range(start, stop + 1), range(new_start, stop + shift + 1)))
-        for start in starts(range(end - 1, stop, -1)) if below else ():
-            if start <= end and (end := stop + lexer.closed_lines(old[stop:start])) == start:
-                break
-        else:
-            start = stop
-        new_start = start + shift
-    return regions
-
-
-def prove_moves(files: dict[int, FileChange], in_run: bool) -> None:
+def _prove_moves(files: dict[int, FileChange], in_run: bool) -> None:
     """Definitions that are on both sides, in whichever file, are taken out. The rest must be equal."""
     sides = [(file, [*file.old.production_lines]) for file in files.values()]
     sides += [(file, [*file.new.production_lines]) for file in files.values()]
@@ -164,13 +89,14 @@ def _on_both_sides(free: list[list[Definition]], texts: list[list[bytes]]) -> li
     ]
     half = len(keys) // 2
     shared = Counter(chain(*keys[:half])) & Counter(chain(*keys[half:]))
-    left = shared.copy(), shared
     gone: list[set[int]] = [set() for _ in free]
-    for at, defined in enumerate(free):
-        for each, key in zip(defined, keys[at], strict=True):
-            if left[at >= half][key] > 0:
-                left[at >= half][key] -= 1
-                gone[at].update(each.lines)
+    for side in (range(half), range(half, len(keys))):
+        left = shared.copy()
+        for at in side:
+            for each, key in zip(free[at], keys[at], strict=True):
+                if left[key] > 0:
+                    left[key] -= 1
+                    gone[at].update(each.lines)
     return gone
 
 
@@ -182,21 +108,22 @@ def _free_definitions(file: FileChange, lines: list[bytes]) -> list[Definition]:
     for each in defined:
         alone = names[each.scope, each.name] == 1 or Trait.DECLARED_BY_TYPE in file.language.traits
         own = lines[each.lines.start : each.lines.stop]
-        if alone and each.lines.start >= function_end and lexer and lexer.closed_lines(own) == len(own):
+        if alone and each.lines.start >= function_end and lexer and lexer.is_closed(own):
             free.append(each)
-        function_end = function_end if each.is_class else max(function_end, each.lines.stop)
+        if not each.is_class:
+            function_end = max(function_end, each.lines.stop)
     return free
 
 
 def _blocks(old: _Statements, new: _Statements) -> Iterator[tuple[bool, list[Word], list[Word]]]:
     """Runs of statements, each with whether it is equal on the two sides."""
     a, b = ([tuple([text for text, _ in each]) for each in side] for side in (old, new))
-    head = _common(a, b)
-    tail = _common(a[head:][::-1], b[head:][::-1])
+    head, tail = _common_ends(a, b)
     i, j = len(a) - tail, len(b) - tail
     runs = [(0, 0, head), (i, j, tail)]
-    if head + 1 < min(i, j) and max(i, j) - head < _MOST_STATEMENTS:
-        from difflib import SequenceMatcher
+    fewer, more = sorted((i - head, j - head))
+    if fewer > 1 and more < _MOST_STATEMENTS:
+        from difflib import SequenceMatcher  # The hook seldom needs it.
 
         middle = SequenceMatcher(None, a[head:i], b[head:j]).get_matching_blocks()
         runs[1:1] = [(head + x, head + y, size) for x, y, size in middle]
@@ -206,6 +133,12 @@ def _blocks(old: _Statements, new: _Statements) -> Iterator[tuple[bool, list[Wor
             yield False, list(chain(*old[i:x])), list(chain(*new[j:y]))
         i, j = x + size, y + size
         yield True, list(chain(*old[x:i])), list(chain(*new[y:j]))
+
+
+def _common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """How many items are equal at the start, and how many of the rest at the end."""
+    head = _common(old, new)
+    return head, _common(old[head:][::-1], new[head:][::-1])
 
 
 def _common(old: Sequence[object], new: Sequence[object]) -> int:
@@ -218,8 +151,10 @@ def _lines(words: list[Word]) -> set[int]:
     """A string may have several lines, or be joined from pieces that reach to the next word."""
     lines = {line for _, line in words}
     for (text, line), (_, following) in zip(words, words[1:] + words[-1:], strict=True):
-        if len(text) > 1 and (following > line + 1 or 10 in text):
-            lines.update(range(line, max(line + text.count(10) + 1, following * text.endswith(b'"'))))
+        if NEWLINE in text and len(text) > 1:
+            lines.update(range(line, line + text.count(NEWLINE) + 1))
+        if following > line + 1 and text.endswith(b'"'):
+            lines.update(range(line, following))
     return lines
 
 
@@ -235,9 +170,8 @@ class _Proof:
         differences = [(a, b) for equal, a, b in blocks if not equal]
         pairs = [pair for equal, a, b in blocks if equal for pair in zip(a, b, strict=True)]
         origins = {line: old_line for (_, old_line), (_, line) in reversed(pairs)}
-        old_differs, new_differs = (
-            _lines([w for each in differences for w in each[side]]) for side in (0, 1)
-        )
+        old_differs = _lines([word for words, _ in differences for word in words])
+        new_differs = _lines([word for _, words in differences for word in words])
         for line in old_span:
             if line in self._old and line not in old_differs:
                 edit, offset = self._old[line]
@@ -255,22 +189,18 @@ class _Proof:
             self._count(a, b)
 
     def _count(self, old: list[Word], new: list[Word]) -> None:
+        """Makes sure that some edited line counts for this difference."""
         deleted, added = self._edited(old, new)
         if any(edit.deletes(i) for edit, i in deleted) or any(edit.adds(i) for edit, i in added):
             return
         if self._trust_moves and any(edit.moved for edit, _ in deleted + added):
             return
-        a, b = ([text for text, _ in side] for side in (old, new))
-        head = _common(a, b)
-        tail = _common(a[head:][::-1], b[head:][::-1])
-        narrow = self._edited(*(side[head : max(head + 1, len(side) - tail)] for side in (old, new)))
-        deleted, added = narrow[0] or deleted, narrow[1] or added
-        if not (deleted or added):  # Lines that stayed mean something else, as when a comment's marks go.
-            starts = [edit.new if new else edit.old for edit in self._edits]
-            edit = self._edits[max(0, bisect_right(starts, (new or old)[0][1]) - 1)]
-            if self._trust_moves and any(each.moved for each in self._edits):
-                return
-            deleted, added = [(edit, 0)][: edit.old_count], [(edit, 0)][: edit.new_count]
+        head, tail = _common_ends([text for text, _ in old], [text for text, _ in new])
+        cores = (side[head : max(head + 1, len(side) - tail)] for side in (old, new))
+        deleted_core, added_core = self._edited(*cores)
+        deleted, added = deleted_core or deleted, added_core or added
+        if not (deleted or added):
+            deleted, added = self._edit_above(old, new)
         for edit, offset in deleted:
             edit.survivors.discard(offset)
             edit.old_keys[offset] = edit.old_keys[offset] or b" "
@@ -280,9 +210,16 @@ class _Proof:
             if len(added) <= REORDERED_LINES:  # A large block keeps its owners.
                 edit.sources.pop(offset, None)
 
-    def _edited(
-        self, old: list[Word], new: list[Word]
-    ) -> tuple[list[tuple[Edit, int]], list[tuple[Edit, int]]]:
+    def _edit_above(self, old: list[Word], new: list[Word]) -> tuple[_EditedLines, _EditedLines]:
+        """Its first lines answer for lines that stayed but mean something else, as when a `/*` goes."""
+        if self._trust_moves and any(each.moved for each in self._edits):
+            return [], []
+        _, line = (new or old)[0]
+        starts = [edit.new if new else edit.old for edit in self._edits]
+        edit = self._edits[max(0, bisect_right(starts, line) - 1)]
+        return [(edit, 0)] if edit.old_count else [], [(edit, 0)] if edit.new_count else []
+
+    def _edited(self, old: list[Word], new: list[Word]) -> tuple[_EditedLines, _EditedLines]:
         return (
             [self._old[line] for line in _lines(old) if line in self._old],
             [self._new[line] for line in _lines(new) if line in self._new],

@@ -5,9 +5,11 @@ that `#if 0` switches off. Lines count from 0, as git counts them.
 """
 
 import re
+from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from jitpredict.source.comments import WITHOUT_DOCS
@@ -128,7 +130,10 @@ class Source:
     def tokens_of(self, lines: range) -> list[Token]:
         """The first line must begin outside any comment, literal or markup, as a definition does."""
         if Trait.CODE_IN_MARKUP in self.language.traits:
-            return [token for token in self.tokens if token.line in lines]
+            start, stop = (
+                bisect_left(self.tokens, n, key=attrgetter("line")) for n in (lines.start, lines.stop)
+            )
+            return self.tokens[start:stop]
         return tokenize(self.language, b"\n".join([*self.lines[lines.start : lines.stop], b""]), lines.start)
 
     @cached_property
