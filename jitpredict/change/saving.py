@@ -9,6 +9,7 @@ from codecs import BOM_UTF8
 
 from jitpredict.change.edits import parse_edits
 from jitpredict.git.blobs import Blobs
+from jitpredict.git.diffs import diff_texts
 from jitpredict.git.patches import BINARY, ENCRYPTED, TEXT, Patch
 from jitpredict.git.text import is_encrypted, is_text
 from jitpredict.source.languages import language_of
@@ -50,8 +51,6 @@ def settled(patch: Patch, blobs: Blobs, open_source: OpenSource) -> Patch:
 
 
 def _compared(blobs: Blobs, patch: Patch, old: bytes, new: bytes) -> Patch:
-    from jitpredict.git.pairs import diff_texts  # Too slow an import for the hook's usual path.
-
     return diff_texts(blobs.view, patch, old, new)
 
 

@@ -38,7 +38,9 @@ class Finding(NamedTuple):
 
     @property
     def rule(self) -> str:
-        return self.hazard.kind if self.hazard else "risky-commit" if self.verdict.commit else "risky-change"
+        if self.hazard:
+            return self.hazard.kind
+        return "risky-commit" if self.verdict.commit else "risky-change"
 
     @property
     def name(self) -> str:
@@ -79,7 +81,8 @@ def findings(judgement: Judgement) -> list[Finding]:
             add(change, {"failed": "error", "accepted": "note", "passed": "warning"}[outcome], reason)
     for verdict in sorted(commits, key=lambda v: (v.commit in blocking, *v.urgency), reverse=True):
         reason = judgement.accepted.get(str(verdict.commit))
-        add(verdict, "note" if reason else "error" if verdict.commit in blocking else "warning", reason)
+        level = "error" if verdict.commit in blocking else "warning"
+        add(verdict, "note" if reason else level, reason)
     return found
 
 

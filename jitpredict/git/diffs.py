@@ -1,14 +1,23 @@
-"""The patches of many commits from one git process, and of the staged change."""
+"""The patches of many commits from one git process, of the staged change, and between any two blobs."""
 
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 
 from jitpredict.errors import JitError
 from jitpredict.git import process
 from jitpredict.git.blobs import Blobs
-from jitpredict.git.patches import BINARY, MISSING, OVERSIZED, SUBMODULE, Patch, parse_patches
+from jitpredict.git.patches import (
+    BINARY,
+    MAX_PATCH_LINES,
+    MISSING,
+    OVERSIZED,
+    SUBMODULE,
+    TEXT,
+    Patch,
+    parse_patches,
+)
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
 from jitpredict.git.version import fetch_all
@@ -20,6 +29,7 @@ RENAMES = ("-M", "-l1000")
 PATCHES = (*LISTING, "-p", "-U3", "--full-index", "--no-ext-diff", "--no-textconv")
 _UNMERGED = rb"(?:^|\0):\d+ \d+ \w+ 0+ U\0"
 _SECOND_READING_BYTES = 4 << 20
+_HEADER_BYTES = 50
 _LONGEST_COMMAND = 30_000  # Windows allows little more.
 
 
@@ -54,8 +64,6 @@ def _settle_sizes(patches: list[Patch], blobs: Blobs) -> list[Patch]:
 
 
 def _read_smallest(patches: list[Patch], view: View) -> dict[str, Patch]:
-    from jitpredict.git.pairs import diff_blobs  # Too slow an import for the hook's usual path.
-
     sizes = {"": 0} | view.sizes({blob for p in patches for blob in (p.blob, p.old_blob) if blob})
     present = (p for p in patches if p.blob in sizes and p.old_blob in sizes)
     room, chosen = _SECOND_READING_BYTES, []
@@ -123,3 +131,58 @@ def staged_patches(repository: Repository, base: str | None = None) -> list[Patc
         raise JitError("the index has unresolved conflicts; resolve them and stage the result")
     with closing(Blobs(view)) as blobs:
         return _settle_sizes(parse_patches(output), blobs)
+
+
+def _scratch_directory() -> AbstractContextManager[str]:
+    from tempfile import TemporaryDirectory  # Too slow an import for the hook's usual path.
+
+    return TemporaryDirectory(prefix="jitpredict-")
+
+
+def _groups(patches: list[Patch], sizes: dict[str, int]) -> list[list[Patch]]:
+    """No group of several can reach a patch's limits, so a result never depends on its neighbours."""
+    groups: list[list[Patch]] = []
+    room = 0
+    for patch in patches:
+        size = sizes[patch.blob] + sizes[patch.old_blob] + _HEADER_BYTES
+        if size > room:
+            groups.append([])
+            room = MAX_PATCH_LINES // 2
+        groups[-1].append(patch)
+        room -= size
+    return groups
+
+
+def diff_blobs(view: View, patches: list[Patch], sizes: dict[str, int]) -> Iterator[Patch]:
+    """Git compares only trees in bulk, so each group's blobs are put in a pair of throwaway trees."""
+    groups = _groups(patches, sizes)
+    listings = [
+        "".join(f"100644 blob {blob}\t{i:08}\n" for i, blob in enumerate(side) if blob) + "\n"
+        for group in groups
+        for side in ([p.old_blob for p in group], [p.blob for p in group])
+    ]
+    with _scratch_directory() as directory:
+        scratch = view._replace(directory=directory).create()
+        trees = scratch.run("mktree", "--batch", feed="".join(listings).encode()).decode().split()
+        requests = [f"{old} {new}" for old, new in zip(trees[::2], trees[1::2], strict=True)]
+        for group, output in zip(groups, diff_tree(scratch, requests, PATCHES), strict=True):
+            changed = {int(p.path): p for p in parse_patches(output.replace(b"\n", b"\0", 1))}
+            same = Patch("", "", "", "", TEXT, b"")
+            for i, patch in enumerate(group):
+                yield patch._replace(form=changed.get(i, same).form, hunks=changed.get(i, same).hunks)
+
+
+def diff_texts(view: View, patch: Patch, old: bytes, new: bytes) -> Patch:
+    """The patch with the hunks that turn one text into the other."""
+    if old == new:
+        return patch._replace(form=TEXT, hunks=b"")
+    with _scratch_directory() as directory:
+        for name, content in (("old", old), ("new", new)):
+            with open(os.path.join(directory, name), "wb") as file:
+                file.write(content)
+        args = ["diff", "--no-index", "--text", "--raw", "-z", "-p", "-U3", "old", "new"]
+        _, output, errors = process.complete(args, view.environment(), directory)
+    if not output:  # The exit status says only that they differ.
+        raise process.GitError("diff", errors)
+    (found,) = parse_patches(output)
+    return patch._replace(form=found.form, hunks=found.hunks)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from jitpredict.git.diffs import LISTING, RENAMES, diff_tree
-from jitpredict.git.pairs import diff_blobs
+from jitpredict.git.diffs import LISTING, RENAMES, diff_blobs, diff_tree
 from jitpredict.git.patches import (
     MAX_PATCH_LINES,
     MISSING,

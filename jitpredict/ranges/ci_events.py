@@ -70,12 +70,16 @@ def _on_gitlab(env: Mapping[str, str]) -> bool:
 
 
 def remedies(env: Mapping[str, str]) -> Remedies:
-    return _GITHUB if on_github(env) else _GITLAB if _on_gitlab(env) else _ELSEWHERE
+    if on_github(env):
+        return _GITHUB
+    return _GITLAB if _on_gitlab(env) else _ELSEWHERE
 
 
 def read_event(env: Mapping[str, str]) -> Proposal | Push | None:
     """None outside these two services."""
-    return _github_event(env) if on_github(env) else _gitlab_event(env) if _on_gitlab(env) else None
+    if on_github(env):
+        return _github_event(env)
+    return _gitlab_event(env) if _on_gitlab(env) else None
 
 
 def _unless_zeros(commit: str) -> str:

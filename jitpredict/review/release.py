@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from jitpredict.git.diffs import LISTING, RENAMES, diff_tree
+from jitpredict.git.diffs import LISTING, RENAMES, diff_blobs, diff_tree
 from jitpredict.git.landed import merge_base
-from jitpredict.git.pairs import diff_blobs
 from jitpredict.git.patches import SUBMODULE, parse_patches
 from jitpredict.git.view import MAX_FILE_BYTES
 from jitpredict.hazards.hazard import Fact, Proposal
@@ -92,7 +91,8 @@ class NetChange:
         found = []
         for patch in self._files:
             if wanted(patch.path):
-                status = "deleted" if not patch.blob else "changed" if patch.old_blob else "added"
+                present = "changed" if patch.old_blob else "added"
+                status = present if patch.blob else "deleted"
                 found.append(Migration(patch.path, status, dangers.get(patch.path, [])))
         return sorted(found, key=lambda migration: not migration.dangers)
 

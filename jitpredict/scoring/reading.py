@@ -8,7 +8,6 @@ from jitpredict.git.log import read_log
 from jitpredict.hazards.finder import find_hazards
 from jitpredict.hazards.hazard import Hazard, Proposal
 from jitpredict.hazards.kinds.destructive_migration import is_migration
-from jitpredict.history.digester import Digester
 from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
@@ -59,11 +58,11 @@ def _reopen(project: Project, path: str) -> _Shared:
     return _opened[path]
 
 
-def _read(digester: Digester, wanted: Sequence[tuple[str, bool, bool]], shared: _Shared) -> Iterator[Reading]:
+def _read(_: object, wanted: Sequence[tuple[str, bool, bool]], shared: _Shared) -> Iterator[Reading]:
     """`wanted`: each commit, with whether to outline it and whether to find its hazards."""
     history, hashes = shared.history, [name for name, _, _ in wanted]
     commits = {commit.hash: commit for commit in read_log(history.view, hashes, walk=False)}
-    for (name, outlined, searched), files in zip(wanted, digester.reader.commits(hashes), strict=True):
+    for (name, outlined, searched), files in zip(wanted, history.reader.commits(hashes), strict=True):
         commit = commits[name]
         parent = history.node(commit.parents[0]) if commit.parents else None
         change = Proposal(files, history, parent, commit.message or "", history.author(commit))
