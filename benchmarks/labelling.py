@@ -7,8 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jitpredict.git.repository import Repository
-from jitpredict.history.history import History, store_path
+from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
+from jitpredict.history.store.files import store_path
 from jitpredict.project import Project
 
 

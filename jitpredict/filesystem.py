@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from jitpredict.errors import JitError
 
@@ -83,3 +83,10 @@ def bundled(*parts: str) -> str:
     package = os.path.dirname(__file__)
     in_wheel = os.path.join(package, "_bundled")
     return os.path.join(in_wheel if os.path.isdir(in_wheel) else os.path.dirname(package), *parts)
+
+
+def scratch_folder() -> AbstractContextManager[str]:
+    """A private folder that is deleted when the block ends."""
+    from tempfile import TemporaryDirectory  # A slow import, which most hooks never need.
+
+    return TemporaryDirectory(prefix="jitpredict-")

@@ -1,6 +1,7 @@
 """Imports point one way: a package may use only what stands before it in the pipeline."""
 
 import ast
+import re
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -59,3 +60,10 @@ def test_every_form_of_import_is_seen():
         "jitpredict.api",
         "jitpredict.gate.judge",
     ]
+
+
+def test_only_history_touches_its_store_and_its_packed_owners():
+    private = re.compile(r"\.(?:database|miner|digester)\b(?! import)|\bSHIFT\b")
+    outside = (path for path in ROOT.rglob("*.py") if path.relative_to(ROOT).parts[0] != "history")
+    touching = [path.name for path in outside if private.search(path.read_text(encoding="utf-8"))]
+    assert sorted(touching) == ["fixes.py", "wording.py"]  # The kind `undoes-fix` has yet to be rewritten.

@@ -9,11 +9,10 @@ from jitpredict.change.change import Change, FileChange
 from jitpredict.change.lines import doubtful_edits, read_code, read_text
 from jitpredict.change.moves import carry_by_position, carry_matching_lines, carry_rewrapped
 from jitpredict.change.saving import readable, settled
-from jitpredict.git.blobs import Blobs
+from jitpredict.git.blobs import Blobs, is_encrypted, is_text
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.patches import BINARY, SUBMODULE, TEXT, Patch, whole_file_hunks
 from jitpredict.git.subtrees import subtree_folder
-from jitpredict.git.text import is_encrypted, is_text
 from jitpredict.source.banners import Banners
 from jitpredict.source.conventions import CONFIG, GENERATED, PRODUCTION, TEST, VENDORED, Sign
 from jitpredict.source.kinds import FileKinds

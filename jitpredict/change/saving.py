@@ -8,10 +8,9 @@ import re
 from codecs import BOM_UTF8
 
 from jitpredict.change.edits import parse_edits
-from jitpredict.git.blobs import Blobs
+from jitpredict.git.blobs import Blobs, is_encrypted, is_text
 from jitpredict.git.diffs import diff_texts
 from jitpredict.git.patches import BINARY, ENCRYPTED, TEXT, Patch
-from jitpredict.git.text import is_encrypted, is_text
 from jitpredict.source.languages import language_of
 from jitpredict.source.source import SWITCHES_OFF, OpenSource, Source
 from jitpredict.source.traits import Trait
@@ -32,7 +31,7 @@ def readable(patch: Patch, blobs: Blobs) -> Patch:
     old = blobs.read_text(patch.old_blob) if patch.old_blob else b""
     if not is_text(old):
         patch, old = patch._replace(old_blob=""), b""
-    return _compared(blobs, patch, old, content if patch.blob else b"")
+    return diff_texts(blobs.view, patch, old, content if patch.blob else b"")
 
 
 def settled(patch: Patch, blobs: Blobs, open_source: OpenSource) -> Patch:
@@ -46,12 +45,8 @@ def settled(patch: Patch, blobs: Blobs, open_source: OpenSource) -> Patch:
     if not (switches or retabs or (hunks != patch.hunks and _replaces_a_line_by_itself(hunks))):
         return patch if hunks is patch.hunks else patch._replace(hunks=hunks)
     old, new = open_source(patch.path, patch.old_blob), open_source(patch.path, patch.blob)
-    again = _compared(blobs, patch, *(_indented_alike(old, new) if retabs else (old.text, new.text)))
+    again = diff_texts(blobs.view, patch, *(_indented_alike(old, new) if retabs else (old.text, new.text)))
     return patch.with_hunks(again.hunks) if again.form == TEXT else patch._replace(hunks=hunks)
-
-
-def _compared(blobs: Blobs, patch: Patch, old: bytes, new: bytes) -> Patch:
-    return diff_texts(blobs.view, patch, old, new)
 
 
 def _without_saving(hunks: bytes, line_ends_matter: bool) -> bytes:

@@ -4,9 +4,10 @@ from datetime import datetime
 from hashlib import sha256
 
 from jitpredict.files.results import Survey, as_data, files_cache, from_data
-from jitpredict.history.history import History, store_path
+from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
+from jitpredict.history.store.files import store_path
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.progress import Progress
 from jitpredict.project import Project

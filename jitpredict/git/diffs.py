@@ -1,11 +1,12 @@
-"""The patches of many commits from one git process, of the staged change, and between any two blobs."""
+"""Asking git for patches: of many commits at once, of the staged change, and between two blobs or texts."""
 
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 
 from jitpredict.errors import JitError
+from jitpredict.filesystem import scratch_folder
 from jitpredict.git import process
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.patches import (
@@ -133,12 +134,6 @@ def staged_patches(repository: Repository, base: str | None = None) -> list[Patc
         return _settle_sizes(parse_patches(output), blobs)
 
 
-def _scratch_directory() -> AbstractContextManager[str]:
-    from tempfile import TemporaryDirectory  # Too slow an import for the hook's usual path.
-
-    return TemporaryDirectory(prefix="jitpredict-")
-
-
 def _groups(patches: list[Patch], sizes: dict[str, int]) -> list[list[Patch]]:
     """No group of several can reach a patch's limits, so a result never depends on its neighbours."""
     groups: list[list[Patch]] = []
@@ -161,7 +156,7 @@ def diff_blobs(view: View, patches: list[Patch], sizes: dict[str, int]) -> Itera
         for group in groups
         for side in ([p.old_blob for p in group], [p.blob for p in group])
     ]
-    with _scratch_directory() as directory:
+    with scratch_folder() as directory:
         scratch = view._replace(directory=directory).create()
         trees = scratch.run("mktree", "--batch", feed="".join(listings).encode()).decode().split()
         requests = [f"{old} {new}" for old, new in zip(trees[::2], trees[1::2], strict=True)]
@@ -176,7 +171,7 @@ def diff_texts(view: View, patch: Patch, old: bytes, new: bytes) -> Patch:
     """The patch with the hunks that turn one text into the other."""
     if old == new:
         return patch._replace(form=TEXT, hunks=b"")
-    with _scratch_directory() as directory:
+    with scratch_folder() as directory:
         for name, content in (("old", old), ("new", new)):
             with open(os.path.join(directory, name), "wb") as file:
                 file.write(content)

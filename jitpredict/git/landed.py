@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from jitpredict.filesystem import scratch_folder
 from jitpredict.git.diffs import LISTING, diff_tree
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch, parse_patches
@@ -61,9 +62,7 @@ def _holds(view: View, target: str, old: str, new: str) -> bool:
     sizes = view.sizes(filter(None, blobs))
     if not all(blob in sizes and sizes[blob] <= MAX_FILE_BYTES for blob in blobs):
         return False
-    from tempfile import TemporaryDirectory  # A slow import, which most pull requests never need.
-
-    with TemporaryDirectory(prefix="jitpredict-") as directory:
+    with scratch_folder() as directory:
         paths = [os.path.join(directory, side) for side in ("target", "old", "new")]
         contents = [view.run("cat-file", "blob", blob) for blob in blobs]
         for path, content in zip(paths, contents, strict=True):

@@ -51,7 +51,8 @@ def staged_commit(repository: Repository, message: str | None) -> Commit:
 def _author(repository: Repository) -> str:
     """As `git var` gives it. `git commit` has already told its hooks."""
     name, email, date = (os.environ.get(f"GIT_AUTHOR_{part}", "") for part in ("NAME", "EMAIL", "DATE"))
-    if "GIT_INDEX_FILE" in os.environ and name and email and date.startswith("@") and date[1:2].isdigit():
+    is_timestamp = date.startswith("@") and date[1:2].isdigit()
+    if "GIT_INDEX_FILE" in os.environ and name and email and is_timestamp:
         return f"{name} <{email}> {date[1:]}"
     try:
         return repository.run("var", "GIT_AUTHOR_IDENT")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from jitpredict.errors import JitError
+from jitpredict.filesystem import scratch_folder
 from jitpredict.git.process import GitError, encode
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import MAX_FILE_BYTES
@@ -108,9 +109,7 @@ def all_staged(repository: Repository) -> Iterator[Repository]:
     """The repository as `git add --all` would leave it. It can be read until the block ends."""
     if repository.work_tree is None:
         raise JitError("there is no work tree here, and so no uncommitted work; run this in a checkout")
-    from tempfile import TemporaryDirectory  # A slow import, which most runs never need.
-
-    with unwinding_on_signals(), TemporaryDirectory(prefix="jitpredict-") as directory:
+    with unwinding_on_signals(), scratch_folder() as directory:
         scratch = _Scratch(repository, directory)
         try:
             scratch.stage_all()

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-from jitpredict.history.history import is_damage
 from jitpredict.history.store.database import pack, remove_store, unpack
+from jitpredict.history.store.files import is_damage
 
 
 class Cache:

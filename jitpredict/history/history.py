@@ -1,8 +1,6 @@
 """A project's mined history: opening its store, and bringing that up to date."""
 
 import gc
-import marshal
-import os
 import sqlite3
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -12,22 +10,26 @@ from typing import TypeVar
 from jitpredict.change.change import Change
 from jitpredict.change.reader import MiningRules
 from jitpredict.errors import JitError
-from jitpredict.fingerprint import code_fingerprint
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING, Patch
 from jitpredict.git.version import fetch_all
 from jitpredict.git.view import View
-from jitpredict.history.digest import Digest
-from jitpredict.history.digester import Digester
+from jitpredict.history.digester import Digest, Digester
 from jitpredict.history.graph import Ancestry, landing_order
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.miner import Miner
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.small_changes import merge_mark
-from jitpredict.history.store.database import Database, remove_store
-from jitpredict.history.store.lock import writer_lock
-from jitpredict.history.store.purging import forget_purged_results, holds_purged
+from jitpredict.history.store.database import Database
+from jitpredict.history.store.files import (
+    drop_store,
+    forget_purged_results,
+    holds_purged,
+    store_path,
+    stores,
+    writer_lock,
+)
 from jitpredict.history.store.records import Node, Row
 from jitpredict.progress import Progress
 from jitpredict.project import Project
@@ -41,18 +43,6 @@ _MOST_WORKERS = 6
 _STORES_KEPT = 3
 
 Result = TypeVar("Result")
-
-
-def store_path(project: Project) -> str:
-    state_dir = project.repository.state_dir
-    name = f"store-{code_fingerprint(state_dir)}.{marshal.version}-{project.mining_rules.key()}.sqlite"
-    return os.path.join(state_dir, name)
-
-
-def stores(state_dir: str) -> list[str]:
-    """The store files there, the last written first. Each set of settings has its own."""
-    found = [e for e in os.scandir(state_dir) if e.name.startswith("store-") and e.name.endswith(".sqlite")]
-    return [entry.path for entry in sorted(found, key=lambda entry: -entry.stat().st_mtime)]
 
 
 @contextmanager
@@ -257,7 +247,7 @@ class History:
         for path in stores(self.project.repository.state_dir)[_STORES_KEPT:]:
             if path != self.path:
                 with suppress(OSError):
-                    _drop(path, None)
+                    drop_store(path, None)
 
     def verify(self) -> None:
         """Raise if the store is damaged, or lacks files that the clone has fetched since."""
@@ -271,18 +261,9 @@ class History:
         purged = [p for p in stores(self.project.repository.state_dir) if holds_purged(p, self.view)]
         for path in purged:
             if path != self.path:
-                _drop(path, lambda: None)
+                drop_store(path, lambda: None)
         if self.path in purged:
             raise sqlite3.DatabaseError("it holds commits that git has deleted")
-
-
-def _drop(path: str, waiting: Callable[[], None] | None) -> None:
-    with writer_lock(path + ".lock", waiting) as idle:
-        if not idle:
-            return
-        remove_store(path)
-    with suppress(OSError):  # Only now, since Windows cannot delete an open file.
-        os.unlink(path + ".lock")
 
 
 def _batches(commits: Sequence[object], size: int) -> Iterator[Sequence[object]]:
@@ -303,9 +284,3 @@ def _run_batch(
     if (key := rules.key()) not in _digesters:
         _digesters[key] = Digester(rules, Blobs(view))
     return list(job(_digesters[key], *args))
-
-
-def is_damage(error: sqlite3.DatabaseError) -> bool:
-    """Whether rebuilding the store would help. A damaged header can even make the file read-only."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY)

@@ -8,7 +8,7 @@ from jitpredict.git.log import Commit
 from jitpredict.git.patches import BINARY, MISSING, TEXT
 from jitpredict.history import graph, ownership
 from jitpredict.history.blamed_lines import find_suspects
-from jitpredict.history.digest import Digest, FileDigest
+from jitpredict.history.digester import Digest, FileDigest
 from jitpredict.history.features import Past, all_features
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.lineage import Lineage, Step, decay, joined

@@ -6,8 +6,9 @@ from contextlib import closing
 from typing import TypeVar
 
 from jitpredict.errors import JitError
-from jitpredict.history.history import History, is_damage, store_path
+from jitpredict.history.history import History
 from jitpredict.history.store.database import remove_store
+from jitpredict.history.store.files import is_damage, store_path
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project
 

@@ -10,8 +10,9 @@ from jitpredict.errors import JitError
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.view import as_lines
-from jitpredict.history.history import History, is_damage, store_path, stores
+from jitpredict.history.history import History
 from jitpredict.history.opening import open_history
+from jitpredict.history.store.files import is_damage, store_path, stores
 from jitpredict.history.store.records import Node
 from jitpredict.hook.limits import OutOfTime, time_limit, within_size
 from jitpredict.hook.staleness import reminder

@@ -9,10 +9,8 @@ from contextlib import suppress
 from jitpredict.errors import JitError, describe_failure
 from jitpredict.filesystem import read_bytes, write_atomically
 from jitpredict.git.repository import Repository, neutral_environment
-from jitpredict.history.history import store_path
 from jitpredict.history.opening import with_history
-from jitpredict.history.store.database import remove_store
-from jitpredict.history.store.lock import writer_lock
+from jitpredict.history.store.files import drop_store, store_path, writer_lock
 from jitpredict.hook.shim import PACKAGES, starter
 from jitpredict.project import Project
 
@@ -87,8 +85,7 @@ def main() -> None:
 
 def _update(project: Project, heads: list[str], rebuild: bool) -> None:
     if rebuild:
-        with writer_lock(store_path(project) + ".lock", lambda: None):
-            remove_store(store_path(project))
+        drop_store(store_path(project), lambda: None)
     with_history(project, lambda history: history.update(heads, jobs=1))
     if head := Repository().head:  # The hooks that ran meanwhile left their commits to this process.
         with_history(project, lambda history: history.update([head], jobs=1))

@@ -13,8 +13,8 @@ from jitpredict.errors import JitError
 from jitpredict.git import process
 from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository, neutral_environment
-from jitpredict.history.history import store_path
 from jitpredict.history.opening import open_history
+from jitpredict.history.store.files import store_path
 from jitpredict.hook import STAGES
 from jitpredict.hook.background import is_updating, last_failure
 from jitpredict.hook.commit import is_rebasing

@@ -10,7 +10,7 @@ from jitpredict.fingerprint import code_fingerprint
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
-from jitpredict.history.store.purging import RESULTS
+from jitpredict.history.store.files import RESULTS
 from jitpredict.project import MAX_EXPORT_BYTES
 from jitpredict.scoring.verdict import Line, Verdict
 

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
 from jitpredict.history.experience import DAY, YEAR
+from jitpredict.history.features import recent_fixes
 from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
-from jitpredict.history.past_features import recent_fixes
 from jitpredict.history.store.records import Node
 from jitpredict.labels.fixes import Fixes
 from jitpredict.scoring.outline import Outline

@@ -11,7 +11,7 @@ from repos import code, jitpredict
 
 from jitpredict.errors import JitError
 from jitpredict.git import process, version
-from jitpredict.git.child import find_git
+from jitpredict.git.process import find_git
 from jitpredict.git.repository import Repository
 
 needs_a_shell = pytest.mark.skipif(sys.platform == "win32", reason="runs a shell script")

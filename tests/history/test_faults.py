@@ -13,7 +13,7 @@ from generated import generate
 from mined import forget, mined, on_history
 
 from jitpredict.errors import JitError
-from jitpredict.history.store.lock import writer_lock
+from jitpredict.history.store.files import writer_lock
 from jitpredict.parallel.workers import Workers
 
 MINE = """

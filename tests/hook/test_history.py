@@ -6,7 +6,7 @@ from hooked import attempt, harmless, pull_many, risky, verdicts, wait_for_updat
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.log import staged_commit
 from jitpredict.git.repository import Repository
-from jitpredict.history.store.lock import writer_lock
+from jitpredict.history.store.files import writer_lock
 from jitpredict.hook.assess import CATCH_UP_COMMITS, Change, assess
 from jitpredict.project import Project
 from jitpredict.scoring.model.file import save_model, shipped_model

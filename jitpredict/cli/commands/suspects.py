@@ -42,7 +42,7 @@ def suspects(
 
 def _read(path: str) -> str:
     """Only so much that a trace which is too long still shows as such."""
-    from jitpredict.git.text import without_utf16
+    from jitpredict.git.blobs import without_utf16
     from jitpredict.suspects.traces import MAX_CHARACTERS
 
     try:
