@@ -22,11 +22,12 @@ _NOT_NAMES = word_set(
     "if for foreach while switch try catch with using lock fixed synchronized return function __attribute__"
 )
 _CONTROL = (b"if (", b"else ", b"while (", b"switch (")
-_BEFORE_A_TYPE_IN_BRACES = rb"(?:\):|\w<|[^&]&|[^|]\||[\])] ?(?:interface|struct))\s*+\Z"
+_BEFORE_A_TYPE_IN_BRACES = rb"(?:\):|\w<(?:[^<>()=]*,)?|[^&]&|[^|]\||[\])] ?(?:interface|struct))\s*+\Z"
 _GOES_ON_WITH_A_HEADER = rb"\s*+(?:[)>:\"\0]|where\b|$)"
 _HANDLERS = word_set("rescue ensure catch after")
 """In Ruby and Elixir, each continues a function at the indentation of its `def`."""
-_MARKS = rb"\{|\}|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
+_BRACES = rb"\{|\}"
+_MARKS = _BRACES + rb"|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
 _LONGEST_HEADER, _LONGEST_NAME = 1000, 100
 _DEEPEST = 50
 """What lies within more blocks than this is not looked at."""
@@ -104,10 +105,11 @@ class _Brace(NamedTuple):
 
 def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
     blocks: list[_Brace] = []
+    marks = _BRACES if language.family == "javascript" else _MARKS  # There `#` begins a private name.
     conditions: list[bytes] = []
     header = b""
     done = line = brackets = 0
-    for mark in re.finditer(_MARKS, outline):
+    for mark in re.finditer(marks, outline):
         text = outline[done : mark.start()]
         header = (header + text)[-_LONGEST_HEADER:].rpartition(b";")[2]
         brackets = max(0, brackets + text.count(b"(") - text.count(b")"))
@@ -130,7 +132,8 @@ def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
                 yield Definition(name, range(first, line + 1), is_class, scope)
         else:
             header = b""
-            _follow_directive(conditions, mark)
+            if mark[0].startswith(b"#"):
+                _follow_directive(conditions, mark)
 
 
 def _follow_directive(conditions: list[bytes], directive: re.Match[bytes]) -> None:
@@ -155,8 +158,7 @@ def _defined(header: bytes, language: Language) -> tuple[re.Match[bytes], bool] 
     if by_type and header.lstrip().startswith(_CONTROL):
         return None
     keyword = _FUNCTION % (b"function" if is_javascript else _FUNCTIONS)
-    function = None if by_type else _last(keyword, header) or re.search(_ASSIGNED, header)
-    if function and _reaches_the_brace(header, function):
+    if not by_type and (function := _function(header, keyword)):
         return function, False
     a_class = re.search(_CLASS, header)
     may_be_method = Trait.BARE_METHODS in language.traits and not (a_class and is_javascript)
@@ -164,6 +166,12 @@ def _defined(header: bytes, language: Language) -> tuple[re.Match[bytes], bool] 
     if method and not (a_class and a_class.start(1) == method.start(1)):
         return method, False
     return (a_class, True) if a_class else None
+
+
+def _function(header: bytes, keyword: bytes) -> re.Match[bytes] | None:
+    """Without semicolons, a header also holds the statements before it, so the last match is tried first."""
+    found = list(re.finditer(keyword, header)) or list(re.finditer(_ASSIGNED, header))
+    return next((each for each in reversed(found) if _reaches_the_brace(header, each)), None)
 
 
 def _reaches_the_brace(header: bytes, named: re.Match[bytes]) -> bool:
@@ -183,7 +191,7 @@ def _method(header: bytes, by_type: bool) -> re.Match[bytes] | None:
     if not call or call[1] in _NOT_NAMES:
         return None
     is_a_value = header[: call.start()].rstrip().endswith((b"new", b"="))
-    goes_on = re.search(rb"=|->|\bnew\s*\Z", header[call.end() :])
+    goes_on = re.search(rb"\A\s*,|=|->|\bnew\s*\Z", header[call.end() :])
     if is_a_value or goes_on or not (by_type or _reaches_the_brace(header, call)):
         return None
     return call

@@ -77,9 +77,9 @@ FORMATTED = _in_both_quotes(
 )
 INTERPOLATED = rb'"(?s:[^"\\$#]++|\\.|[$#]\{[^{}\n]*+\}|\$\([^()\n]*+\)|[$#])*+"?'
 TEMPLATE = _template(3)
-# After a value a slash divides, unless it is spaced like the start of an argument.
+# After a value a slash divides, unless it is spaced like the start of an argument. `/>}` ends a tag.
 REGEX = (
-    rb"/(?:(?<![\w)\]<]/)(?<![\w)\]] /)|(?<=return /)|(?<= /)(?![ =]))"
+    rb"/(?!>\})(?:(?<![\w)\]<]/)(?<![\w)\]] /)|(?<=return /)|(?<= /)(?![ =]))"
     rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,2000}+/"
 )
 SCRIPT_HERE = here_document(rb"""(?:[-~]|(?=["'A-Z]))""")
@@ -137,10 +137,11 @@ JULIA = Notation(
 POD = Comment(b"=", b"\n=cut", rb"(?<![^\n]=)(?=pod|head|over|item|back|begin|for|encoding)")
 PERL = Notation((HASH_WORD, POD), (DOUBLE, SINGLE), (SCRIPT_HERE, LONG_DOUBLE, LONG_SINGLE, REGEX))
 _PERCENT = rb"%[qQrx]?(?<![\w)]%)(?:\((?:[^()]|\([^()]*+\))*+\)?|\{(?:[^{}]|\{[^{}]*+\})*+\}?)"
+_QUOTE_AS_A_CHARACTER = rb"""\?(?<=[\s(]\?)["'](?=[\s,)])"""
 RUBY = Notation(
     (HASH_WORD, Comment(b"=begin", b"\n=end", rb"(?<![^\n]=begin)")),
     (DOUBLE, SINGLE),
-    (SCRIPT_HERE, INTERPOLATED, LONG_SINGLE, REGEX, _PERCENT),
+    (SCRIPT_HERE, INTERPOLATED, LONG_SINGLE, REGEX, _PERCENT, _QUOTE_AS_A_CHARACTER),
 )
 SHELL = Notation(
     (HASH_WORD,),
