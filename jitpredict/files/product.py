@@ -6,8 +6,6 @@ from contextlib import closing, redirect_stderr
 from io import StringIO
 from typing import NamedTuple
 
-from lizard import analyze_file
-
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.view import View
 from jitpredict.source.banners import has_banner
@@ -55,6 +53,9 @@ def measure_batch(view: View, sources: Sequence[FileVersion]) -> list[Product | 
 
 
 def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS) -> Product | None:
+    # Importing it puts the current folder on the path, so that may happen only in a worker.
+    from lizard import analyze_file
+
     if content is None or b"\0" in content[:8000]:
         return None
     lines = content.splitlines()
