@@ -45,7 +45,7 @@ class Fact(NamedTuple):
     what: str = ""
     """What went, if the message has more than that. No rebase or unrelated edit may change it."""
     is_exact: bool = True
-    """Only what is exact and rarely meant has its kind's level. Anything else is a note."""
+    """Only what is exact and rarely meant has its kind's level. Anything else is a note, whatever is set."""
     level: str = ""
     """For a form whose level, unless the settings give one, is not its kind's."""
     names: Sequence[str] = ()

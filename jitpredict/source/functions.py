@@ -157,7 +157,7 @@ def _defined(header: bytes, language: Language) -> tuple[re.Match[bytes], bool] 
     by_type, is_javascript = Trait.DECLARED_BY_TYPE in language.traits, language.family == "javascript"
     if by_type and header.lstrip().startswith(_CONTROL):
         return None
-    keyword = _FUNCTION % (b"function" if is_javascript else _FUNCTIONS)
+    keyword = language.header or _FUNCTION % (b"function" if is_javascript else _FUNCTIONS)
     if not by_type and (function := _function(header, keyword)):
         return function, False
     a_class = re.search(_CLASS, header)

@@ -1,4 +1,7 @@
-"""All that is known about languages, as one table. To add a language, add a row to `LANGUAGES`."""
+"""All that is known about languages, as one table. To add a language, add a row to `LANGUAGES`.
+
+Start from `FREE_FORM` or `LINE_ENDED`, and from the notation of the language whose strings are most alike.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -18,6 +21,7 @@ class Language:
         family: str = "",
         marks: bytes = b"",
         is_code: bool = True,
+        header: bytes = b"",
     ) -> None:
         self.name = name
         self.extensions = extensions.split()
@@ -31,6 +35,11 @@ class Language:
         """What begins an annotation of a declaration: `@`, `#` (as in `#[test]`) or `[`."""
         self.is_code = is_code
         """False for data, style and build files."""
+        self.header = header
+        """A pattern for the text before a function's brace, whose first group is the name.
+
+        It is needed only if neither a keyword such as `func` nor a type comes before that name.
+        """
 
 
 _SPACED = {T.FREE_SPACES, T.FREE_INDENTATION, T.TRAILING_COMMA, T.BRACKETS_AROUND_A_WHOLE}
@@ -84,6 +93,7 @@ LANGUAGES = (
     Language("go", "go", n.GO, LINE_ENDED | {T.SPELLING_OF_NUMBERS, T.ORDER_OF_IMPORTS, T.MANAGES_MEMORY}),
     Language("zig", "zig", n.C, FREE_FORM | {T.MANAGES_MEMORY}),
     Language("d", "d", n.C, _TYPED | {T.MANAGES_MEMORY}),
+    Language("odin", "odin", n.C, LINE_ENDED | {T.MANAGES_MEMORY}, header=rb"(\w+) *:: *proc\b"),
     Language("vala", "vala", n.C, _TYPED),
     Language("protobuf", "proto", n.C, FREE_FORM),
     Language("like c", "sc v sv svh vert frag wgsl cl y yy l thrift aj xs move", n.C),
