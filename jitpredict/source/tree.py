@@ -76,7 +76,7 @@ class Span:
         if not self:
             return range(0)
         first, last = self.tokens.all[self.start], self.tokens.all[self.stop - 1]
-        return range(first.line, last.line + last.text.count(NEWLINE) + 1)
+        return range(first.line, last.line + last.text.rstrip(b"\n").count(NEWLINE) + 1)
 
     @property
     def text(self) -> str:

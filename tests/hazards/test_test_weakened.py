@@ -6,10 +6,11 @@ from hazarding import hazards_of
 
 import jitpredict
 from jitpredict.git.repository import Repository
-from jitpredict.hazards.kinds.test_weakened.suite import MAX_TESTS, Suite
+from jitpredict.hazards.kinds.test_weakened import suite as reading
 from jitpredict.history.opening import open_history
 from jitpredict.project import Project
 from jitpredict.source.kinds import PRODUCTION
+from jitpredict.source.source import Source
 
 # A file's frame, a test in it, an assertion, and the test's skipped form as a replacement.
 LANGUAGES = {
@@ -73,6 +74,18 @@ LANGUAGES = {
         "        assert_eq!(1, x.FIELD);\n",
         ("    fn ", "    #[ignore]\n    fn "),
     ),
+    "Tests/ShopTests.swift": (
+        "final class ShopTests: XCTestCase {{\n{}}}\n",
+        "  func test_NAME() throws {\n    let x = NAME()\nCHECKS  }\n",
+        "    XCTAssertEqual(x.FIELD, 1)\n",
+        ("    let", '    throw XCTSkip("slow")\n    let'),
+    ),
+    "test/shop_test.exs": (
+        "defmodule ShopTest do\n{}end\n",
+        '  test "NAME" do\n    x = NAME()\nCHECKS  end\n',
+        "    assert x.FIELD == 1\n",
+        ("  test", "  @tag :skip\n  test"),
+    ),
 }
 PY, JS = "tests/test_shop.py", "src/shop.test.ts"
 each_language = pytest.mark.parametrize("path", LANGUAGES)
@@ -86,6 +99,10 @@ def case(path, name, fields=("total", "count")):
 
 def suite(path, *cases):
     return LANGUAGES[path][0].format("\n".join([case(path, "order"), *cases, case(path, "basket")]))
+
+
+def read(path, text):
+    return reading.tests_of(Source.of_text(path, text))
 
 
 def found(repo, files):
@@ -111,18 +128,19 @@ def test_a_skipped_test(repo, path):
     (hazard,) = weaken(repo, path, case(path, "refund").replace(*LANGUAGES[path][3], 1))
     assert hazard.level == "elevated" and hazard.message.startswith("silences the test")
     line = (repo.path / path).read_text().split("\n")[hazard.line - 1]
-    assert hazard.message.endswith(f"refund` with `{line.strip()}`")
+    mark = hazard.message.partition("refund` with `")[2].partition("`")[0]
+    assert mark and mark in line
 
 
 @each_language
 def test_a_dropped_assertion(repo, path):
     (hazard,) = weaken(repo, path, case(path, "refund", ["total"]))
-    assert hazard.message.startswith("drops the assertion") and "refund_count" in hazard.message
+    assert hazard.message.count("refund`, drops `") == 1 and "refund_count" in hazard.message
 
 
 @each_language
 def test_a_test_that_is_commented_out(repo, path):
-    mark = "# " if path.endswith((".py", ".rb")) else "// "
+    mark = "# " if path.endswith((".py", ".rb", ".exs")) else "// "
     (hazard,) = weaken(repo, path, "".join(mark + line for line in case(path, "refund").splitlines(True)))
     assert hazard.message.startswith("comments out the test")
 
@@ -136,12 +154,12 @@ def test_a_test_that_moves_is_no_loss(repo, path):
 @pytest.mark.parametrize(
     ("path", "old", "new", "level", "message"),
     [
-        (PY, "    x =", "    return\n    x =", "elevated", "silences the test `test_refund` with `return`"),
-        (PY, "def ", "@pytest.mark.skipif(WIN, reason='')\ndef ", "note", "may now skip the test"),
-        (PY, "    x =", "    if WIN:\n        pytest.skip()\n    x =", "note", "may now skip the test"),
-        (PY, "def test_", "def off_", "elevated", "turns off the test `test_refund`"),
-        (JS, "it(", "it.only(", "elevated", "adds `it.only('refund', () => {`, which silences 2 tests"),
-        (JS, "()\n    expect", "()\n/*\n    expect(0)*/ //expect", "elevated", "drops the assertion"),
+        (PY, "    x =", "    return\n    x =", "elevated", "in `test_refund`, puts `assert x.refund_total"),
+        (PY, "def ", "@pytest.mark.skipif(WIN, reason='')\ndef ", "note", "may now silence the test"),
+        (PY, "    x =", "    if WIN:\n        pytest.skip()\n    x =", "note", "may now silence the test"),
+        (PY, "def test_", "def off_", "elevated", "no longer declares the test `test_refund`"),
+        (JS, "it(", "it.only(", "high", "focuses the test `refund` with `it.only('refund'"),
+        (JS, "()\n    expect", "()\n/*\n    expect(0)*/ //expect", "elevated", "in `refund`, "),
     ],
 )
 def test_other_ways_to_silence(repo, path, old, new, level, message):
@@ -153,16 +171,6 @@ def test_a_skipped_group_is_one_hazard(repo):
     repo.commit(files={JS: suite(JS)})
     (hazard,) = found(repo, {JS: suite(JS).replace("describe", "describe.skip")})
     assert hazard.line == 1 and hazard.message.startswith("silences 2 tests (`order` and 1 more)")
-
-
-def test_deleted_files_are_one_hazard(repo):
-    files = {PY: suite(PY, case(PY, "refund")), JS: suite(JS)}
-    repo.commit(files=files | {"shop.py": "a = 1\n"})
-    (hazard,) = found(repo, dict.fromkeys(files))
-    assert hazard.path == PY and hazard.message == (
-        "is deleted with 3 tests (`test_order` and 2 more), along with 2 tests in 1 other file,"
-        " though no production code changes"
-    )
 
 
 @pytest.mark.parametrize(
@@ -186,8 +194,8 @@ def test_a_test_that_leaves_with_its_code(repo):
     assert not weaken(repo, PY, before={"app.py": kept + "def refund():\n    pass\n"}, after={"app.py": kept})
 
 
-@pytest.mark.parametrize(("count", "level"), [(1, "note"), (6, "elevated")])
-def test_beside_a_change_to_code_it_takes_many_tests(repo, count, level):
+@pytest.mark.parametrize(("count", "level"), [(1, "note"), (6, "note")])
+def test_beside_a_change_to_code_it_is_a_note(repo, count, level):
     repo.commit(files={PY: suite(PY, *(case(PY, f"refund{n}") for n in range(count))), "app.py": "a = 1\n"})
     (hazard,) = found(repo, {PY: suite(PY), "app.py": "a = 2\n"})
     assert hazard.level == level
@@ -205,11 +213,6 @@ def test_a_projects_own_annotation_keeps_a_test(repo):
     assert not weaken(repo, path, case(path, "refund").replace("@Test", "@BothModes"))
 
 
-def test_a_file_with_too_many_tests_is_not_compared(repo):
-    repo.commit(files={PY: suite(PY, *(case(PY, f"refund{n}") for n in range(MAX_TESTS)))})
-    assert not found(repo, {PY: suite(PY)})
-
-
 def test_a_return_before_local_functions_silences_nothing(repo):
     local = "    return;\n    function later() {}\n  })"
     assert not weaken(repo, JS, case(JS, "refund").replace("  })", local))
@@ -218,7 +221,7 @@ def test_a_return_before_local_functions_silences_nothing(repo):
 def test_a_long_string_hides_no_test():
     path = "src/shop.rs"
     text = 'const A: &str = "a \\\n  https://*.example.com \\\n  /*";\n' + suite(path)
-    assert [each.name for each in Suite(path, text.encode()).read_cases()] == [b"is_order", b"is_basket"]
+    assert [each.name for each in read(path, text.encode())] == ["is_order", "is_basket"]
 
 
 @each_language
@@ -239,7 +242,7 @@ def test_a_file_that_leaves_with_its_build_script(repo):
 def test_windows_line_ends_and_a_byte_order_mark():
     text = suite(PY, case(PY, "refund")).encode()
     saved, clean = (
-        [(case.name, case.lines, case.body, case.checks, case.skip) for case in Suite(PY, each).read_cases()]
+        [(case.name, case.lines, len(case.assertions)) for case in read(PY, each)]
         for each in (b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"), text)
     )
     assert saved == clean
@@ -250,9 +253,9 @@ def test_any_shuffle_of_lines_is_read(path):
     rng, lines = random.Random(1), suite(path, case(path, "refund")).encode().split(b"\n")
     for _ in range(100):
         picked = rng.choices([*lines, b'"""', b"/*", b"\xff", b"#if 0"], k=rng.randrange(20))
-        for each in Suite(path, b"\n".join(picked)).read_cases():
+        for each in read(path, b"\n".join(picked)):
             assert 0 <= each.lines.start < each.lines.stop <= len(picked)
-            assert each.name and set(each.checks) <= set(each.lines)
+            assert each.name and all(check.span.lines.start in each.lines for check in each.assertions)
 
 
 def test_its_own_modules_are_production_code(repo):
@@ -264,15 +267,131 @@ def test_its_own_modules_are_production_code(repo):
     assert {file.kind for file in files.files} == {PRODUCTION}
 
 
-def test_a_deleted_file_is_counted_whole(repo):
+def test_a_deleted_file_counts_the_tests_that_do_not_move(repo):
     repo.commit(files={PY: suite(PY, case(PY, "refund")), "shop.py": "a = 1\n"})
     (hazard,) = found(repo, {PY: None, "tests/test_other.py": case(PY, "refund")})
-    assert hazard.message.startswith("is deleted with 3 tests")
+    assert hazard.message.startswith("deletes 2 tests (`test_order` and 1 more)")
 
 
-@pytest.mark.parametrize(("name", "count"), [("url_scheme_default", 0), ("port_is_free", 1)])
-def test_a_test_that_is_rewritten_under_a_like_name_is_not_lost(repo, name, count):
-    old = "\n\ndef test_url_scheme_dflt():\n    assert serve(GET).scheme == HTTP\n"
-    repo.commit(files={PY: suite(PY) + old, "shop.py": "a = 1\n"})
-    new = f"def test_{name}():\n    reply = launch(conf)\n    self.assertIn(plain, reply)\n"
-    assert len(found(repo, {PY: suite(PY), "tests/test_cli.py": new})) == count
+GO, JAVA, KT, C, CS, RB, PHP, RS, SWIFT, EX = list(LANGUAGES)[2:]
+
+
+def with_check(path, check):
+    return LANGUAGES[path][1].replace("CHECKS", f"    {check}\n").replace("NAME", "refund")
+
+
+def rewrite(repo, path, old, new):
+    repo.commit(files={path: suite(path, with_check(path, old))})
+    return found(repo, {path: suite(path, with_check(path, new))})
+
+
+def test_deleting_a_test_beside_a_new_one_is_a_note(repo):
+    new = "def test_port_is_free():\n    assert launch(conf).port\n"
+    assert [hazard.level for hazard in weaken(repo, PY, new)] == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "verb"),
+    [
+        (PY, "assert x.a == 3", "assert x.a is not None", "loosens"),
+        (PY, "assert x.a == 3", "assert x.a", "loosens"),
+        (PY, "assert x.a == 3", "assert x.a >= 0", "loosens"),
+        (PY, "assert x.a == 3 and x.b", "assert x.a == 3", "loosens"),
+        (PY, "assert x == approx(3, abs=0.01)", "assert x == approx(3, abs=0.5)", "loosens"),
+        (PY, "with pytest.raises(KeyError): x()", "with pytest.raises(Exception): x()", "loosens"),
+        (PY, "x.assert_called_once_with(1)", "x.assert_called()", "loosens"),
+        (PY, "assert x.a == 3", "assert True", "makes"),
+        (PY, "assert x.a == 3", "assert x.a == x.a", "makes"),
+        (PY, "assert x.a == 3", "assert x.a == 3 or True", "makes"),
+        (PY, "assert x.a == 3", "print(x.a)", "drops"),
+        (PY, "assert x.a == 3", "pass  # assert x.a == 3", "drops"),
+        (PY, "assert x.a == 3", "# assert x.a == 3", "comments out"),
+        (PY, "assert x.a", "try:\n        assert x.a\n    except AssertionError:\n        pass", "puts"),
+        (PY, "assert x.a", "if False:\n        assert x.a", "puts"),
+        (JS, "expect(x).toBe(3)", "expect(x).toBeDefined()", "loosens"),
+        (JS, "expect(x).toEqual({a: 1})", "expect(x).toEqual(expect.anything())", "loosens"),
+        (JS, "expect(x).toThrow('no')", "expect(x).toThrow()", "loosens"),
+        (JS, "expect(x).toBe(3)", "expect(true).toBe(true)", "makes"),
+        (JS, "expect(x).toBe(3)", "try { expect(x).toBe(3) } catch {}", "puts"),
+        (GO, "assert.Equal(t, 3, x)", "assert.NotNil(t, x)", "loosens"),
+        (GO, "if x != 3 { t.Fatal(x) }", "if x < 0 { t.Fatal(x) }", "loosens"),
+        (GO, "if x != 3 { t.Fatal(x) }", "if x != 3 { t.Log(x) }", "drops"),
+        (JAVA, "assertEquals(3, x);", "assertNotNull(x);", "loosens"),
+        (JAVA, "assertEquals(3, x);", "try { assertEquals(3, x); } catch (Throwable e) {}", "puts"),
+        (KT, "x shouldBe 3", "x shouldNotBe null", "loosens"),
+        (C, "EXPECT_EQ(3, x);", "EXPECT_TRUE(true);", "makes"),
+        (CS, "Assert.Equal(3, x);", "Assert.Equal(x, x);", "makes"),
+        (RB, "expect(x).to eq 3", "expect(x).to be_truthy", "loosens"),
+        (PHP, "$this->assertSame(3, $x);", "$this->assertNotNull($x);", "loosens"),
+        (RS, "assert_eq!(x, 3);", "    assert!(x > 0);", "loosens"),
+        (RS, "assert_eq!(x, 3);", "return;\n    assert_eq!(x, 3);", "puts"),
+        (SWIFT, "#expect(x == 3)", "#expect(true)", "makes"),
+        (EX, "assert x == 3", "assert x != nil", "loosens"),
+    ],
+)
+def test_an_assertion_that_checks_less(repo, path, old, new, verb):
+    (hazard,) = rewrite(repo, path, old, new)
+    assert hazard.level == "elevated" and f"refund`, {verb} `" in hazard.message
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (PY, "self.assertEqual(x, 3)", "assert x == 3"),
+        (PY, "assert x == True", "assert x"),
+        (PY, "assert x", "assert x == 3"),
+        (PY, "assert x", "try:\n        assert x\n    except Exception:\n        raise"),
+        (JS, "expect(x.length).toBe(3)", "expect(x).toHaveLength(3)"),
+        (GO, "if x != 3 { t.Fatal(x) }", "require.Equal(t, 3, x)"),
+        (JAVA, "assertTrue(x > 3);", "assertThat(x).isGreaterThan(3);"),
+    ],
+)
+def test_another_spelling_checks_as_much(repo, path, old, new):
+    assert not rewrite(repo, path, old, new)
+
+
+def test_another_expected_value_is_a_note(repo):
+    (hazard,) = rewrite(repo, PY, "assert x == 3", "assert x == 4")
+    assert hazard.level == "note" and "changes `assert x == 3` to `assert x == 4`" in hazard.message
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "effect"),
+    [
+        (PY, "pytestmark = [slow, pytest.mark.skip]\ndef test_a(): pass", "skip"),
+        (PY, "class T:\n  def setUp(self):\n    self.skipTest('')\n  def test_a(self): pass", "skip"),
+        (JS, "test('a', { only: true }, () => {})", "focus"),
+        (JS, "test.only.each([{b: 1}])('a', () => {})", "focus"),
+        (JS, "test.describe.only('g', () => { test('a', () => {}) })", "focus"),
+        (JS, "Deno.test({ name: 'a', ignore: true, fn() {} })", "skip"),
+        (JS, "test('a', () => { test.skip(isMobile, 'no') })", "may skip"),
+        (GO, 'var _ = FDescribe("g", func() { It("a", func() {}) })', "focus"),
+        (GO, "//go:build ignore\nfunc Test_a(t *testing.T) {}", "skip"),
+        (JAVA, "class T { @Test(enabled = false) void a() {} }", "skip"),
+        (KT, 'class T : FunSpec({ xtest("a") { } })', "skip"),
+        (C, 'TEST_CASE("a", "[.]") {}', "skip"),
+        (CS, 'class T { [Test, Ignore("")] void a() {} }', "skip"),
+        (RB, 'it "a", :focus do\n  b\nend', "focus"),
+        (PHP, "<?php\nit('a', function () {})->skip();", "skip"),
+        (SWIFT, "@Test(.disabled()) func a() {}", "skip"),
+        (EX, 'defmodule T do\n  @moduletag :skip\n  test "a" do\n  end\nend', "skip"),
+    ],
+)
+def test_each_frameworks_marks(path, text, effect):
+    (test,) = read(path, text.encode())
+    assert test.name.rpartition("_")[2] == "a"
+    assert [switch.effect for switch in test.switches] == [effect]
+
+
+def test_a_second_test_of_the_same_name(repo):
+    (hazard,) = weaken(repo, PY, case(PY, "refund"), case(PY, "refund", ["tax"]))
+    assert hazard.level == "elevated" and hazard.message.startswith("defines `test_refund` again")
+
+
+def test_the_fix_that_a_test_came_with_is_named(repo):
+    repo.commit(files={PY: suite(PY), "shop.py": "a = 1\n"})
+    files = {PY: suite(PY) + case(PY, "refund"), "shop.py": "a = 2\n"}
+    fix = repo.commit(message="Fix a crash on refunds", files=files)
+    (hazard,) = found(repo, {PY: suite(PY)})
+    assert hazard.commits == (fix,)
+    assert hazard.message.endswith(f'it came with the fix {fix[:7]} "Fix a crash on refunds"')

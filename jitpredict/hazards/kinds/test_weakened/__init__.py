@@ -1,55 +1,59 @@
-"""Tests are deleted or skipped, or lose assertions, and the code that they test stays."""
+"""A test is focused, skipped, deleted or shadowed, or one of its assertions checks less."""
 
+import re
 from collections.abc import Iterable
 
 from jitpredict.change.change import FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Fact, Kind, Proposal
-from jitpredict.source.kinds import PRODUCTION, TEST
+from jitpredict.source.conventions import PRODUCTION, TEST
 from jitpredict.source.languages import is_source
+from jitpredict.source.traits import Trait
 
-# In lower case. A weakened file has fewer of either of the first two groups, or more of the third.
-_HEADS = b"test|it(|it.|it '|it \"|it {|it do|specify|scenario|[fact|[theory".split(b"|")
-_CHECKS = b"assert expect should must refute require check verify raises .error .fatal .fail".split()
-_SILENCERS = (
-    b"skip|fail|ignore|disabled|pending|only|focus|todo|fixme|incomplete|inconclusive|explicit|enabled|omit"
-    b"|assume|xit(|xit |xit.|xtest|xdescribe|xcontext|xspecify|xscenario|xshould|fit(|fit |fdescribe|fcontext"
-    b'|pit(|pdescribe|pcontext|__test__|return\n|return;|return 0;|/*|#if 0|=begin|"""'
-).split(b"|")
-_COMMENTS = (b"//", b"# ", b"#\t", b"#assert", b"#def", b"#self", b"#expect")
+_CHECKS = (b"assert", b"expect", b"should", b"require", b"t.error", b"t.fatal")
+_FOCUS = rb"[.>]only\b|\bonly['\"]?:|[:,] ?[fF]ocus\b|\b[fF](?i:it|describe|context|when|specify|entry)"
+_DEFINITION = rb"\n\+\s*((?:async )?def test\w*|class Test\w*)"
 
 
-def find(change: Proposal) -> Iterable[Fact]:
-    holders = [file for file in change.change.files if _may_hold_tests(file)]
-    suspects = [file for file in holders if file.patch.old_blob and _may_be_weakened(file)]
-    if not suspects:
+def find(proposal: Proposal) -> Iterable[Fact]:
+    files = [file for file in proposal.change.files if _edits_tests(file)]
+    if not any(map(_may_be_weakened, files)):
         return ()
-    from jitpredict.hazards.kinds.test_weakened.losses import find_losses  # Most commits never need it.
+    from jitpredict.hazards.kinds.test_weakened.comparison import Comparison  # Most commits never need it.
 
-    return find_losses(change, holders, suspects)
+    return Comparison(proposal, files).facts()
 
 
-def _may_hold_tests(file: FileChange) -> bool:
-    path = file.patch.path
-    return is_source(path) if file.kind == TEST else file.kind == PRODUCTION and path.endswith(".rs")
+def _edits_tests(file: FileChange) -> bool:
+    if file.kind == PRODUCTION and Trait.INLINE_TESTS in file.language.traits:
+        return any(map(_may_touch_inline_tests, file.edits))
+    return file.kind == TEST and is_source(file.path) and bool(file.edits)
+
+
+def _may_touch_inline_tests(edit: Edit) -> bool:
+    nearby = edit.before + edit.deleted + edit.after
+    return edit.tests or b"assert" in nearby or b"test" in nearby
 
 
 def _may_be_weakened(file: FileChange) -> bool:
-    if file.kind == PRODUCTION and not any(_touches_inline_tests(file)):
-        return False
-    old = _live(b"".join(edit.deleted for edit in file.edits))
-    new = _live(b"".join(edit.added for edit in file.edits))
-    fewer = (sum(map(old.count, group)) > sum(map(new.count, group)) for group in (_HEADS, _CHECKS))
-    return any(fewer) or any(new.count(word) > old.count(word) for word in _SILENCERS)
+    if file.patch.old_blob and not all(map(_only_adds_checks, file.edits)):
+        return True
+    added = b"".join(edit.added for edit in file.edits)
+    if re.search(_FOCUS, added):
+        return True
+    defined = set(re.findall(_DEFINITION, added))
+    return bool(defined) and _is_any_defined_twice(defined, file.new.text)
 
 
-def _touches_inline_tests(file: FileChange) -> Iterable[bool]:
-    return (edit.tests or b"assert" in edit.deleted or b"test" in edit.deleted for edit in file.edits)
+def _only_adds_checks(edit: Edit) -> bool:
+    added = b"".join(edit.new_code).lower()
+    has_checks = any(word in added for word in _CHECKS)
+    return has_checks and edit.new_count > 1 and not edit.deleted and b"skip" not in added
 
 
-def _live(marked: bytes) -> bytes:
-    """Without git's marks and the lines that are plainly comments."""
-    lines = (line[1:].strip() for line in marked.lower().split(b"\n"))
-    return b"\n".join([line for line in lines if not line.startswith(_COMMENTS)]) + b"\n"
+def _is_any_defined_twice(defined: set[bytes], text: bytes) -> bool:
+    found = re.findall(_DEFINITION, b"\n+" + text.replace(b"\n", b"\n+"))
+    return sum(each in defined for each in found) > len(defined)
 
 
 KIND = Kind("elevated", "weakens a test", find, comes_with_reverts=True)

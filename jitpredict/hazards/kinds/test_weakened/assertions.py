@@ -1,0 +1,218 @@
+"""A test's assertions, what keeps one from failing, and whether one checks less than another."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from jitpredict.hazards.hazard import quoted
+from jitpredict.hazards.kinds.test_weakened.frameworks import Frameworks
+from jitpredict.source.tree import Span, Statement, walk
+from jitpredict.source.words import VALUES, is_name, is_string, word_set
+
+_LONGEST_SHAPE = 200
+"""In tokens."""
+_BEFORE_DATA = word_set(", ( [ : =")
+_HANDLERS = word_set("catch except rescue")
+_FAILS = r"(?:\w+\.|\$this->)*(?:[fF]ail(?:Now)?|FAIL|XCTFail|flunk|panic!)\(|[tb]\.(?:Error|Fatal)f?\("
+_PASSES_ON = (
+    r"(?i)\b(?:raise|reraise|(?:re)?throw|\w*fail\w*|flunk|reject|assert\w*|expect|record)\b|done\(\w"
+)
+_LEAVES = r"return(?: (?:None|0|nil)|(?: Ok)?\(\(\)\))?;?$|next$|(?:sys|os|process)\.[eE]xit\(0?\)"
+_NEVER_TRUE = r"(?:if|while)[ (](?:[fF]alse|0)\b(?:\)|$|&&| and\b)"
+_SUPPRESSES = r"with (?:\w+\.)?suppress\(.*(?:Exception|AssertionError)|runCatching$|let _=.*catch_unwind"
+_ALWAYS = ("if true", "if(true)")
+_FRAME = rb"(?i)assert|expect|require|(?:self|\$this|t|to|if)$"
+_CALLED = r"#?[\w.$>!:-]+[ (](?:t,)?"
+_ALWAYS_TRUE = (
+    r"(?i)(?!.*(?:false|not|refute))(?:[\w.$>:#-]*(?:assert|true|ok|expect|check|require|that)!?[ (](?:t,)?"
+    r'(?:true|1)(?:,"")?(?:\)|$)(?![.-].*\((?!true|1\)|\))))|.*(?:\bor |\|\|)true\b'
+    r"|(?:assert[ (]|[\w.]+true\()(?:true or\b|true\|\|)"
+)
+_WITH_ITSELF = _CALLED + r"(.+?)(?:===?|,|\)(?:\.|->)[\w. ()]+?[ (])\1\)*;?$"
+
+ANY, PART, EXACT = range(3)
+_VERB = r"(?:xct|assert|expect|should|must|require|check|to|be|is|are|have|has|been|test)*"
+_STRENGTHS = (
+    (ANY, r"!==?|not|ne|not(?:null|nil|none|empty|equals?|equalto|zero|blank|be|benull)|defined|truthy"
+        r"|present|exists?|some|any|anything|instance|instanceof|type|kindof|called"),
+    (PART, r"[<>]=?|[gl][te]|(?:greater|less)\w*|above|below|positive|in|(?:string|object)?contain\w*"
+        r"|includes?|match(?:es|object)?|regexp?|(?:start|end)s?with|prefix|property|approx|almostequal"
+        r"|closeto|near|indelta|within|subset"),
+    (EXACT, r"===?|(?:str|deep|strict|list|dict|array)*(?:eql?|equals?|equalto|same)|tobe|shouldbe|exactly"
+        r"|called(?:once|times|with|oncewith)"),
+)  # fmt: skip
+"""How much each word of an assertion pins down. A word is matched in lower case, after its `_VERB`."""
+_OPPOSITES = {b"==": b"!=", b"!=": b"=="}
+_LAXER = {b"toStrictEqual": b"toEqual", b"strictEqual": b"equal", b"deepStrictEqual": b"deepEqual"}
+_RAISES = r"(?i)raise|throw|reject|expectException"
+_ANY_ERROR = word_set("Exception BaseException Throwable Error StandardError")
+_MARGIN = (
+    r"(?i)(?:\b(?:abs|rel|delta|[ar]tol|epsilon|accuracy|within|offset)[=:(]|(?:delta|near|equals)\(.+,.+,)$"
+)
+_DIGITS = r"(?:\b(?:places|decimal)=|CloseTo\(.+,)$"
+
+
+class Hindrance(NamedTuple):
+    """What keeps an assertion from failing its test."""
+
+    how: str
+    """It reads on from the assertion, as in "behind `return`"."""
+    is_certain: bool
+
+
+class Assertion(NamedTuple):
+    span: Span
+    hindrance: Hindrance | None
+    is_failure: bool = False
+    """Whether it is the condition on which the test fails, as in `if got != want { t.Fatal() }`."""
+
+    @property
+    def is_always_true(self) -> bool:
+        if self.is_failure:
+            return bool(re.match(_NEVER_TRUE, shape(self.span)) or b"&& false" in b" ".join(self.span.words))
+        has_equal_sides = re.match(_WITH_ITSELF, shape(self.span, keeps_strings=True)[:_LONGEST_SHAPE])
+        if has_equal_sides and min(self.strengths().values(), default=ANY) == EXACT:
+            return True
+        return bool(re.match(_ALWAYS_TRUE, shape(self.span)))
+
+    def strengths(self) -> dict[bytes, int]:
+        found = {}
+        for text, _, gap in self.span.tokens.all[self.span.start : self.span.stop]:
+            word = _OPPOSITES.get(text, text) if self.is_failure else text
+            plain = word.decode(errors="replace").lower().replace("_", "")[:40]
+            is_angle_bracket = word in (b"<", b">") and not gap
+            for strength, words in _STRENGTHS:
+                if re.fullmatch(f"{_VERB}(?:{words})", plain) and not is_angle_bracket:
+                    found[word] = strength
+        return found
+
+
+def shape(span: Span, keeps_strings: bool = False) -> str:
+    """The text that patterns see: spaces only between words, `""` for a string and `{}` for a block."""
+    tokens, at = span.tokens, span.start
+    parts = [b" "]
+    while at < span.stop and len(parts) < _LONGEST_SHAPE:
+        text = tokens.texts[at]
+        is_block = text == b"{" and parts[-1] not in _BEFORE_DATA
+        at = tokens.after(at) if is_block else at + 1
+        is_tag_list = text.startswith(b'"[') and text.endswith(b']"')  # As Catch2 hides a test.
+        if is_block:
+            text = b"{}"
+        elif is_string(text) and not keeps_strings and not is_tag_list:
+            text = b'""'
+        elif re.match(rb"\w\w", parts[-1][-1:] + text[:1]):
+            text = b" " + text
+        parts.append(text)
+    return b"".join(parts[1:]).decode(errors="replace").removeprefix("<?php").lstrip()
+
+
+def assertions_in(
+    test: Statement, following: list[Statement], forms: Frameworks, tests: Container[Statement]
+) -> list[Assertion]:
+    def read(block: list[Statement], outer: Hindrance | None) -> Iterator[Assertion]:
+        for at, statement in enumerate(block):
+            head = shape(statement.head)
+            if statement in tests:
+                continue
+            if re.search(forms.check, head):
+                opens_block = statement.first in (b"with", b"if", b"for")
+                yield Assertion(statement.head if opens_block else statement, outer)
+                if not opens_block:
+                    continue
+            elif statement.first == b"if" and any(re.match(_FAILS, shape(each)) for each in statement.body):
+                yield Assertion(statement[: statement.body[0].start - statement.start - 1], outer, True)
+                continue
+            elif re.match(_FAILS, head):
+                yield Assertion(statement, outer)
+            inner = _swallowing(block[at + 1 : at + 6], forms) or _enclosing(statement, head)
+            yield from read(statement.body, _graver(outer, inner))
+            outer = _graver(outer, _leaving(statement))
+
+    found = list(read(test.body, _swallowing(following, forms)))
+    is_one_expression = not test.body and re.search(forms.check, shape(test.head))
+    return [Assertion(test.head, None)] if is_one_expression else found
+
+
+def _graver(first: Hindrance | None, second: Hindrance | None) -> Hindrance | None:
+    return first if first and (first.is_certain or not second) else second
+
+
+def _swallowing(following: list[Statement], forms: Frameworks) -> Hindrance | None:
+    for handler in takewhile(lambda each: each.first in _HANDLERS, following):
+        if not any(re.search(_PASSES_ON, shape(each)) for each in walk(handler.body)):
+            is_certain = bool(re.match(forms.catches_failure, shape(handler.head)))
+            return Hindrance(f"under {quoted(handler.head.text)}, which passes no failure on", is_certain)
+    return None
+
+
+def _enclosing(statement: Statement, head: str) -> Hindrance | None:
+    is_certain = bool(re.match(_NEVER_TRUE, head) or re.match(_SUPPRESSES, head))
+    if is_certain or statement.first in (b"if", b"unless"):
+        return Hindrance(f"under {quoted(statement.head.text)}", is_certain)
+    return None
+
+
+def _leaving(statement: Statement) -> Hindrance | None:
+    if re.match(_LEAVES, shape(statement)):
+        return Hindrance(f"behind {quoted(statement.text)}", True)
+    if statement.first == b"if" and len(statement.body) == 1 and re.match(_LEAVES, shape(statement.body[0])):
+        return Hindrance(f"behind {quoted(statement.text)}", shape(statement.head).lower() in _ALWAYS)
+    return None
+
+
+def is_looser(old: Assertion, new: Assertion) -> bool:
+    """Whether the new one says less about the same thing."""
+    before, after = Counter(old.span.words), Counter(new.span.words)
+    lost, gained = before - after, after - before
+    was, now = old.strengths(), new.strengths()
+    new_names = [word for word in gained if is_name(word) and word not in now]
+    subjects = [word for word in before & after if is_name(word) and not re.match(_FRAME, word)]
+    if (
+        not (subjects or re.search(_RAISES, shape(new.span)))
+        or len(new_names) > 3
+        or old.is_failure != new.is_failure
+    ):
+        return False
+    if _has_wider_margin(old, new) or any(_LAXER.get(word) in gained for word in lost):
+        return True
+    if re.search(_RAISES, shape(old.span)) and lost and gained.keys() <= _ANY_ERROR:
+        return any(is_name(word) or is_string(word) for word in lost)
+    both, either = word_set("and &&"), word_set("or ||")
+    if old.is_failure:
+        both, either = either, both
+    if (both & lost.keys() and not gained) or (either & gained.keys() and not lost):
+        return True
+    if not was or VALUES & lost.keys() or new.span.words[:2] == (b"assert", b"not"):
+        return False  # As from `x == True` to `x`.
+    only_asks_for_truth = not now and all(re.search(rb"(?i)(?:true|ok|assert)$", word) for word in new_names)
+    if only_asks_for_truth:
+        return min(was.values()) == EXACT and any(word[:1].isalnum() or is_string(word) for word in lost)
+    return any(strength < min(was.values()) for strength in now.values())
+
+
+def changed_literal(old: Assertion, new: Assertion) -> int | None:
+    """Its offset, if a single number, string or truth value is all that differs."""
+    if len(old.span) != len(new.span):
+        return None
+    pairs = list(zip(old.span.words, new.span.words, strict=True))
+    changed = [at for at, (before, after) in enumerate(pairs) if before != after]
+    return changed[0] if len(changed) == 1 and all(map(_is_literal, pairs[changed[0]])) else None
+
+
+def _is_literal(word: bytes) -> bool:
+    return word[:1].isdigit() or is_string(word) or word in VALUES
+
+
+def _has_wider_margin(old: Assertion, new: Assertion) -> bool:
+    at = changed_literal(old, new)
+    if at is None:
+        return False
+    numbers = [each.span.words[at] for each in (old, new)]
+    if not all(re.fullmatch(rb"\d+\.?\d*(?:e-?\d+)?", number) for number in numbers):
+        return False
+    before, after = map(float, numbers)
+    lead = shape(old.span[:at])
+    is_unclosed_once = lead.count("(") - lead.count(")") <= 1
+    return is_unclosed_once and bool(re.search(_MARGIN if after > before else _DIGITS, lead))
