@@ -45,6 +45,7 @@ TOLD = [
     (".gitlab-ci.yml", "test:\n  script: pytest\n«→  allow_failure: true\n»", "`allow_failure: true`"),
     (CI, STEPS + "      - run: go test ./...«→ || true»\n", "`|| true`"),
     (CI, STEPS + "«      - run: npm test\n→»", "drops `run: npm test`"),
+    (CI, STEPS + "      - run: tox -e a\n«      - run: tox -e b\n→»", "drops `run: tox -e b`"),
     ("Makefile", "test:\n\tpytest«→ --deselect a.py»\n", "runs `pytest` with `--deselect a.py`"),
     ("package.json", '{\n  "test": "jest«→ || true»",\n  "a": "b"\n}\n', "`|| true`"),
     ("package.json", '{\n  "test": "«jest→echo ok»",\n  "a": "b"\n}\n', "drops"),

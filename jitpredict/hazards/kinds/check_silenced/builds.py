@@ -63,6 +63,11 @@ def _tool(line: bytes) -> bytes:
     return found[0] if found and not re.search(_NOT_A_COMMAND, line) else b""
 
 
+def _command(line: bytes) -> bytes:
+    """From its tool on."""
+    return line[line.index(_tool(line)) :].rstrip(b'", ')
+
+
 def _narrowings(file: FileChange) -> Iterator[Fact]:
     tools = {_tool(text) for _, text in deleted(file)} - {b""}
     for number, option in gained(_NARROWING, file):
@@ -96,10 +101,10 @@ def _dropped_checks(file: FileChange, change: Change) -> Iterator[Fact]:
     builds = (each for each in change.files if re.search(_BUILDS, each.path))
     if any(_may_run_a_check(text) for each in builds for _, text in added(each)):
         return
-    remaining = set(map(_tool, file.new.lines))
+    remaining = {_command(text) for text in file.new.lines if _tool(text)}
     for number, text in dropped:
-        if _tool(text) not in remaining:
-            remaining.add(_tool(text))
+        if _command(text) not in remaining:
+            remaining.add(_command(text))
             yield Fact(file.path, file.place_after(number) + 1, f"drops {quoted(text.strip(b' -,'))}")
 
 
