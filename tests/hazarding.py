@@ -18,3 +18,14 @@ def hazards_of(repo, kind=None, revision="HEAD"):
         parent = history.node(commit.parents[0]) if commit.parents else None
         found = find_hazards(Proposal(files, history, parent, commit.message, history.author(commit)))
     return [hazard for hazard in found if kind in (None, hazard.kind)]
+
+
+def edited(repo, sources):
+    """Commits each source before and after its edits: «a» is deleted, and «a→b» is replaced."""
+    for side in (0, 1):
+        files = {}
+        for path, text in sources.items():
+            pieces = text.replace("»", "«").split("«")
+            pieces[1::2] = [(each + "→").split("→")[side] for each in pieces[1::2]]
+            files[path] = "".join(pieces)
+        repo.commit(files=files)

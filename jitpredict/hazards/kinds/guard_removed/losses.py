@@ -1,139 +1,288 @@
-"""Which guards a change takes away, and the sentence that says so."""
+"""Comparing the statements of each changed function, before and after, for the checks that it loses."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from jitpredict.change.change import Change, FileChange
-from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Fact, Proposal
-from jitpredict.hazards.kinds.guard_removed import dialects as d
-from jitpredict.hazards.kinds.guard_removed.excuses import Elsewhere, Site
-from jitpredict.hazards.kinds.guard_removed.guards import (
-    ASSERTION,
-    BRANCH,
-    CHECK,
-    FILTER,
-    LOCK,
-    WHERE,
-    Guard,
-    Term,
-)
-from jitpredict.hazards.kinds.guard_removed.revision import Revision
+from jitpredict.change.change import Change, ChangedFunction, FileChange
+from jitpredict.change.equivalences import spelling
+from jitpredict.hazards.hazard import Fact, quoted
+from jitpredict.hazards.kinds.guard_removed import checks, opens_a_comment
+from jitpredict.hazards.kinds.guard_removed.checks import Check, subjects, terms
+from jitpredict.hazards.kinds.guard_removed.elsewhere import Elsewhere
+from jitpredict.source.functions import Definition
+from jitpredict.source.source import Source
+from jitpredict.source.tree import Span, Statement, walk
+from jitpredict.source.words import CONDITIONS, code_words, is_name, word_set
 
-_FILE_BYTES = 500_000
-_CHANGE_BYTES = 3_000_000
-_EDITS_OF_A_FILE = 100
-_GUARDS_OF_A_FILE = 300
-_LONGEST_LINE = 5000
-"""A longer one is minified code, in which each guard would be compared with all the others."""
-_AROUND = 15
-_ABOVE = 25
-"""How many lines above an edit a guard that it touches may begin."""
+_CONSTANTS = word_set("true false True False 0 1")
+_BRANCHING = CONDITIONS | word_set("else switch match try catch except rescue ? ?. ?? ?: && ||")
+_OTHERWISE = word_set("else elif elsif elseif")
+_ASSIGNS = word_set("= :=")
+_NOTHING = word_set("nil null NULL nullptr None undefined")
+_LONGEST_GUARD = 3
+"""In statements. A longer block is a branch that does work of its own."""
+_NEAR = 4
+"""So many statements after a guard stand for the code that it guards."""
+_MOST_LINES_AT_THE_TOP = 1000
+"""Code outside functions is compared only in a file up to this long, as all of the file has to be parsed."""
+
+Key = tuple[bytes, ...]
 
 
-class _Loss(NamedTuple):
-    is_routine: bool
-    line: int
-    message: str
+class _Step(NamedTuple):
+    """A statement without those that it holds, or a decorator."""
+
+    span: Span
+    key: Key
+    check: Check | None
+    statement: Statement
 
 
-def find_losses(change: Proposal, doubtful: Sequence[tuple[FileChange, list[Edit]]]) -> Iterator[Fact]:
-    """One fact for each file. It names a check of access if there is one."""
-    elsewhere, room = Elsewhere(change.change.files), _CHANGE_BYTES
-    for file, edits in doubtful:
-        edits = [e for e in edits if max(map(len, (e.deleted + e.added).split(b"\n"))) <= _LONGEST_LINE]
-        if not (dialect := d.dialect_of(file.patch.path)) or room < 0 or not edits:
-            continue
-        if (size := max(len(change.history.blobs.read_text(blob)) for blob in file.patch[2:4])) > _FILE_BYTES:
-            continue
-        room -= size
-        revision = Revision(file, edits[:_EDITS_OF_A_FILE], dialect, change.history.blobs.read_text)
-        if losses := sorted(_losses(revision, edits[:_EDITS_OF_A_FILE], elsewhere)):
-            is_routine, line, message = losses[0]
-            more = f" (and {len(losses) - 1} more in this file)" if len(losses) > 1 else ""
-            last = revision.new.lines[-1] if revision.new.lines else 0
-            minor = is_routine and _is_rewritten(file, line)
-            yield Fact(file.patch.path, min(line, last) + 1, message + more, is_exact=not minor)
+def find_losses(change: Change, files: list[FileChange]) -> Iterator[Fact]:
+    rest = {family: Elsewhere(change, family) for family in {file.language.family for file in files}}
+    for file in files:
+        deleted = _deleted_lines(file)
+        changed = [(old, new) for old, new in file.functions if old and new]
+        pairs = [ChangedFunction(old, new) for old, new in changed if not deleted.isdisjoint(old.lines)]
+        keeps_its_functions = len(changed) == len(file.functions)
+        if (
+            keeps_its_functions
+            and len(file.old.lines) <= _MOST_LINES_AT_THE_TOP
+            and not all(map(file.old.function_at, deleted))
+        ):
+            pairs.append(ChangedFunction(None, None))
+        for pair in pairs:
+            yield from _Comparison(
+                file, pair, deleted, change.renames.names, rest[file.language.family]
+            ).facts()
 
 
-def _is_rewritten(file: FileChange, line: int) -> bool:
-    """Whether new logic stands around the place. It often does the guard's work, or makes it needless."""
-    return sum(len(each.added) for each in Change([file]).logic if abs(each.edit.new - line) < _AROUND) > 1
+def _deleted_lines(file: FileChange) -> set[int]:
+    """With those that a new comment encloses, and without those that only move."""
+    found = {edit.old + at for edit in file.edits for at in range(len(edit.old_keys)) if edit.deletes(at)}
+    if any(map(opens_a_comment, file.edits)):
+        before, after = file.old.outline.split(b"\n"), file.new.outline.split(b"\n")
+        kept = ((n, file.line_after(n)) for n, line in enumerate(before) if line.strip())
+        found.update(old for old, new in kept if new is not None and not after[new].strip())
+    return found
 
 
-def _losses(revision: Revision, edits: list[Edit], elsewhere: Elsewhere) -> Iterator[_Loss]:
-    old = revision.old
-    near = {at for e in edits for at in old.on(range(e.old - _ABOVE, e.old + e.old_count + 2))}
-    touched = [g for g in old.guards(sorted(near)) if any(map(revision.is_gone, old.lines_of(g.whole)))]
-    spent = {at for guard in touched if _is_deleted(revision, guard) for at in guard.whole}
-    told: set[int] = set()
-    for guard in touched[:_GUARDS_OF_A_FILE]:
-        if guard.terms and guard.head.start not in told:
-            site = Site(revision, guard, spent, elsewhere)
-            if message := _judge(site):
-                told.update(guard.whole)
-                yield _Loss(not site.is_about_access, revision.place(site.lines.start), message)
+class _Comparison:
+    """Of one function or, without one, of the code outside functions."""
 
+    def __init__(
+        self,
+        file: FileChange,
+        function: ChangedFunction,
+        deleted: set[int],
+        renames: dict[bytes, bytes],
+        elsewhere: Elsewhere,
+    ) -> None:
+        (old, new), self._renames = function, renames
+        self._file, self._name, self._elsewhere = file, new.name if new else "", elsewhere
+        self._old = _steps(file.old, old, renames)
+        self._new = _steps(file.new, new, {})
+        before, after = Counter(step.key for step in self._old), Counter(step.key for step in self._new)
+        lost, won = before - after, after - before
+        self._gone = [s for s in self._old if s.key in lost and not deleted.isdisjoint(s.span.lines)]
+        self._gone_spans = {step.span for step in self._gone}
+        self._gained = [step for step in self._new if step.key in won and step.key != (b"pass",)]
+        self._gained_words = {word for step in self._gained for word in step.span.words}
+        self._gained_branches = [
+            step.check.condition.split([b";"])[-1] if step.check and step.check.condition else step.span
+            for step in self._gained
+            if step.check or not _BRANCHING.isdisjoint(step.span.words)
+        ]
+        self._lines = new.lines if new else range(0)
 
-def _is_deleted(revision: Revision, guard: Guard) -> bool:
-    return guard.kind != BRANCH and revision.is_gone(revision.old.lines[guard.head.start])
+    def facts(self) -> Iterator[Fact]:
+        for step in self._old:
+            if step.check is None:
+                continue
+            if step.span not in self._gone_spans:
+                fact = self._lost_exit(step, step.check)
+            elif heir := self._heirs.get(_place(step.statement, step.check)):
+                fact = self._weakened(step, step.check, heir)
+            else:
+                fact = self._dropped(step, step.check)
+            if fact:
+                yield fact
 
+    @cached_property
+    def _heirs(self) -> dict[Key, Check]:
+        return {_place(step.statement, step.check): step.check for step in self._gained if step.check}
 
-def _judge(site: Site) -> str | None:
-    guard = site.guard
-    is_plain_branch = guard.kind == BRANCH and not site.is_about_access
-    if is_plain_branch and not d.VOUCHING.search(guard.quote):
-        return None
-    noun, within = _family(guard), f" in {site.function}" if site.function else ""
-    named = f"the {noun} `{site.quote()}`"
-    heirs = [g for g in site.successors() if g.subject == guard.subject and _family(g) == noun]
-    same = [heir.kind for heir in heirs if heir.terms.keys() == guard.terms.keys()]
-    if not any(map(site.revision.is_gone, site.lines)):
-        is_idle = guard.kind == CHECK and same == [BRANCH] and site.only_lost_its_exit()
-        return f"{named}{within} no longer leaves early" if is_idle else None
-    if same:
-        return None
-    for heir in heirs:
-        fresh, lost = _without(heir, guard), _without(guard, heir)
-        if _switch_off(fresh, guard.kind) and (len(heirs) == 1 or not lost):
-            what = named if lost else f"a {noun}"
-            return f"disables {what}{within}, which now reads `{heir.quote}`"
-        if is_plain_branch:
-            continue
-        if lost and not fresh and (heir.terms or guard.subject):
-            if not (lost := [term for term in lost if not site.excuses_term(term, heir)]):
+    def _weakened(self, step: _Step, old: Check, new: Check) -> Fact | None:
+        if len(self._gained_branches) > 1:
+            return None
+        before, after = ({self._key(term): term for term in terms(c.condition)} for c in (old, new))
+        added = [term for key, term in after.items() if key not in before]
+        if any(len(term) == 1 and term.first in _CONSTANTS for term in added):
+            if len(self._gained) > 1 or not subjects(new.condition) <= subjects(old.condition):
                 return None
-            if not heir.terms:
-                return f"drops `{guard.quote}` from a query{within}, and the query stays"
-            return f"drops `{guard.terms[lost[0]]}` from the {noun}{within}, which now reads `{heir.quote}`"
-    if is_plain_branch:
-        return None
-    if guard.kind == FILTER and len(heirs) == 1 and _asks_less(heirs[0], guard):
-        return f"replaces {named}{within} with `{heirs[0].quote}`"
-    begins_as_before = not site.revision.is_gone(site.lines.start)
-    is_reworded = guard.subject or (heirs and (begins_as_before or guard.kind in (WHERE, LOCK, FILTER)))
-    if is_reworded or not site.guarded_stays() or site.excuses_guard():
-        return None
-    if guard.kind in (CHECK, ASSERTION):
-        rest = "the code after it" if site.following else "the code before it"
-    else:
-        rest = "the query" if guard.kind == WHERE else "what it guarded"
-    return f"drops {named}{f' from {site.function}' if site.function else ''}, and {rest} stays"
+            message = f"turns {quoted(old.shown.text)} into {quoted(new.shown.text)}{self._where('in')}"
+            return self._fact(old.shown, message, is_exact=old.exit is not None or old.noun != "condition")
+        lost = [term for key, term in before.items() if key not in after]
+        if added or not lost or self._is_accounted_for(lost, step, new.shown.lines):
+            return None
+        message = f"drops {quoted(lost[0].text)} from a condition{self._where('in')}"
+        return self._fact(lost[0], f"{message}, which now reads {quoted(new.shown.text)}", is_exact=False)
+
+    def _dropped(self, step: _Step, check: Check) -> Fact | None:
+        message = f"drops the {check.noun} {quoted(check.shown.text)}{self._where('from')}"
+        if self._unwraps_a_missing_value(step, check):
+            return self._fact(check.shown, f"{message}, and keeps code that it wrapped", is_exact=False)
+        if self._gained_branches or not self._gained_words.isdisjoint(subjects(check.condition)):
+            return None
+        if self._does_work(check) or self._is_accounted_for(terms(check.condition), step):
+            return None
+        if check.under and all(map(self._stays, check.under)) and not (check.exit and self._gained):
+            return self._fact(check.shown, f"{message}, and keeps the code that it wrapped", is_exact=False)
+        if step.span is not step.statement.head:  # A decorator.
+            return self._fact(check.shown, message, not self._gained) if self._stays(step.statement) else None
+        if not self._guards_what_stays(step.statement, check) or self._is_replaced(step.statement, check):
+            return None
+        if check.exit and check.under:
+            message += f", with its {quoted(check.exit.text.rstrip(';'))}"
+        return self._fact(check.shown, message, is_exact=not self._gained)
+
+    def _unwraps_a_missing_value(self, step: _Step, check: Check) -> bool:
+        """Whether new code uses what was tested for null, and tests it no more."""
+        names = subjects(check.condition)
+        if check.exit or len(names) != 1 or _NOTHING.isdisjoint(check.condition.words):
+            return False
+        if not names <= self._gained_words or any(names <= set(each.words) for each in self._gained_branches):
+            return False
+        keeps_a_call = any(self._stays(each) and any(each.head.calls()) for each in check.under)
+        return keeps_a_call and not self._is_accounted_for([check.condition], step, self._lines)
+
+    def _lost_exit(self, step: _Step, check: Check) -> Fact | None:
+        if not (check.exit and check.under) or self._stays(check.under[-1]) or self._gained:
+            return None
+        if step.key not in self._without_exit or not self._guards_what_stays(step.statement, check):
+            return None
+        exit = quoted(check.exit.text.rstrip(";"))
+        message = f"drops {exit} from under {quoted(check.shown.text)}{self._where('in')}"
+        return self._fact(check.exit, message, is_exact=True, condition=check.condition)
+
+    @cached_property
+    def _without_exit(self) -> set[Key]:
+        return {step.key for step in self._new if step.check and not step.check.exit}
+
+    def _is_accounted_for(self, lost: list[Span], step: _Step, apart_from: range = range(0)) -> bool:
+        """Whether a term turns up elsewhere, or a thing that it asks about goes too."""
+        for term in lost:
+            renamed = {self._renames.get(name, name) for name in subjects(term)}
+            called = {word for call in term.calls() for word in code_words(call.name)[-1:]}
+            things = {word for word in term.words if is_name(word)} - called
+            if self._elsewhere.tests(renamed, self._file, apart_from) or any(
+                self._goes(n, step) for n in things
+            ):
+                return True
+        return False
+
+    def _goes(self, name: bytes, step: _Step) -> bool:
+        if name in self._unset:
+            return True
+        if name in self._words_left or (step.check and step.check.noun == "check"):
+            return False
+        return self._elsewhere.deletes_a_use(name, self._file, step.statement.lines)
+
+    @cached_property
+    def _words_left(self) -> set[bytes]:
+        return set(code_words(self._file.new.outline))
+
+    @cached_property
+    def _unset(self) -> set[bytes]:
+        """The names that lose an assignment, and the parameters that go."""
+        plain = [step.span for step in self._gone if not step.check]
+        targets = (parts[0] for span in plain if len(parts := span.split(_ASSIGNS)) > 1)
+        header = set(self._old[0].statement.head.words) if self._name else set()
+        lost_parameters = header.difference(*(step.span.words for step in self._new))
+        return lost_parameters.union(*map(subjects, targets))
+
+    def _does_work(self, check: Check) -> bool:
+        """As in `if err := save(); err != nil`, where the check only leaves with its call."""
+        calls = [call.span for call in check.condition.calls()]
+        if check.noun != "condition" or any(checks.names_a_check(self._file.language, c) for c in calls):
+            return False
+        return bool(calls) and not _ASSIGNS.isdisjoint(text for _, text in check.condition.outer())
+
+    def _guards_what_stays(self, statement: Statement, check: Check) -> bool:
+        refuses = check.exit and checks.refuses(check.exit) and len(check.under) <= _LONGEST_GUARD
+        if check.noun == "condition" and not refuses:
+            return False
+        after = self._following.get(statement, [])
+        if not after or after[0].first in _OTHERWISE or not all(map(self._stays, statement.around())):
+            return False
+        if check.exit and check.exit.words == after[0].words:
+            return False
+        others = [each for each in after if not checks.check_of(self._file.language, each)] or after
+        return 2 * sum(map(self._stays, others)) > len(others)
+
+    @cached_property
+    def _following(self) -> dict[Statement, list[Statement]]:
+        """What comes next after each statement, in its block or else in those around that."""
+        statements = list(dict.fromkeys(step.statement for step in self._old))
+        found: dict[Statement, list[Statement]] = {}
+        for block in [[s for s in statements if not s.parent], *(s.body for s in statements)]:
+            for at, each in enumerate(block):
+                beyond = found.get(each.parent, []) if each.parent else []
+                found[each] = block[at + 1 : at + 1 + _NEAR] or beyond
+        return found
+
+    def _is_replaced(self, statement: Statement, check: Check) -> bool:
+        """By new code in its place, or by a new guard of the same thing or in what is called next."""
+        calls = (call.name for each in self._following[statement] for call in each.head.calls())
+        guarded = self._elsewhere.near_new_guards
+        is_passed_on = any(word in guarded for name in calls for word in code_words(name)[-1:])
+        is_in_its_place = self._file.place_after(statement.lines.start) in self._gained_lines
+        return is_in_its_place or is_passed_on or subjects(check.condition) <= guarded
+
+    @cached_property
+    def _gained_lines(self) -> set[int]:
+        return {line for step in self._gained for line in step.span.lines}
+
+    def _stays(self, statement: Statement) -> bool:
+        is_header = bool(self._name) and statement.parent is None
+        return is_header or statement.head not in self._gone_spans
+
+    def _key(self, span: Span) -> Key:
+        return _key(self._file.old, span, self._renames)
+
+    def _where(self, preposition: str) -> str:
+        return f" {preposition} {self._name}" if self._name else ""
+
+    def _fact(self, lost: Span, message: str, is_exact: bool, condition: Span | None = None) -> Fact:
+        asked = condition or lost
+        names = [word.decode(errors="replace") for word in sorted(subjects(asked))]
+        names += filter(None, [self._name, "check", "guard", "condition", "validation"])
+        what = f"{self._name} {b' '.join(asked.words)!r}"
+        line = self._file.place_after(lost.lines.start) + 1
+        return Fact(self._file.path, line, message, what, is_exact, names=names)
 
 
-def _switch_off(terms: list[Term], kind: str) -> bool:
-    """Asserting what is false marks a place that is never reached."""
-    constants = d.CONSTANTS - d.FALSE if kind == ASSERTION else d.CONSTANTS
-    return bool(terms) and all(len(term) == 1 and term[0] in constants for term in terms)
+def _steps(source: Source, function: Definition | None, renames: dict[bytes, bytes]) -> list[_Step]:
+    found = []
+    for statement in walk(source.statements_of(function) if function else source.statements):
+        line = statement.head.lines.start
+        if not statement.head or source.function_at(line) != function or not source.production_lines[line]:
+            continue
+        for mark in statement.marks:
+            found.append(_Step(mark, _key(source, mark, renames), checks.check_of_mark(mark), statement))
+        check = checks.check_of(source.language, statement)
+        found.append(_Step(statement.head, _key(source, statement.head, renames), check, statement))
+    return found
 
 
-def _asks_less(heir: Guard, guard: Guard) -> bool:
-    return bool(d.PRIVILEGED.search(guard.quote) and d.SIGNED_IN.fullmatch(heir.quote))
+def _key(source: Source, span: Span, renames: dict[bytes, bytes]) -> Key:
+    words = spelling(source.language, span.tokens.all[span.start : span.stop])
+    return tuple(renames.get(word, word) for word in words)
 
 
-def _family(guard: Guard) -> str:
-    return CHECK if guard.kind == BRANCH else guard.kind
-
-
-def _without(guard: Guard, other: Guard) -> list[Term]:
-    return [term for term in guard.terms if term not in other.terms]
+def _place(statement: Statement, check: Check) -> Key:
+    """The same for a check before and after its condition is edited."""
+    governed = check.under[0].head if check.under else check.exit
+    return (statement.head.first, *(governed.words if governed else ()))
