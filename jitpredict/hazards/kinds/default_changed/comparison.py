@@ -1,0 +1,143 @@
+"""Comparing the defaults that a file's edited statements give, before and after."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import prod
+
+from jitpredict.change.change import Change, FileChange
+from jitpredict.change.equivalences import spelling
+from jitpredict.hazards.hazard import Fact, quoted
+from jitpredict.hazards.kinds.default_changed import defaults
+from jitpredict.hazards.kinds.default_changed.defaults import Default
+from jitpredict.source.functions import Definition
+from jitpredict.source.lexer import Token
+from jitpredict.source.source import Source
+from jitpredict.source.tree import Span, Statement, walk
+from jitpredict.source.words import VALUES, is_name, word_set
+
+_NOTHING = word_set("None null NULL nullptr nil undefined")
+
+Words = tuple[bytes, ...]
+
+
+def compare(change: Change, file: FileChange) -> Iterator[Fact]:
+    scopes = [(old, new) for old, new in file.functions if old and new]
+    deleted = (line for edit in file.edits for line in edit.old_lines())
+    top = [] if all(map(file.old.function_at, deleted)) else [(None, None)]
+    for old, new in [*scopes, *top]:
+        before, after = _defaults(file.old, old), _defaults(file.new, new)
+        for key, were in before.items():
+            are = after.get(key, [])
+            if len(were) == 1 and len(are) <= 1 and (fact := _fact(change, file, new, were[0], *are)):
+                yield fact
+
+
+def _defaults(source: Source, function: Definition | None) -> dict[tuple[str, str], list[Default]]:
+    found = defaultdict(list)
+    for each in _in_function(source, function) if function else _outside_functions(source, source.statements):
+        if source.function_at(each.place.lines.start) == function:
+            found[each.form, each.name].append(each)
+    return found
+
+
+def _in_function(source: Source, function: Definition) -> Iterator[Default]:
+    for statement in source.statements_of(function)[:1]:
+        declaration = Span(statement.tokens, statement.head.start, statement.stop)
+        yield from defaults.of_parameters(declaration, has_keywords=source.language.family == "ruby")
+        yield from _settings(statement)
+
+
+def _outside_functions(source: Source, statements: list[Statement]) -> Iterator[Default]:
+    for statement in walk(statements):
+        yield from defaults.of_constant(statement)
+        if source.language.family == "c" and not statement.body and (call := next(statement.calls(), None)):
+            for each in defaults.of_parameters(call.span, has_keywords=False):  # Of a prototype.
+                yield each._replace(name=f"{call.name.decode(errors='replace')}({each.name})")
+    for statement in statements:
+        yield from _settings(statement)
+
+
+def _settings(statement: Statement) -> Iterator[Default]:
+    """Each statement of a block is read apart, but the braces of a literal belong to their statement."""
+    holds_a_literal = statement.head.words[-1:] in ((b"=",), (b"(",), (b",",), (b"default",), (b"return",))
+    if holds_a_literal or not statement.body or any(each.first == b"default" for each in statement.body):
+        yield from defaults.of_settings(statement)
+        return
+    for part in [*statement.marks, statement.head]:
+        yield from defaults.of_settings(part)
+    for each in statement.body:
+        yield from _settings(each)
+
+
+def _fact(
+    change: Change, file: FileChange, function: Definition | None, old: Default, new: Default | None = None
+) -> Fact | None:
+    if old.value is None or all(file.line_after(line) is not None for line in old.value.lines):
+        return None
+    subject = quoted(old.name) if old.form == "constant" else f"the default of {quoted(old.name)}"
+    subject += f" in {function.name}" if function else ""
+    if new and new.value:
+        if not _differ(change, file, old.value, new.value):
+            return None
+        message = f"changes {subject} from {quoted(old.value.text)} to {quoted(new.value.text)}"
+    elif _stays_without_a_default(file, old, new) and not _is_added(change, old.value):
+        message = f"drops {subject}, which was {quoted(old.value.text)}"
+    else:
+        return None
+    line = new.place.lines.start if new else file.place_after(old.place.lines.start)
+    what = f"{subject} {old.value.words!r}"
+    return Fact(file.path, line + 1, message, what, names=[old.name, "default"])
+
+
+def _stays_without_a_default(file: FileChange, old: Default, new: Default | None) -> bool:
+    if new or old.form != "option":
+        return new is not None
+    line = file.place_after(old.place.lines.start)
+    nearby = b"\n".join(file.new.lines[max(0, line - 3) : line + 1])
+    names_it = any(
+        old.name in token.text.decode(errors="replace") for token in Source.of_text(file.path, nearby).tokens
+    )
+    return names_it and b"default" not in file.new.lines[line].lower()
+
+
+def _differ(change: Change, file: FileChange, old: Span, new: Span) -> bool:
+    """Only where the tokens show it: a new name or call may stand for the same value."""
+    before, after = _value(file.old, old), _value(file.new, new)
+    if tuple(change.renames.names.get(word, word) for word in before) == after or before == after:
+        return False
+    if new.first in _NOTHING and _is_added(change, old):
+        return False
+    is_another_member = before[:-1] == after[:-1] and before[-2:-1] in ((b".",), (b"::",))
+    is_from_nothing = old.first in _NOTHING and not _names(after)
+    return is_another_member or is_from_nothing or _names(before) == _names(after)
+
+
+def _names(words: Words) -> set[bytes]:
+    return {word for word in words if is_name(word)} - VALUES
+
+
+def _value(source: Source, value: Span) -> Words:
+    """In one spelling, with a constant of the file looked up and a product worked out."""
+    if len(value) == 1 and _names(value.words):
+        assigned = filter(None, map(defaults.assignment, walk(source.statements)))
+        given = [span for name, span in assigned if name == value.text]
+        value = given[0] if len(given) == 1 else value
+    value = value.unbracketed()
+    assigned_to = Token(b"=", value.lines.start, b"")  # A string that stood alone would be a docstring.
+    words = spelling(source.language, [assigned_to, *value.tokens.all[value.start : value.stop]])[1:]
+    factors = [word.replace(b"_", b"") for word in words if word != b"*"]
+    if 0 < len(factors) < 9 and all(each.isdigit() and len(each) < 20 for each in factors):
+        return (b"%d" % prod(map(int, factors)),)
+    return words
+
+
+def _is_added(change: Change, value: Span) -> bool:
+    """Whether an added line gives that value, as a function does that now fills in its own default."""
+    written = b"".join(b"".join(value.words).split())
+    gifts = [mark + written for mark in (b"=", b":", b"or", b"else", b"||", b"??", b"(", b",")]
+    edits = [edit for file in change.production for edit in file.edits]
+    added, deleted = (
+        b"\n".join(key for keys in side for key in keys)
+        for side in ([e.new_keys for e in edits], [e.old_keys for e in edits])
+    )
+    return sum(map(added.count, gifts)) >= max(1, sum(map(deleted.count, gifts)))
