@@ -309,6 +309,7 @@ def test_deleting_a_test_beside_a_new_one_is_a_note(repo):
         (PY, "assert x.a", "try:\n        assert x.a\n    except AssertionError:\n        pass", "puts"),
         (PY, "assert x.a", "if False:\n        assert x.a", "puts"),
         (JS, "expect(x).toBe(3)", "expect(x).toBeDefined()", "loosens"),
+        (JS, "expect(x).toBe(true)", "expect(x).toBeDefined()", "loosens"),
         (JS, "expect(x).toEqual({a: 1})", "expect(x).toEqual(expect.anything())", "loosens"),
         (JS, "expect(x).toThrow('no')", "expect(x).toThrow()", "loosens"),
         (JS, "expect(x).toBe(3)", "expect(true).toBe(true)", "makes"),
@@ -323,6 +324,8 @@ def test_deleting_a_test_beside_a_new_one_is_a_note(repo):
         (CS, "Assert.Equal(3, x);", "Assert.Equal(x, x);", "makes"),
         (RB, "expect(x).to eq 3", "expect(x).to be_truthy", "loosens"),
         (PHP, "$this->assertSame(3, $x);", "$this->assertNotNull($x);", "loosens"),
+        (PHP, "assertSame(3, $x);", "try { assertSame(3, $x); } catch (\\Throwable $e) {}", "puts"),
+        (RB, "expect(x).to eq 3", "expect(x).not_to be_nil", "loosens"),
         (RS, "assert_eq!(x, 3);", "    assert!(x > 0);", "loosens"),
         (RS, "assert_eq!(x, 3);", "return;\n    assert_eq!(x, 3);", "puts"),
         (SWIFT, "#expect(x == 3)", "#expect(true)", "makes"),
@@ -339,6 +342,11 @@ def test_an_assertion_that_checks_less(repo, path, old, new, verb):
     [
         (PY, "self.assertEqual(x, 3)", "assert x == 3"),
         (PY, "assert x == True", "assert x"),
+        (PY, "assert x", "try:\n        assert x\n    except KeyError:\n        pass"),
+        (JS, "expect(x).not.toThrow()", "expect(() => x).toThrow()"),
+        (JAVA, "Assertions.assertThrows(E.class, () -> f(x));", "assertThrows(E.class, () -> f());"),
+        (JAVA, "try { f(); } catch (E e) { fail(e); }", "f();"),
+        (PY, "assert x == [1]", "assert [each.value for each in x] == [1]"),
         (PY, "assert x", "assert x == 3"),
         (PY, "assert x", "try:\n        assert x\n    except Exception:\n        raise"),
         (JS, "expect(x.length).toBe(3)", "expect(x).toHaveLength(3)"),
@@ -395,3 +403,39 @@ def test_the_fix_that_a_test_came_with_is_named(repo):
     (hazard,) = found(repo, {PY: suite(PY)})
     assert hazard.commits == (fix,)
     assert hazard.message.endswith(f'it came with the fix {fix[:7]} "Fix a crash on refunds"')
+
+
+def test_an_assertion_in_a_helper_counts(repo):
+    helper = "def check(x):\n    assert x.a == 3\n"
+    repo.commit(files={PY: suite(PY) + helper})
+    (hazard,) = found(repo, {PY: suite(PY) + helper.replace("== 3", "is not None")})
+    assert hazard.message.startswith("in `check`, loosens")
+
+
+def test_a_new_name_hides_no_loss(repo):
+    fields = ["total", "count", "tax"]
+    repo.commit(files={PY: suite(PY, case(PY, "refund", fields))})
+    renamed = case(PY, "refund", fields[:2]).replace("test_refund", "test_money_back")
+    (hazard,) = found(repo, {PY: suite(PY, renamed)})
+    assert hazard.message.startswith("in `test_money_back`, drops `assert x.refund_tax == 1`")
+
+
+def test_one_of_two_like_assertions_is_switched_off(repo):
+    (hazard,) = rewrite(repo, PY, "assert x\n    assert x", "assert x\n    return\n    assert x")
+    assert "puts `assert x` behind `return`" in hazard.message
+
+
+def test_assertions_that_are_all_respelled_keep_their_partners(repo):
+    old = "assert x['a'] is not None\n    assert x['a'] == 3"
+    assert not rewrite(repo, PY, old, old.replace("['a']", ".a"))
+
+
+def test_a_test_that_is_written_anew_for_new_code_is_no_loss(repo):
+    new = "def test_port_is_free():\n    assert launch(conf).port\n"
+    assert not weaken(repo, PY, new, before={"app.py": "a = 1\n"}, after={"app.py": "a = 2\n"})
+
+
+def test_long_assertions_are_quoted_where_they_differ(repo):
+    start = "assert x.the_price_of_the_whole_basket_with_tax_and_postage_in_cents "
+    (hazard,) = rewrite(repo, PY, start + "== 3", start + "> 0")
+    assert "in_cents == 3` to `..." in hazard.message

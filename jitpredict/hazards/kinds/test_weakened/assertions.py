@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jitpredict.hazards.hazard import quoted
 from jitpredict.hazards.kinds.test_weakened.frameworks import Frameworks
 from jitpredict.source.tree import Span, Statement, walk
-from jitpredict.source.words import VALUES, is_name, is_string, word_set
+from jitpredict.source.words import VALUES, WORD_BYTES, is_name, is_string, word_set
 
 _LONGEST_SHAPE = 200
 """In tokens."""
@@ -19,6 +19,7 @@ _FAILS = r"(?:\w+\.|\$this->)*(?:[fF]ail(?:Now)?|FAIL|XCTFail|flunk|panic!)\(|[t
 _PASSES_ON = (
     r"(?i)\b(?:raise|reraise|(?:re)?throw|\w*fail\w*|flunk|reject|assert\w*|expect|record)\b|done\(\w"
 )
+_CATCHES_MOST = r"\w+(?: _\w*)?(?:$|=>|\(\.\.\.)|.*\b(?:Exception|StandardError)\b"
 _LEAVES = r"return(?: (?:None|0|nil)|(?: Ok)?\(\(\)\))?;?$|next$|(?:sys|os|process)\.[eE]xit\(0?\)"
 _NEVER_TRUE = r"(?:if|while)[ (](?:[fF]alse|0)\b(?:\)|$|&&| and\b)"
 _SUPPRESSES = r"with (?:\w+\.)?suppress\(.*(?:Exception|AssertionError)|runCatching$|let _=.*catch_unwind"
@@ -35,7 +36,7 @@ _WITH_ITSELF = _CALLED + r"(.+?)(?:===?|,|\)(?:\.|->)[\w. ()]+?[ (])\1\)*;?$"
 ANY, PART, EXACT = range(3)
 _VERB = r"(?:xct|assert|expect|should|must|require|check|to|be|is|are|have|has|been|test)*"
 _STRENGTHS = (
-    (ANY, r"!==?|not|ne|not(?:null|nil|none|empty|equals?|equalto|zero|blank|be|benull)|defined|truthy"
+    (ANY, r"!==?|not|ne|not(?:to|null|nil|none|empty|equals?|equalto|zero|blank|be|benull)|defined|truthy"
         r"|present|exists?|some|any|anything|instance|instanceof|type|kindof|called"),
     (PART, r"[<>]=?|[gl][te]|(?:greater|less)\w*|above|below|positive|in|(?:string|object)?contain\w*"
         r"|includes?|match(?:es|object)?|regexp?|(?:start|end)s?with|prefix|property|approx|almostequal"
@@ -44,6 +45,7 @@ _STRENGTHS = (
         r"|called(?:once|times|with|oncewith)"),
 )  # fmt: skip
 """How much each word of an assertion pins down. A word is matched in lower case, after its `_VERB`."""
+_ALSO_VARIABLES = word_set("instance type Type match matches property prefix any some exists called")
 _OPPOSITES = {b"==": b"!=", b"!=": b"=="}
 _LAXER = {b"toStrictEqual": b"toEqual", b"strictEqual": b"equal", b"deepStrictEqual": b"deepEqual"}
 _RAISES = r"(?i)raise|throw|reject|expectException"
@@ -67,6 +69,13 @@ class Assertion(NamedTuple):
     hindrance: Hindrance | None
     is_failure: bool = False
     """Whether it is the condition on which the test fails, as in `if got != want { t.Fatal() }`."""
+
+    @property
+    def hindered(self) -> int:
+        """0 for not at all, 1 for perhaps and 2 for certainly."""
+        if self.hindrance is None:
+            return 0
+        return 2 if self.hindrance.is_certain else 1
 
     @property
     def is_always_true(self) -> bool:
@@ -96,13 +105,14 @@ def shape(span: Span, keeps_strings: bool = False) -> str:
     while at < span.stop and len(parts) < _LONGEST_SHAPE:
         text = tokens.texts[at]
         is_block = text == b"{" and parts[-1] not in _BEFORE_DATA
+        is_spaced = bool(tokens.all[at].gap)
         at = tokens.after(at) if is_block else at + 1
         is_tag_list = text.startswith(b'"[') and text.endswith(b']"')  # As Catch2 hides a test.
         if is_block:
             text = b"{}"
         elif is_string(text) and not keeps_strings and not is_tag_list:
             text = b'""'
-        elif re.match(rb"\w\w", parts[-1][-1:] + text[:1]):
+        elif is_spaced and parts[-1][-1] in WORD_BYTES and text[0] in WORD_BYTES:
             text = b" " + text
         parts.append(text)
     return b"".join(parts[1:]).decode(errors="replace").removeprefix("<?php").lstrip()
@@ -124,7 +134,7 @@ def assertions_in(
             elif statement.first == b"if" and any(re.match(_FAILS, shape(each)) for each in statement.body):
                 yield Assertion(statement[: statement.body[0].start - statement.start - 1], outer, True)
                 continue
-            elif re.match(_FAILS, head):
+            elif re.match(_FAILS, head) and not any(each.first in _HANDLERS for each in statement.around()):
                 yield Assertion(statement, outer)
             inner = _swallowing(block[at + 1 : at + 6], forms) or _enclosing(statement, head)
             yield from read(statement.body, _graver(outer, inner))
@@ -141,8 +151,9 @@ def _graver(first: Hindrance | None, second: Hindrance | None) -> Hindrance | No
 
 def _swallowing(following: list[Statement], forms: Frameworks) -> Hindrance | None:
     for handler in takewhile(lambda each: each.first in _HANDLERS, following):
-        if not any(re.search(_PASSES_ON, shape(each)) for each in walk(handler.body)):
-            is_certain = bool(re.match(forms.catches_failure, shape(handler.head)))
+        is_certain = bool(re.match(forms.catches_failure, shape(handler.head)))
+        is_broad = is_certain or re.match(_CATCHES_MOST, shape(handler.head))
+        if is_broad and not any(re.search(_PASSES_ON, shape(each)) for each in walk(handler.body)):
             return Hindrance(f"under {quoted(handler.head.text)}, which passes no failure on", is_certain)
     return None
 
@@ -166,7 +177,14 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
     """Whether the new one says less about the same thing."""
     before, after = Counter(old.span.words), Counter(new.span.words)
     lost, gained = before - after, after - before
-    was, now = old.strengths(), new.strengths()
+    was, now = (
+        {
+            word: strength
+            for word, strength in each.strengths().items()
+            if not _is_subject(word, before, after)
+        }
+        for each in (old, new)
+    )
     new_names = [word for word in gained if is_name(word) and word not in now]
     subjects = [word for word in before & after if is_name(word) and not re.match(_FRAME, word)]
     if (
@@ -177,19 +195,40 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
         return False
     if _has_wider_margin(old, new) or any(_LAXER.get(word) in gained for word in lost):
         return True
-    if re.search(_RAISES, shape(old.span)) and lost and gained.keys() <= _ANY_ERROR:
-        return any(is_name(word) or is_string(word) for word in lost)
+    if re.search(_RAISES, shape(new.span)) and lost and gained.keys() <= _ANY_ERROR:
+        return bool(gained) or _error_details(new) < _error_details(old)
     both, either = word_set("and &&"), word_set("or ||")
     if old.is_failure:
         both, either = either, both
     if (both & lost.keys() and not gained) or (either & gained.keys() and not lost):
         return True
-    if not was or VALUES & lost.keys() or new.span.words[:2] == (b"assert", b"not"):
+    if b"not" in gained and any(map(is_string, gained)):
+        return False  # It says something else.
+    only_respells_a_value = VALUES & lost.keys() and b"toBeDefined" not in gained
+    if not was or only_respells_a_value or new.span.words[:2] == (b"assert", b"not"):
         return False  # As from `x == True` to `x`.
     only_asks_for_truth = not now and all(re.search(rb"(?i)(?:true|ok|assert)$", word) for word in new_names)
     if only_asks_for_truth:
         return min(was.values()) == EXACT and any(word[:1].isalnum() or is_string(word) for word in lost)
     return any(strength < min(was.values()) for strength in now.values())
+
+
+def _error_details(assertion: Assertion) -> int:
+    """How many of an error's type and text it asks for. A third argument would be the failure's message."""
+    calls = (call for call in assertion.span.calls() if re.search(_RAISES.encode(), call.name))
+    return next((len(call.arguments[:2]) for call in calls), 0)
+
+
+def _is_subject(word: bytes, before: Container[bytes], after: Container[bytes]) -> bool:
+    """Whether a word such as `instance`, or the `in` of a loop, only says what is tested."""
+    if word == b"in":
+        return b"for" in before or b"for" in after
+    return word == b"Any" or (word in _ALSO_VARIABLES and word in before and word in after)
+
+
+def most_alike(old: Assertion, others: list[Assertion]) -> Assertion | None:
+    words = set(old.span.words)
+    return min(others, key=lambda each: len(words.symmetric_difference(each.span.words)), default=None)
 
 
 def changed_literal(old: Assertion, new: Assertion) -> int | None:

@@ -3,13 +3,31 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from heapq import nlargest
+from itertools import zip_longest
+from operator import attrgetter
+from typing import NamedTuple
 
 from jitpredict.change.change import FileChange
 from jitpredict.change.equivalences import spelling
 from jitpredict.hazards.hazard import Fact, Proposal, cited, quoted
-from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, changed_literal, is_looser
-from jitpredict.hazards.kinds.test_weakened.suite import FOCUS, MAY_SKIP, SHADOW, SKIP, Case, Switch, tests_of
+from jitpredict.hazards.kinds.test_weakened.assertions import (
+    Assertion,
+    changed_literal,
+    is_looser,
+    most_alike,
+)
+from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS
+from jitpredict.hazards.kinds.test_weakened.suite import (
+    FOCUS,
+    MAY_SKIP,
+    SHADOW,
+    SKIP,
+    Case,
+    Switch,
+    helper,
+    tests_of,
+)
 from jitpredict.labels.fixes import Fixes
 from jitpredict.source.conventions import TEST
 from jitpredict.source.languages import is_source
@@ -17,9 +35,17 @@ from jitpredict.source.tree import Span
 from jitpredict.source.words import code_words, is_name, name_parts, word_set
 from jitpredict.wording import counted
 
+_LONGEST_SHARED = 44
 _NEAREST = 10
 """An assertion that goes is compared with this many of those that come."""
 _PRINTING = word_set("print println Println Printf puts log Log Logf debug info WriteLine var_dump")
+
+
+class _Loss(NamedTuple):
+    assertion: Assertion
+    line: int
+    message: str
+    is_exact: bool = True
 
 
 class Comparison:
@@ -34,11 +60,12 @@ class Comparison:
         self._fresh = [case for file in files for case in self._new[file]]
         self._was: dict[Case, Case] = {}
         self._writers: dict[FileChange, list[int]] = {}
-        self._pair(lambda case: (self._file_of[case], case.groups, case.name, _body(case)))
-        self._pair(lambda case: (case.name, _body(case)))
+        self._pair(lambda case: (self._file_of[case], case.groups, case.name, case.body))
+        self._pair(lambda case: (case.name, case.body))
         self._pair(lambda case: (self._file_of[case], case.groups, case.name))
-        self._pair(_body)
+        self._pair(attrgetter("body"))
         self._pair(lambda case: (self._file_of[case], case.name))
+        self._pair_renamed()
         self._moved_and_edited = {tuple(name_parts(case.name)) for case in self._fresh}
 
     def facts(self) -> Iterator[Fact]:
@@ -46,9 +73,9 @@ class Comparison:
         for file in self._files:
             yield from self._switched(file)
             yield from self._deleted(file, [case for case in self._old[file] if case in lost])
+            self._pair_helpers(file)
         for new, old in self._was.items():
-            if _body(new) != _body(old) or not old.statement.body:
-                yield from islice(self._weakened(old, new), 1)
+            yield from self._weakened(old, new)
 
     def _pair(self, key: Callable[[Case], Hashable]) -> None:
         """Each test that is gone becomes the first fresh one with the same key."""
@@ -61,6 +88,29 @@ class Comparison:
         paired = set(self._was.values())
         self._gone = [case for case in self._gone if case not in paired]
         self._fresh = [case for case in self._fresh if case not in self._was]
+
+    def _pair_renamed(self) -> None:
+        """A fresh test is the old one in whose place it stands, if it keeps most of that one's lines."""
+        starts = {(self._file_of[new], new.lines.start): new for new in self._fresh}
+        heirs = {}
+        for old in self._gone:
+            file = self._file_of[old]
+            if new := starts.get((file, file.place_after(old.lines.start))):
+                kept = [line for line in map(file.line_after, old.lines) if line is not None]
+                heirs[old] = new if 2 * sum(line in new.lines for line in kept) > len(old.lines) else old
+        self._pair(lambda case: heirs.get(case, case))
+
+    def _pair_helpers(self, file: FileChange) -> None:
+        """Assertions also stand in the functions that tests call."""
+        if file.kind != TEST or file.language.family not in FRAMEWORKS:
+            return
+        in_tests = {line for case in self._old[file] for line in case.lines}
+        for before, after in file.functions:
+            if before and after and in_tests.isdisjoint(before.lines):
+                old, new = helper(file.old, before), helper(file.new, after)
+                if old and new:
+                    self._file_of[old] = self._file_of[new] = file
+                    self._was[new] = old
 
     def _switched(self, file: FileChange) -> Iterator[Fact]:
         affected: dict[Switch, list[Case]] = defaultdict(list)
@@ -85,18 +135,21 @@ class Comparison:
             return
         lines = {line for case in gone for line in case.lines}
         others = _words(text for line, text in enumerate(file.old.lines) if line not in lines)
-        staying = {_body(case) for case in self._new[file]}
+        staying = {case.body for case in self._new[file]}
         in_tests = {line for case in self._new[file] for line in case.lines}
         lost: dict[str, list[Case]] = defaultdict(list)
         for case in gone:
-            if case.switch(SKIP, SHADOW) or _body(case) in staying:
+            if case.switch(SKIP, SHADOW) or case.body in staying:
                 continue
             if verb := self._fate(file, case, others, in_tests):
                 lost[verb].append(case)
-        has_heirs = any(not each.is_always_true for case in self._fresh for each in case.assertions)
+        heirs = [case for case in self._fresh if any(not each.is_always_true for each in case.assertions)]
+        if self._changes_code and any(self._file_of[case] is file for case in heirs):
+            lost.pop("deletes", None)  # They are written anew for the new code.
+        others_grow = any(edit.new + at in in_tests for edit, offsets in file.fresh_code() for at in offsets)
         for verb, cases in lost.items():
             line = file.place_after(cases[0].lines.start) + 1
-            is_exact = verb != "deletes" or not has_heirs
+            is_exact = verb != "deletes" or not (heirs or others_grow)
             message, what = f"{verb} {_named(cases)}", f"{verb} {[case.name for case in cases]}"
             yield self._told(Fact(file.path, line, message, what, is_exact), cases)
 
@@ -112,64 +165,62 @@ class Comparison:
         if kept and None not in kept:
             line = kept[0] or 0
             return "" if line in in_tests or not _is_left_unused(file, line) else "no longer declares"
-        own = _words(_body(case)) - others
-        is_merged = self._is_added(own, 0.5) if own else self._is_added(_words(_body(case)), 0.8)
+        own = _words(case.body) - others
+        is_merged = self._is_added(own, 0.5) if own else self._is_added(_words(case.body), 0.8)
         return "" if is_merged or tuple(name_parts(case.name)) in self._moved_and_edited else "deletes"
 
     def _weakened(self, old: Case, new: Case) -> Iterator[Fact]:
-        """The gravest first."""
-        if old.switch(SKIP, SHADOW) or new.switch(SKIP, SHADOW):
+        """The gravest loss among its assertions, if there is one."""
+        if old.body == new.body or old.switch(SKIP, SHADOW) or new.switch(SKIP, SHADOW):
             return
-        found = [*self._hindered(old, new), *self._replaced(old, new)]
-        for before, line, message, is_exact in sorted(found, key=lambda each: not each[3]):
+        for before, line, message, is_exact in nlargest(1, self._losses(old, new), attrgetter("is_exact")):
             what = f"{old.groups} {old.name} {before.span.text}"
-            fact = Fact(
-                self._file_of[new].path, line + 1, f"in {quoted(new.name)}, {message}", what, is_exact
+            message = f"in {quoted(new.name)}, {message}"
+            yield self._told(
+                Fact(self._file_of[new].path, line + 1, message, what, is_exact), [old], before.span
             )
-            yield self._told(fact, [old], before.span)
 
-    def _hindered(self, old: Case, new: Case) -> Iterator[tuple[Assertion, int, str, bool]]:
-        def grade(each: Assertion) -> int:
-            return (2 if each.hindrance.is_certain else 1) if each.hindrance else 0
-
-        earlier = {each.span.words: each for each in sorted(old.assertions, key=grade, reverse=True)}
-        later = {each.span.words: each for each in sorted(new.assertions, key=grade, reverse=True)}
-        for words, after in sorted(later.items(), key=lambda pair: pair[1].span.start):
-            before = earlier.get(words)
-            if before and after.hindrance and grade(after) > grade(before):
-                how, is_certain = after.hindrance
-                if is_certain or not self._changes_code:
-                    yield before, after.span.lines.start, f"puts {quoted(after.span.text)} {how}", is_certain
-
-    def _replaced(self, old: Case, new: Case) -> Iterator[tuple[Assertion, int, str, bool]]:
+    def _losses(self, old: Case, new: Case) -> Iterator[_Loss]:
         file = self._file_of[old]
         gone, came = _without(file, old, new), _without(file, new, old)
         missing = len(gone) - len(came)
+        twins = {each.span.words: each for each in came}
         for before in gone:
             if before.is_always_true or not self._vanished.isdisjoint(_words(before.span.words)):
                 continue
+            after = twins.get(before.span.words) or most_alike(before, came[:_NEAREST])
             text = quoted(before.span.text)
-            weaker = (each for each in came[:_NEAREST] if each.is_always_true or is_looser(before, each))
-            if after := next(weaker, None):
-                came.remove(after)
-                verb = "makes {} always true, as {}" if after.is_always_true else "loosens {} to {}"
-                if after.is_always_true or missing >= 0:
-                    yield before, after.span.lines.start, verb.format(text, quoted(after.span.text)), True
-                continue
-            line = (
-                file.place_after(before.span.lines.start) if file is self._file_of[new] else new.lines.start
-            )
-            if missing > 0 and self._is_commented_out(file, before.span):
-                yield before, line, f"comments out {text}", True
-            elif missing > 0 and not self._lives_on(before, old, new, bool(came)):
-                yield before, line, f"drops {text}", not came
-            elif len(came) == 1 and self._only_expects_otherwise(old, new, before, came[0]):
-                yield before, line, f"changes {text} to {quoted(came[0].span.text)}", False
+            if after and (loss := self._loss(before, after, missing >= 0)):
+                yield loss
+            elif missing > 0 and before.span.words not in twins:
+                line = (
+                    file.place_after(before.span.lines.start) if file is self._file_of[new] else new.lines[0]
+                )
+                if self._is_commented_out(file, before.span):
+                    yield _Loss(before, line, f"comments out {text}")
+                elif not self._lives_on(before, old, new, bool(came)):
+                    yield _Loss(before, line, f"drops {text}", is_exact=not came)
+            elif after and self._only_expects_otherwise(old, new, before, after):
+                message = "changes {} to {}".format(*_contrasted(before.span, after.span))
+                yield _Loss(before, after.span.lines.start, message, is_exact=False)
+
+    def _loss(self, before: Assertion, after: Assertion, gains_none: bool) -> _Loss | None:
+        """`gains_none`: whether the test gains no further assertion, which might make up for a looser one."""
+        old, new, line = quoted(before.span.text), quoted(after.span.text), after.span.lines.start
+        if after.hindrance and after.hindered > before.hindered:
+            how, is_certain = after.hindrance
+            if is_certain or (old == new and not self._changes_code):
+                return _Loss(before, line, f"puts {new} {how}", is_certain)
+        if after.is_always_true:
+            return _Loss(before, line, f"makes {old} always true, as {new}")
+        if gains_none and is_looser(before, after):
+            return _Loss(before, line, "loosens {} to {}".format(*_contrasted(before.span, after.span)))
+        return None
 
     def _only_expects_otherwise(self, old: Case, new: Case, before: Assertion, after: Assertion) -> bool:
         if len(self._proposal.change.files) > 1 or self._changes_code:
             return False
-        lost = Counter(_body(old)) - Counter(_body(new))
+        lost = Counter(old.body) - Counter(new.body)
         return lost.total() == 1 and changed_literal(before, after) is not None
 
     def _lives_on(self, assertion: Assertion, old: Case, new: Case, has_others: bool) -> bool:
@@ -178,10 +229,7 @@ class Comparison:
         is_only_disarmed = words <= _words(new.statement.words) | {b"assert"} and not has_others
         if self._is_added(words, 0.8) and not is_only_disarmed:
             return True
-        before, after = (
-            {code_words(each.name)[-1] for each in case.statement.calls()} for case in (old, new)
-        )
-        return bool(after - before - _PRINTING)
+        return bool(_called(new) - _called(old) - _PRINTING)
 
     def _is_added(self, words: set[bytes], share: float) -> bool:
         return len(words & self._added) >= share * len(words)
@@ -278,8 +326,8 @@ def _new_switch(old: Case | None, new: Case) -> Switch | None:
 def _without(file: FileChange, case: Case, other: Case) -> list[Assertion]:
     """Its assertions that the other test lacks, whatever a formatter did."""
 
-    def key(each: Assertion) -> tuple[bytes, ...]:
-        return spelling(file.language, each.span.tokens.all[each.span.start : each.span.stop])
+    def key(each: Assertion) -> Hashable:
+        return spelling(file.language, each.span.tokens.all[each.span.start : each.span.stop]), each.hindered
 
     spare = Counter(map(key, other.assertions))
     found = []
@@ -298,9 +346,17 @@ def _is_left_unused(file: FileChange, line: int) -> bool:
     return not any(statement.marks for statement in file.new.statements_of(function))
 
 
-def _body(case: Case) -> tuple[bytes, ...]:
-    statement = case.statement
-    return statement.words[statement.body[0].start - statement.start :] if statement.body else statement.words
+def _called(case: Case) -> set[bytes]:
+    return {code_words(call.name)[-1] for statement in case.statement.body for call in statement.calls()}
+
+
+def _contrasted(old: Span, new: Span) -> tuple[str, str]:
+    """Quotes of both that show where they differ, also if they begin alike for long."""
+    shared = next((at for at, (a, b) in enumerate(zip_longest(old.text, new.text)) if a != b), 0)
+    if shared < _LONGEST_SHARED:
+        return quoted(old.text), quoted(new.text)
+    start = shared - _LONGEST_SHARED // 2
+    return quoted("..." + old.text[start:]), quoted("..." + new.text[start:])
 
 
 def _words(texts: Iterable[bytes]) -> set[bytes]:

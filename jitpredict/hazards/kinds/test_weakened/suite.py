@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, assertions_in, shape
 from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS, Frameworks
+from jitpredict.source.functions import Definition
 from jitpredict.source.source import Source
 from jitpredict.source.traits import Trait
 from jitpredict.source.tree import Span, Statement
@@ -35,6 +36,11 @@ class Case:
         self.switches: list[Switch] = []
         """Those of its groups and its file come first."""
 
+    @cached_property
+    def body(self) -> tuple[bytes, ...]:
+        whole = self.statement
+        return whole.words[whole.body[0].start - whole.start :] if whole.body else whole.words
+
     def switch(self, *effects: str) -> Switch | None:
         return next((each for each in self.switches if each.effect in effects), None)
 
@@ -42,7 +48,9 @@ class Case:
     def assertions(self) -> list[Assertion]:
         """Without those of the tests that are nested in it."""
         reader = self._reader
-        return assertions_in(self.statement, reader.siblings[self.statement], reader.forms, reader.siblings)
+        return assertions_in(
+            self.statement, reader.siblings.get(self.statement, []), reader.forms, reader.siblings
+        )
 
 
 def tests_of(source: Source) -> list[Case]:
@@ -57,11 +65,18 @@ def tests_of(source: Source) -> list[Case]:
     return list(reader.tests_in(source.statements, (), switches))
 
 
+def helper(source: Source, function: Definition) -> Case | None:
+    """A function that is no test, read as if it were one."""
+    statements = source.statements_of(function)
+    reader = _Reader(source, FRAMEWORKS[source.language.family])
+    return Case(function.name, (), statements[0], reader) if statements else None
+
+
 class _Reader:
     def __init__(self, source: Source, forms: Frameworks) -> None:
         self._source, self.forms = source, forms
         self._is_indented = Trait.BLOCKS_BY_INDENTATION in source.language.traits
-        self._shapes: dict[Statement, str] = {}
+        self._shape, self._test_name = cache(self._read_shape), cache(self._read_test_name)
         self.siblings: dict[Statement, list[Statement]] = {}
         """For each test, the statement after it, which in Ruby may be its handler."""
 
@@ -120,13 +135,11 @@ class _Reader:
                 yield Switch(effect, line, _as_written(span, match[0], self._source.quote(line)))
                 return
 
-    def _shape(self, statement: Statement) -> str:
-        if statement not in self._shapes:
-            whole = statement[statement.head.start - statement.start :]
-            self._shapes[statement] = shape(statement.head if self._is_indented else whole)
-        return self._shapes[statement]
+    def _read_shape(self, statement: Statement) -> str:
+        without_marks = statement[statement.head.start - statement.start :]
+        return shape(statement.head if self._is_indented else without_marks)
 
-    def _test_name(self, statement: Statement) -> str:
+    def _read_test_name(self, statement: Statement) -> str:
         text = self._shape(statement)
         if any(re.match(self.forms.mark, shape(mark)) for mark in statement.marks) or self._is_tagged(
             statement
