@@ -26,6 +26,7 @@ TOLD = [
     ("a.py", "def f(a):\n    «→with suppress(E):\n        »save(a)\n", "swallows errors of `save(a)`"),
     ("a.py", TRY + "    except E:\n        «raise→pass»\n", "swallows errors of `save(a)`"),
     ("a.py", TRY + "    except «E→Exception»:\n        log()\n", "widens the handler around `save(a)`"),
+    ("a.py", "try:\n    x = a[0]\nexcept «E→Exception»:\n    x = 1\n", "around `x = a[0]`"),
     ("A.java", JAVA % ("E", "«      throw e;\n→»"), "`catch (E e)` does nothing"),
     ("a.ts", "function f() {\n  «save();→try {\n    save();\n  } catch {}»\n}\n", "errors of `save()`"),
     ("a.rb", "def f\n  a.save\n«→rescue\n  nil\n»end\n«x→y»\n", "errors of `a.save`"),

@@ -18,8 +18,8 @@ _SETTINGS = (
 _CHECK = rb"""(?x) (?<![\w./@-]) (?: pytest | tox | mypy | pyright | flake8 | pylint | ruff\ check
     | jest | vitest | mocha | eslint | tsc | rspec | rubocop | phpunit | phpstan | golangci-lint\ run | ctest
     | (?:go|cargo|dotnet|swift|mix)\ (?:test|vet|clippy)
-    | (?:npm|pnpm|yarn|bun|make|rake|composer|(?:\./)?(?:mvnw?|gradlew?))\ (?:\S++\ ){0,6}?
-      (?:test|lint|check|verify|typecheck|spec)[\w:-]*+ ) (?=\ |"?,?\s*$)"""
+    | (?:npm|pnpm|yarn|bun|make|just|rake|bake|composer|(?:\./)?(?:mvnw?|gradlew?))
+      \ (?:\S++\ ){0,6}?(?:test|lint|check|verify|typecheck|spec)[\w:-]*+ ) (?=\ |"?,?\s*$)"""
 _NOT_A_COMMAND = rb"""(?x) ^[\s-]*+(?:\#|(?:name|if|key|id|description):|@?echo\b)
     | \b(?:install|add)\b | [<>=~]= | ^\s*+"[^"]*+":\s*+(?:[\[{]|"[\^~\d]) | ^[\w.-]++: """
 _NARROWING = rb"""(?x) (?<!\S) (?:

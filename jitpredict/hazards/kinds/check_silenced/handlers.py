@@ -14,6 +14,7 @@ from jitpredict.source.words import is_name, word_set
 _HANDLING = rb"^[\s}]*+(?:catch|except|rescue)\b|\} catch\b|\bsuppress\("
 _HANDLERS = word_set("catch except rescue")
 _IDLE = word_set("pass ... ; continue return None null nil undefined")
+_ACCESSES = word_set("( [ .")
 _RAISING = word_set("raise throw rethrow fail")
 _EVERYTHING = word_set("Exception BaseException Throwable StandardError")
 _PRESENT, _HANDLED, _SWALLOWED, _ALL_CAUGHT = range(4)
@@ -90,8 +91,8 @@ def _uses(statements: list[Statement]) -> Iterator[_Use]:
 
 
 def _may_fail(code: Statement) -> bool:
-    words = code.head.words
-    return code.head.first not in _HANDLERS and not _is_suppress(code) and (b"(" in words or b"." in words)
+    is_handler = code.head.first in _HANDLERS or _is_suppress(code)
+    return not is_handler and not _ACCESSES.isdisjoint(code.head.words)
 
 
 def _is_suppress(statement: Statement) -> bool:
