@@ -31,6 +31,9 @@ CHANGED = [
     ("java", "class A {\n  static final int DEFAULT_SIZE = «5→9»;\n}\n", "`DEFAULT_SIZE` from `5` to `9`"),
 ]
 SAME = [
+    ("rb", "def f(«options = {}→**options»)\n  g(options)\nend\n"),
+    ("rb", "def f\n  A.new(«a: 1,→a:,»\n        b: 2)\nend\n"),
+    ("rb", "def f\n  ENV.fetch('A'«, 'b')→) { other }»\nend\n"),
     ("py", "«→MOST = 5\n»def f(a=«5→MOST»):\n    g(a)\n"),
     ("py", "def f(a=«5→limits.MOST»):\n    g(a)\n"),
     ("py", "def f(«a→b»=5):\n    g()\n"),

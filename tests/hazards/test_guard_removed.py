@@ -153,6 +153,12 @@ def test_a_check_may_move_to_another_file_of_its_language(repo, name, count):
     assert len(found(repo, app_py=source, **{name: helper})) == count
 
 
+def test_a_new_guard_of_something_else_does_not_make_up_for_it(repo):
+    source = "int f(int n)\n{\n«  if (n > 9)\n    return 1;\n»  g(n);\n  h(n);\n  if (k)\n    i();\n}\n"
+    other = "int j(int m)\n{\n«→  if (m < 0)\n    return 2;\n»  l(m);\n}\n"
+    assert [each.level for each in found(repo, app_c=source, lib_c=other)] == ["elevated"]
+
+
 def test_each_guard_has_its_own_line_and_id(repo):
     source = "def f(a):\n«    assert a.open\n»    g(a)\n«    assert a.full\n»    h(a)\n"
     first, second = found(repo, app_py=source)

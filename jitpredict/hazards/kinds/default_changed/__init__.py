@@ -13,7 +13,7 @@ _PARAMETER = rb"(?:\(|^.*,)[^=()\n]*[^=!<>\n]=[^=>]|^[^=(\n]*=[^=>](?:.*,$|[^(\n
 
 def find(proposal: Proposal) -> Iterable[Fact]:
     kept = (file for file in proposal.change.production if file.patch.blob and file.patch.old_blob)
-    files = [file for file in kept if any(map(_may_change_a_default, file.edits))]
+    files = [file for file in kept if any(map(may_change_a_default, file.edits))]
     if not files:
         return ()
     from jitpredict.hazards.kinds.default_changed.comparison import compare  # Most commits need none of it.
@@ -21,7 +21,7 @@ def find(proposal: Proposal) -> Iterable[Fact]:
     return (fact for file in files for fact in compare(proposal.change, file))
 
 
-def _may_change_a_default(edit: Edit) -> bool:
+def may_change_a_default(edit: Edit) -> bool:
     gone = [key[:300].lower() for at, key in enumerate(edit.old_keys) if edit.deletes(at)]
     if not gone:
         return False

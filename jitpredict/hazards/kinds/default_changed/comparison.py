@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from math import prod
 
 from jitpredict.change.change import Change, FileChange
 from jitpredict.change.equivalences import spelling
 from jitpredict.hazards.hazard import Fact, quoted
-from jitpredict.hazards.kinds.default_changed import defaults
+from jitpredict.hazards.kinds.default_changed import defaults, may_change_a_default
 from jitpredict.hazards.kinds.default_changed.defaults import Default
 from jitpredict.source.functions import Definition
 from jitpredict.source.lexer import Token
@@ -16,15 +17,18 @@ from jitpredict.source.tree import Span, Statement, walk
 from jitpredict.source.words import VALUES, is_name, word_set
 
 _NOTHING = word_set("None null NULL nullptr nil undefined")
+_LONGEST_VALUE = 20
+"""In tokens. A longer one is a table or a piece of code."""
 
 Words = tuple[bytes, ...]
 
 
 def compare(change: Change, file: FileChange) -> Iterator[Fact]:
-    scopes = [(old, new) for old, new in file.functions if old and new]
-    deleted = (line for edit in file.edits for line in edit.old_lines())
-    top = [] if all(map(file.old.function_at, deleted)) else [(None, None)]
-    for old, new in [*scopes, *top]:
+    lines = (line for edit in filter(may_change_a_default, file.edits) for line in edit.old_lines())
+    for old in dict.fromkeys(map(file.old.function_at, lines)):
+        new = file.successor(old) if old else None
+        if old and not new:
+            continue
         before, after = _defaults(file.old, old), _defaults(file.new, new)
         for key, were in before.items():
             are = after.get(key, [])
@@ -43,7 +47,8 @@ def _defaults(source: Source, function: Definition | None) -> dict[tuple[str, st
 def _in_function(source: Source, function: Definition) -> Iterator[Default]:
     for statement in source.statements_of(function)[:1]:
         declaration = Span(statement.tokens, statement.head.start, statement.stop)
-        yield from defaults.of_parameters(declaration, has_keywords=source.language.family == "ruby")
+        if b"(" in statement.head.words:
+            yield from defaults.of_parameters(declaration, has_keywords=source.language.family == "ruby")
         yield from _settings(statement)
 
 
@@ -74,6 +79,8 @@ def _fact(
 ) -> Fact | None:
     if old.value is None or all(file.line_after(line) is not None for line in old.value.lines):
         return None
+    if len(old.value) > _LONGEST_VALUE:
+        return None
     subject = quoted(old.name) if old.form == "constant" else f"the default of {quoted(old.name)}"
     subject += f" in {function.name}" if function else ""
     if new and new.value:
@@ -102,6 +109,8 @@ def _stays_without_a_default(file: FileChange, old: Default, new: Default | None
 
 def _differ(change: Change, file: FileChange, old: Span, new: Span) -> bool:
     """Only where the tokens show it: a new name or call may stand for the same value."""
+    if quoted(old.text) == quoted(new.text):
+        return False
     before, after = _value(file.old, old), _value(file.new, new)
     if tuple(change.renames.names.get(word, word) for word in before) == after or before == after:
         return False
@@ -119,8 +128,7 @@ def _names(words: Words) -> set[bytes]:
 def _value(source: Source, value: Span) -> Words:
     """In one spelling, with a constant of the file looked up and a product worked out."""
     if len(value) == 1 and _names(value.words):
-        assigned = filter(None, map(defaults.assignment, walk(source.statements)))
-        given = [span for name, span in assigned if name == value.text]
+        given = _assigned(source).get(value.text, [])
         value = given[0] if len(given) == 1 else value
     value = value.unbracketed()
     assigned_to = Token(b"=", value.lines.start, b"")  # A string that stood alone would be a docstring.
@@ -131,13 +139,24 @@ def _value(source: Source, value: Span) -> Words:
     return words
 
 
+@lru_cache(maxsize=2)
+def _assigned(source: Source) -> dict[str, list[Span]]:
+    found = defaultdict(list)
+    for name, value in filter(None, map(defaults.assignment, walk(source.statements))):
+        found[name].append(value)
+    return found
+
+
 def _is_added(change: Change, value: Span) -> bool:
     """Whether an added line gives that value, as a function does that now fills in its own default."""
     written = b"".join(b"".join(value.words).split())
     gifts = [mark + written for mark in (b"=", b":", b"or", b"else", b"||", b"??", b"(", b",")]
-    edits = [edit for file in change.production for edit in file.edits]
-    added, deleted = (
-        b"\n".join(key for keys in side for key in keys)
-        for side in ([e.new_keys for e in edits], [e.old_keys for e in edits])
-    )
+    deleted, added = _sides(change)
     return sum(map(added.count, gifts)) >= max(1, sum(map(deleted.count, gifts)))
+
+
+@lru_cache(maxsize=1)
+def _sides(change: Change) -> tuple[bytes, bytes]:
+    edits = [edit for file in change.production for edit in file.edits]
+    deleted = b"\n".join(key for edit in edits for key in edit.old_keys)
+    return deleted, b"\n".join(key for edit in edits for key in edit.new_keys)

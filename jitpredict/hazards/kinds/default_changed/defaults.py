@@ -15,6 +15,8 @@ _LOOK_UPS = (
     rb"|(?:env|environ|config|configuration|settings)(?:\.|->|::)(?:get\w*|fetch)"
     rb"|flag\.(?:string|bool|u?int\d*|float64|duration))$"
 )
+_SPREADS = word_set("* ** ...")
+_BLOCKS = word_set("do {")
 _ENVIRONMENTS = word_set("env ENV _ENV $_ENV")
 
 
@@ -35,7 +37,7 @@ def of_parameters(declaration: Span, has_keywords: bool) -> Iterator[Default]:
         cut = next((at for at, text in parameter.outer() if text == b"="), len(parameter))
         if has_keywords and parameter.words[1:2] == (b":",):
             cut = 1
-        if name := _declared_name(parameter[:cut]):
+        if parameter.first not in _SPREADS and (name := _declared_name(parameter[:cut])):
             yield Default("parameter", name, parameter[cut + 1 :] or None, parameter)
 
 
@@ -61,7 +63,11 @@ def of_settings(statement: Span) -> Iterator[Default]:
         if len(key) == 1 and is_string(key.first) and re.search(_LOOK_UPS, call.name):
             given = rest[0].split(_GIVES)[-1:] if rest else []
             value = given[0] if given else _fallback(statement, call.span.stop)
-            yield Default("look-up", _bare(key), value, call.span)
+            if (
+                value
+                or Span(statement.tokens, call.span.stop, len(statement.tokens.all)).first not in _BLOCKS
+            ):
+                yield Default("look-up", _bare(key), value, call.span)
     words, opened = statement.words, [-1]
     for at, word in enumerate(words):
         while (

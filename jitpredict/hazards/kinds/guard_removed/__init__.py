@@ -14,7 +14,7 @@ _CONSTANTS = b"false true if0 (0) (0& &&0 (1) ||1".split()
 
 def find(proposal: Proposal) -> Iterable[Fact]:
     kept = (file for file in proposal.change.production if file.patch.blob and file.patch.old_blob)
-    files = [file for file in kept if any(map(_may_lose_a_check, file.edits))]
+    files = [file for file in kept if any(map(may_lose_a_check, file.edits))]
     if not files:
         return ()
     from jitpredict.hazards.kinds.guard_removed.losses import find_losses  # Many commits need none of it.
@@ -26,7 +26,7 @@ def opens_a_comment(edit: Edit) -> bool:
     return edit.added.count(b"/*") > edit.added.count(b"*/")
 
 
-def _may_lose_a_check(edit: Edit) -> bool:
+def may_lose_a_check(edit: Edit) -> bool:
     if opens_a_comment(edit):
         return True
     if not any(map(edit.deletes, range(len(edit.old_keys)))):

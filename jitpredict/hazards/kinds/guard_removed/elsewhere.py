@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitpredict.change.change import Change, FileChange
-from jitpredict.source.words import CONDITIONS, IMPORTING, code_words, word_set
+from jitpredict.source.words import CONDITIONS, IMPORTING, KEYWORDS, code_words, word_set
 
 _TESTING = rb"\b(?:if|unless|guard|while|case|assert\w*|and|or)\b|[=!]=| [<>]=? |&&|\|\||\?"
 _LEAVING = word_set("return raise throw continue next goto panic")
@@ -48,7 +48,7 @@ class Elsewhere:
             if is_new and added & CONDITIONS and added & _LEAVING:
                 function = file.new.function_at(edit.new)
                 found |= added | {function.name.encode()} if function else added
-        return found
+        return found - KEYWORDS
 
     @cached_property
     def _tests(self) -> dict[bytes, set[_Line]]:

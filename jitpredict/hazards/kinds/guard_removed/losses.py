@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitpredict.change.change import Change, ChangedFunction, FileChange
 from jitpredict.change.equivalences import spelling
 from jitpredict.hazards.hazard import Fact, quoted
-from jitpredict.hazards.kinds.guard_removed import checks, opens_a_comment
+from jitpredict.hazards.kinds.guard_removed import checks, may_lose_a_check, opens_a_comment
 from jitpredict.hazards.kinds.guard_removed.checks import Check, subjects, terms
 from jitpredict.hazards.kinds.guard_removed.elsewhere import Elsewhere
 from jitpredict.source.functions import Definition
@@ -44,19 +44,22 @@ def find_losses(change: Change, files: list[FileChange]) -> Iterator[Fact]:
     rest = {family: Elsewhere(change, family) for family in {file.language.family for file in files}}
     for file in files:
         deleted = _deleted_lines(file)
-        changed = [(old, new) for old, new in file.functions if old and new]
-        pairs = [ChangedFunction(old, new) for old, new in changed if not deleted.isdisjoint(old.lines)]
-        keeps_its_functions = len(changed) == len(file.functions)
-        if (
-            keeps_its_functions
-            and len(file.old.lines) <= _MOST_LINES_AT_THE_TOP
-            and not all(map(file.old.function_at, deleted))
-        ):
-            pairs.append(ChangedFunction(None, None))
+        pairs = _worth_comparing(file, deleted)
         for pair in pairs:
             yield from _Comparison(
                 file, pair, deleted, change.renames.names, rest[file.language.family]
             ).facts()
+
+
+def _worth_comparing(file: FileChange, deleted: set[int]) -> list[ChangedFunction]:
+    """A pair without functions stands for the code outside them."""
+    calm = {line for edit in file.edits if not may_lose_a_check(edit) for line in edit.old_lines()}
+    doubtful = set(map(file.old.function_at, deleted - calm))
+    kept = [pair for pair in file.functions if pair.old and pair.new]
+    pairs = [pair for pair in kept if pair.old in doubtful]
+    if None in doubtful and kept == file.functions and len(file.old.lines) <= _MOST_LINES_AT_THE_TOP:
+        pairs.append(ChangedFunction(None, None))
+    return pairs
 
 
 def _deleted_lines(file: FileChange) -> set[int]:
