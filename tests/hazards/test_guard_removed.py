@@ -74,6 +74,7 @@ NOTED = [
     ),
 ]
 KEPT = [
+    ("py", "def f(a):\n    for b in a:\n        if b:\n            g()\n«            continue\n»    h()\n"),
     ("py", "def f(a):\n    validate(a, {\n        'b': «'c|d'→['c', 'd']»,\n    })\n    g(a)\n"),
     ("rb", "class A < «App\n  before_action :require_admin→Staff»\n  def f\n    g\n  end\nend\n"),
     ("py", "def f(«id»):\n«    check_permission(id)\n»    g()\n    h()\n«    k(id)\n»"),

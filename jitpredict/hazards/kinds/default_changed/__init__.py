@@ -13,15 +13,15 @@ _PARAMETER = rb"(?:\(|^.*,)[^=()\n]*[^=!<>\n]=[^=>]|^[^=(\n]*=[^=>](?:.*,$|[^(\n
 
 def find(proposal: Proposal) -> Iterable[Fact]:
     kept = (file for file in proposal.change.production if file.patch.blob and file.patch.old_blob)
-    files = [file for file in kept if any(map(may_change_a_default, file.edits))]
-    if not files:
+    doubtful = {file: edits for file in kept if (edits := [*filter(_may_change_a_default, file.edits)])}
+    if not doubtful:
         return ()
     from jitpredict.hazards.kinds.default_changed.comparison import compare  # Most commits need none of it.
 
-    return (fact for file in files for fact in compare(proposal.change, file))
+    return (fact for file, edits in doubtful.items() for fact in compare(proposal.change, file, edits))
 
 
-def may_change_a_default(edit: Edit) -> bool:
+def _may_change_a_default(edit: Edit) -> bool:
     gone = [key[:300].lower() for at, key in enumerate(edit.old_keys) if edit.deletes(at)]
     if not gone:
         return False

@@ -6,10 +6,16 @@ from functools import lru_cache
 from math import prod
 
 from jitpredict.change.change import Change, FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.change.equivalences import spelling
 from jitpredict.hazards.hazard import Fact, quoted
-from jitpredict.hazards.kinds.default_changed import defaults, may_change_a_default
-from jitpredict.hazards.kinds.default_changed.defaults import Default
+from jitpredict.hazards.kinds.default_changed.defaults import (
+    Default,
+    assignment,
+    of_constant,
+    of_parameters,
+    of_settings,
+)
 from jitpredict.source.functions import Definition
 from jitpredict.source.lexer import Token
 from jitpredict.source.source import Source
@@ -23,8 +29,8 @@ _LONGEST_VALUE = 20
 Words = tuple[bytes, ...]
 
 
-def compare(change: Change, file: FileChange) -> Iterator[Fact]:
-    lines = (line for edit in filter(may_change_a_default, file.edits) for line in edit.old_lines())
+def compare(change: Change, file: FileChange, edits: list[Edit]) -> Iterator[Fact]:
+    lines = (line for edit in edits for line in edit.old_lines())
     for old in dict.fromkeys(map(file.old.function_at, lines)):
         new = file.successor(old) if old else None
         if old and not new:
@@ -48,15 +54,15 @@ def _in_function(source: Source, function: Definition) -> Iterator[Default]:
     for statement in source.statements_of(function)[:1]:
         declaration = Span(statement.tokens, statement.head.start, statement.stop)
         if b"(" in statement.head.words:
-            yield from defaults.of_parameters(declaration, has_keywords=source.language.family == "ruby")
+            yield from of_parameters(declaration, has_keywords=source.language.family == "ruby")
         yield from _settings(statement)
 
 
 def _outside_functions(source: Source, statements: list[Statement]) -> Iterator[Default]:
     for statement in walk(statements):
-        yield from defaults.of_constant(statement)
+        yield from of_constant(statement)
         if source.language.family == "c" and not statement.body and (call := next(statement.calls(), None)):
-            for each in defaults.of_parameters(call.span, has_keywords=False):  # Of a prototype.
+            for each in of_parameters(call.span, has_keywords=False):  # Of a prototype.
                 yield each._replace(name=f"{call.name.decode(errors='replace')}({each.name})")
     for statement in statements:
         yield from _settings(statement)
@@ -66,10 +72,10 @@ def _settings(statement: Statement) -> Iterator[Default]:
     """Each statement of a block is read apart, but the braces of a literal belong to their statement."""
     holds_a_literal = statement.head.words[-1:] in ((b"=",), (b"(",), (b",",), (b"default",), (b"return",))
     if holds_a_literal or not statement.body or any(each.first == b"default" for each in statement.body):
-        yield from defaults.of_settings(statement)
+        yield from of_settings(statement)
         return
     for part in [*statement.marks, statement.head]:
-        yield from defaults.of_settings(part)
+        yield from of_settings(part)
     for each in statement.body:
         yield from _settings(each)
 
@@ -142,7 +148,7 @@ def _value(source: Source, value: Span) -> Words:
 @lru_cache(maxsize=2)
 def _assigned(source: Source) -> dict[str, list[Span]]:
     found = defaultdict(list)
-    for name, value in filter(None, map(defaults.assignment, walk(source.statements))):
+    for name, value in filter(None, map(assignment, walk(source.statements))):
         found[name].append(value)
     return found
 

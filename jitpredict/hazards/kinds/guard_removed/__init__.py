@@ -14,20 +14,16 @@ _CONSTANTS = b"false true if0 (0) (0& &&0 (1) ||1".split()
 
 def find(proposal: Proposal) -> Iterable[Fact]:
     kept = (file for file in proposal.change.production if file.patch.blob and file.patch.old_blob)
-    files = [file for file in kept if any(map(may_lose_a_check, file.edits))]
-    if not files:
+    doubtful = {file: edits for file in kept if (edits := [*filter(_may_lose_a_check, file.edits)])}
+    if not doubtful:
         return ()
     from jitpredict.hazards.kinds.guard_removed.losses import find_losses  # Many commits need none of it.
 
-    return find_losses(proposal.change, files)
+    return find_losses(proposal.change, doubtful)
 
 
-def opens_a_comment(edit: Edit) -> bool:
-    return edit.added.count(b"/*") > edit.added.count(b"*/")
-
-
-def may_lose_a_check(edit: Edit) -> bool:
-    if opens_a_comment(edit):
+def _may_lose_a_check(edit: Edit) -> bool:
+    if edit.added.count(b"/*") > edit.added.count(b"*/"):  # It may comment out lines that stay.
         return True
     if not any(map(edit.deletes, range(len(edit.old_keys)))):
         return False

@@ -6,10 +6,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitpredict.change.change import Change, ChangedFunction, FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.change.equivalences import spelling
 from jitpredict.hazards.hazard import Fact, quoted
-from jitpredict.hazards.kinds.guard_removed import checks, may_lose_a_check, opens_a_comment
-from jitpredict.hazards.kinds.guard_removed.checks import Check, subjects, terms
+from jitpredict.hazards.kinds.guard_removed.checks import (
+    Check,
+    check_of,
+    check_of_mark,
+    names_a_check,
+    refuses,
+    subjects,
+    terms,
+)
 from jitpredict.hazards.kinds.guard_removed.elsewhere import Elsewhere
 from jitpredict.source.functions import Definition
 from jitpredict.source.source import Source
@@ -19,6 +27,7 @@ from jitpredict.source.words import CONDITIONS, code_words, is_name, word_set
 _CONSTANTS = word_set("true false True False 0 1")
 _BRANCHING = CONDITIONS | word_set("else switch match try catch except rescue ? ?. ?? ?: && ||")
 _OTHERWISE = word_set("else elif elsif elseif")
+_LOOPS = word_set("for foreach while loop do")
 _ASSIGNS = word_set("= :=")
 _NOTHING = word_set("nil null NULL nullptr None undefined")
 _LONGEST_GUARD = 3
@@ -40,20 +49,21 @@ class _Step(NamedTuple):
     statement: Statement
 
 
-def find_losses(change: Change, files: list[FileChange]) -> Iterator[Fact]:
+def find_losses(change: Change, files: dict[FileChange, list[Edit]]) -> Iterator[Fact]:
+    """`files`: each with the edits that give a reason to look."""
     rest = {family: Elsewhere(change, family) for family in {file.language.family for file in files}}
-    for file in files:
+    for file, edits in files.items():
         deleted = _deleted_lines(file)
-        pairs = _worth_comparing(file, deleted)
+        pairs = _worth_comparing(file, edits, deleted)
         for pair in pairs:
             yield from _Comparison(
                 file, pair, deleted, change.renames.names, rest[file.language.family]
             ).facts()
 
 
-def _worth_comparing(file: FileChange, deleted: set[int]) -> list[ChangedFunction]:
+def _worth_comparing(file: FileChange, edits: list[Edit], deleted: set[int]) -> list[ChangedFunction]:
     """A pair without functions stands for the code outside them."""
-    calm = {line for edit in file.edits if not may_lose_a_check(edit) for line in edit.old_lines()}
+    calm = {line for edit in set(file.edits).difference(edits) for line in edit.old_lines()}
     doubtful = set(map(file.old.function_at, deleted - calm))
     kept = [pair for pair in file.functions if pair.old and pair.new]
     pairs = [pair for pair in kept if pair.old in doubtful]
@@ -65,7 +75,7 @@ def _worth_comparing(file: FileChange, deleted: set[int]) -> list[ChangedFunctio
 def _deleted_lines(file: FileChange) -> set[int]:
     """With those that a new comment encloses, and without those that only move."""
     found = {edit.old + at for edit in file.edits for at in range(len(edit.old_keys)) if edit.deletes(at)}
-    if any(map(opens_a_comment, file.edits)):
+    if any(b"/*" in edit.added for edit in file.edits):
         before, after = file.old.outline.split(b"\n"), file.new.outline.split(b"\n")
         kept = ((n, file.line_after(n)) for n, line in enumerate(before) if line.strip())
         found.update(old for old, new in kept if new is not None and not after[new].strip())
@@ -209,20 +219,20 @@ class _Comparison:
     def _does_work(self, check: Check) -> bool:
         """As in `if err := save(); err != nil`, where the check only leaves with its call."""
         calls = [call.span for call in check.condition.calls()]
-        if check.noun != "condition" or any(checks.names_a_check(self._file.language, c) for c in calls):
+        if check.noun != "condition" or any(names_a_check(self._file.language, c) for c in calls):
             return False
         return bool(calls) and not _ASSIGNS.isdisjoint(text for _, text in check.condition.outer())
 
     def _guards_what_stays(self, statement: Statement, check: Check) -> bool:
-        refuses = check.exit and checks.refuses(check.exit) and len(check.under) <= _LONGEST_GUARD
-        if check.noun == "condition" and not refuses:
+        gives_up = check.exit and refuses(check.exit) and len(check.under) <= _LONGEST_GUARD
+        if check.noun == "condition" and not gives_up:
             return False
         after = self._following.get(statement, [])
         if not after or after[0].first in _OTHERWISE or not all(map(self._stays, statement.around())):
             return False
-        if check.exit and check.exit.words == after[0].words:
+        if check.exit and _changes_nothing(check.exit, statement, after[0]):
             return False
-        others = [each for each in after if not checks.check_of(self._file.language, each)] or after
+        others = [each for each in after if not check_of(self._file.language, each)] or after
         return 2 * sum(map(self._stays, others)) > len(others)
 
     @cached_property
@@ -274,8 +284,8 @@ def _steps(source: Source, function: Definition | None, renames: dict[bytes, byt
         if not statement.head or source.function_at(line) != function or not source.production_lines[line]:
             continue
         for mark in statement.marks:
-            found.append(_Step(mark, _key(source, mark, renames), checks.check_of_mark(mark), statement))
-        check = checks.check_of(source.language, statement)
+            found.append(_Step(mark, _key(source, mark, renames), check_of_mark(mark), statement))
+        check = check_of(source.language, statement)
         found.append(_Step(statement.head, _key(source, statement.head, renames), check, statement))
     return found
 
@@ -283,6 +293,13 @@ def _steps(source: Source, function: Definition | None, renames: dict[bytes, byt
 def _key(source: Source, span: Span, renames: dict[bytes, bytes]) -> Key:
     words = spelling(source.language, span.tokens.all[span.start : span.stop])
     return tuple(renames.get(word, word) for word in words)
+
+
+def _changes_nothing(exit: Span, guard: Statement, following: Statement) -> bool:
+    """Whether the same exit comes next, or it only skips to the end of a loop that ends there anyway."""
+    loop = next((each for each in guard.around() if each.head.first in _LOOPS), None)
+    ends_its_loop = loop is not None and following.start >= loop.stop
+    return exit.words == following.words or (exit.first == b"continue" and ends_its_loop)
 
 
 def _place(statement: Statement, check: Check) -> Key:
