@@ -16,7 +16,9 @@ def hazards_of(repo, kind=None, revision="HEAD"):
         (commit,) = read_log(history.view, [name], walk=False)
         (files,) = history.reader.commits([name])
         parent = history.node(commit.parents[0]) if commit.parents else None
-        found = find_hazards(Proposal(files, history, parent, commit.message, history.author(commit)))
+        found = find_hazards(
+            Proposal(files, history, parent, commit.message, history.author(commit), commit=name)
+        )
     return [hazard for hazard in found if kind in (None, hazard.kind)]
 
 

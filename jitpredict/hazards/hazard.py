@@ -28,6 +28,8 @@ class Proposal(NamedTuple):
     """As `Node.author` names one."""
     parts: Sequence[str] = ()
     """The messages of the commits, if several are read as one."""
+    commit: str = ""
+    """Its hash, or that of the last of several. Empty for a change that is being made now."""
 
     @property
     def settings(self) -> Settings:
@@ -91,6 +93,12 @@ def quoted(code: str | bytes) -> str:
     """Some code, for a fact's message."""
     text = code.decode(errors="replace") if isinstance(code, bytes) else code
     return f"`{shortened(' '.join(text.split()), _LONGEST_CODE)}`"
+
+
+def quoted_names(names: Iterable[str], most: int = 3) -> str:
+    """The first few, for a fact's message."""
+    found = [quoted(name) for name in names]
+    return ", ".join(found[:most]) + (f" and {len(found) - most} more" if len(found) > most else "")
 
 
 def cited(history: History, number: int) -> str:

@@ -75,7 +75,7 @@ class Migration(NamedTuple):
 
 class NetChange:
     def __init__(self, history: History, base: str | None, head: str) -> None:
-        self._history = history
+        self._history, self._head = history, head
         view = history.view
         fork = merge_base(view, head, base) if base else ""
         self._fork = history.node(fork) if fork else None
@@ -107,7 +107,7 @@ class NetChange:
         chosen = [p for p in chosen if {p.blob, p.old_blob} <= readable]
         patches = list(diff_blobs(history.view, chosen, sizes)) if chosen else []
         files = history.read(patches)
-        return Proposal(files, history, self._fork)
+        return Proposal(files, history, self._fork, commit=self._head)
 
 
 class Release(NamedTuple):

@@ -65,7 +65,7 @@ def _read(_: object, wanted: Sequence[tuple[str, bool, bool]], shared: _Shared) 
     for (name, outlined, searched), files in zip(wanted, history.reader.commits(hashes), strict=True):
         commit = commits[name]
         parent = history.node(commit.parents[0]) if commit.parents else None
-        change = Proposal(files, history, parent, commit.message or "", history.author(commit))
+        change = Proposal(files, history, parent, commit.message or "", history.author(commit), commit=name)
         yield Reading(
             outline(files) if outlined else None,
             find_hazards(change) if searched else [],

@@ -169,7 +169,8 @@ class Scorer:
         found = outline(change) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
-            Proposal(change, history, parent, message, history.author(commit)), self._failures
+            Proposal(change, history, parent, message, history.author(commit), commit=commit.hash),
+            self._failures,
         )
         return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(
             hazards

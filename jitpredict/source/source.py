@@ -56,10 +56,15 @@ class Source:
     def of_text(cls, path: str, text: bytes) -> "Source":
         return cls(path, "text", lambda _: text)
 
+    @property
+    def saved(self) -> bytes:
+        """With its own line ends and byte order mark, for what a checksum sees."""
+        return self._read(self.blob) if self.blob else b""
+
     @cached_property
     def written(self) -> bytes:
         """All of it, switched off or not. Each line ends with a line feed."""
-        text = self._read(self.blob).removeprefix(BOM_UTF8) if self.blob else b""
+        text = self.saved.removeprefix(BOM_UTF8)
         text += b"\n" if text and not text.endswith(b"\n") else b""
         return text if Trait.LINE_ENDS_MATTER in self.language.traits else text.replace(b"\r\n", b"\n")
 

@@ -3,10 +3,11 @@ import random
 import pytest
 from hazarding import hazards_of
 
-from jitpredict.hazards.kinds.dependency.versions import DOWN, MAJOR, movement
+from jitpredict.hazards.kinds.dependency.moves import DOWN, MAJOR, movement
 
 MANIFESTS = {
     "package.json": '{"version": "@",\n"dependencies": {"NAME": "^@"}}',
+    "pnpm-workspace.yaml": "catalog:\n  'a/NAME': ^@  # Why.\npackages:\n  - a/*",
     "composer.json": '{"require": {"php": "^@",\n"a/NAME": "^@"}}',
     "pyproject.toml": "[project]\ndependencies = [\"NAME[x]>=@; os_name == 'nt'\"]",
     "poetry/pyproject.toml": '[tool.poetry.dependencies]\nNAME = {version = "^@"}\npython = "^@"',
@@ -29,7 +30,6 @@ MANIFESTS = {
 OTHERS = {
     "package-lock.json": '{"dependencies": {"a": "@"}}',
     "requirements.txt": "a==@\n    # via b",
-    "broken/package.json": '{"dependencies": {"a": "@"',
     "odd/package.json": '["@"]',
 }
 
@@ -60,8 +60,9 @@ def test_a_go_module_changes_its_path_with_its_major_version(repo):
 
 
 def test_a_maven_release_moves_no_dependency(repo):
-    pom = "<parent><artifactId>p</artifactId><version>%s</version></parent>\n"
-    pom += "<dependency><artifactId>a</artifactId><version>${project.version}</version></dependency>\n"
+    pom = "<project><parent><artifactId>p</artifactId><version>%s</version></parent>\n"
+    pom += "<dependency><artifactId>a</artifactId><version>${project.version}</version></dependency>"
+    pom += "</project>\n"
     repo.commit(files={"pom.xml": pom % "1.9.0"})
     repo.commit(files={"pom.xml": pom % "2.0.0-SNAPSHOT"})
     assert not hazards_of(repo, "dependency")
@@ -79,6 +80,15 @@ def test_a_maven_release_moves_no_dependency(repo):
         (">=2.1", "<2", DOWN),
         ("==2023.7", "==2024.2", ""),
         ("2.0.0", "2.0.0-rc.1", DOWN),
+        ("2.0.0-rc.10", "2.0.0-rc.9", DOWN),
+        ("2.0.0-beta.3", "2.0.0-rc.1", ""),
+        ("9.0.0", "9.0.0-rc.2.24473.5", DOWN),
+        ("==4.2.16", "==4.2", DOWN),
+        ("==4.2.16", "==4.2.*", ""),
+        ("==4.2.0", "==4.2", ""),
+        ("~> 7.1.3, >= 7.1.3.4", "~> 7.1.3, >= 7.1.3.1", DOWN),
+        ("v1.2.4-0.20240601000000-ab", "v1.2.4-0.20230101000000-cd", DOWN),
+        ("v1.2.3", "v0.0.0-20230101000000-cd", ""),
         ("2.0.0", "github:a/b#1", ""),
         ("v0.0.0-20240101000000-ab", "v0.0.0-20230101000000-cd", DOWN),
     ],
@@ -93,3 +103,20 @@ def test_plain_versions_move_as_their_numbers_do():
         old, new = ([chance.randrange(3), chance.randrange(12), chance.randrange(1, 12)] for _ in "ab")
         expected = DOWN if new < old else MAJOR if new[0] > old[0] else ""
         assert movement(*(".".join(map(str, each)) for each in (old, new))) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "said"),
+    [
+        ("build.gradle", 'api "junit:junit:@"', "4.13.2", "4.13", "down"),
+        ("requirements.in", "# After an edit, run pip-compile.\ndjango==@", "5.0.1", "4.2.1", "down"),
+        ("pnpm-workspace.yaml", 'catalogs:\n  old:\n    a: "~@"', "1.0.0", "2.0.0", "major"),
+        ("package.json", '{"dependencies": {"a": @}}', '"2.0.0"', '"1.0.0",', "parsed as it is"),
+        ("pom.xml", "<project>@</project>", "<a>", "<a/>", "parsed as it was"),
+    ],
+)
+def test_what_is_said(repo, path, text, old, new, said):
+    for version in (old, new):
+        repo.commit(files={path: text.replace("@", version) + "\n"})
+    (hazard,) = hazards_of(repo, "dependency")
+    assert said in hazard.message

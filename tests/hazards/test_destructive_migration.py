@@ -5,8 +5,8 @@ import pytest
 from hazarding import hazards_of
 
 from jitpredict.hazards.kinds.destructive_migration import is_migration
-from jitpredict.hazards.kinds.destructive_migration.operations import operations
-from jitpredict.hazards.kinds.destructive_migration.script import read_script
+from jitpredict.hazards.kinds.destructive_migration.losses import operations
+from jitpredict.source.source import Source
 
 KIND = "destructive-migration"
 DJANGO = (
@@ -65,31 +65,42 @@ LOSSES = [
     ("ts", CLASS % 'queryRunner.query(`ALTER TABLE "users" DROP COLUMN "age"`)', COLUMN),
     ("cs", EF % 'b.DropColumn(\nname: "age",\ntable: "users")', COLUMN),
     ("cs", EF % 'b.Sql(@"DROP TABLE users")', TABLE),
+    ("sql", "DROP TABLE tmp_users;", "drops the table `tmp_users`"),
+    ("sql", "ALTER TABLE users RENAME TO old;\nDROP TABLE old;", "drops the table `old`"),
+    ("sql", "IF OBJECT_ID('users') IS NOT NULL DROP TABLE [dbo].[users]\nGO", TABLE),
+    ("sql", "ALTER TABLE users DROP (age, fax);", "drops the columns `users.age`, `users.fax`"),
+    ("sql", "ALTER TABLE users DROP COLUMN age, fax;", "drops the columns `users.age`, `users.fax`"),
+    ("sql", "DROP TABLE ${flyway:defaultSchema}.a;", "drops the table `${flyway:defaultSchema}.a`"),
+    ("sql", "DROP SCHEMA billing CASCADE;", "drops the schema `billing`"),
+    ("sql", "CREATE TRIGGER t AFTER DELETE ON a BEGIN\nDELETE FROM b;\nEND;\nDROP TABLE users;", TABLE),
+    ("sql", "CREATE PROCEDURE p() BEGIN\nDROP TABLE users;\nEND;\nCALL p();", TABLE),
+    ("sql", "DO $$ BEGIN IF a THEN DROP TABLE users; END IF; END $$;", TABLE),
+    ("py", "def fill(a, b):\n    User.objects.all().delete()\n", "empties the model `User`"),
+    ("rb", RAILS % "safety_assured { drop_table :users }", TABLE),
+    ("rb", RAILS % "reversible do |dir|\n      dir.up { drop_table :users }\n    end", TABLE),
+    ("rb", RAILS % "drop_join_table :users, :teams", "drops the table `teams_users`"),
+    ("rb", RAILS % "remove_belongs_to :users, :team", "drops the column `users.team_id`"),
+    ("rb", RAILS % "change_table :users do |t|\n      t.remove :age\n    end", COLUMN),
+    ("exs", "def change do\n  alter table(:users) do\n    remove :age\n  end\nend\n", COLUMN),
+    ("exs", 'def change do\n  drop table("users")\nend\n', TABLE),
+    ("php", LARAVEL % "Schema::connection('a')->dropIfExists('users');", TABLE),
+    ("php", LARAVEL % "DB::table('users')->truncate();", EMPTIED),
+    ("php", LARAVEL % "$table->dropSoftDeletes();", "drops the column `deleted_at`"),
+    ("ts", CLASS % "queryInterface.removeColumn({ tableName: 'users', schema: 'a' }, 'age')", COLUMN),
 ]
 HARMLESS = [
     ("go", 'func up() {\n\tfill()\n\trun("DROP TABLE ids")\n}\nvar q = "CREATE TEMP TABLE ids (a int)"\n'),
-    ("sql", "INSERT INTO people SELECT * FROM users;\nDROP TABLE users;"),
-    ("sql", "UPDATE users SET born = 2020 - age;\nALTER TABLE users DROP COLUMN age;"),
-    (
-        "js",
-        "exports.up = async (knex) => {\n  const rows = await knex('users').select('id', 'age');\n"
-        "  await knex.schema.alterTable('users', (t) => t.dropColumn('age'));\n"
-        "  for (const row of rows) await knex('users').update(row);\n};\n",
-    ),
     ("sql", "INSERT INTO log VALUES ('a; DROP TABLE users; b');"),
     ("js", "module.exports = {\n  down: async (q) => {\nawait q.dropTable('users');\n  }\n};"),
     ("sql", GOOSE % "CREATE TABLE other (id int);"),
     ("sql", "-- DROP TABLE users;\n/* TRUNCATE users; */\nDELETE FROM users\nWHERE id = 1;"),
     ("sql", "ALTER TABLE users ALTER COLUMN age DROP NOT NULL, DROP INDEX i;\nDROP INDEX j;"),
     ("sql", "CREATE TEMP TABLE ids (id int);\nDROP TABLE ids;"),
-    (
-        "sql",
-        "CREATE TABLE b (i int);\nINSERT INTO b SELECT i FROM a;\nDROP TABLE a;\nALTER TABLE b RENAME TO a;",
-    ),
-    (
-        "sql",
-        "ALTER TABLE a RENAME TO b;\nCREATE TABLE a (i int);\nINSERT INTO a SELECT i FROM b;\nDROP TABLE b;",
-    ),
+    ("sql", "DELIMITER $$\nCREATE PROCEDURE p()\nBEGIN\nIF a THEN b; END IF;\nTRUNCATE users;\nEND$$"),
+    ("sql", "CREATE PROCEDURE p AS\nDELETE FROM a;\nTRUNCATE TABLE users;\nGO"),
+    ("sql", "CREATE TABLE ids (id int);\nALTER TABLE ids DROP id;\nDROP TABLE ids;\nDROP SCHEMA unused;"),
+    ("go", 'func up() {\n\tfail("cannot drop table users")\n}\n'),
+    ("rb", RAILS % "User.delete_all(age: 1)\n    names.remove :age\n    drop_table name"),
     ("sql", "CREATE FUNCTION f() RETURNS void AS $$ BEGIN\nDELETE FROM users;\nEND $$;"),
     ("py", DJANGO % 'migrations.RunSQL("CREATE VIEW v", reverse_sql=["DROP TABLE users"])'),
     ("py", DJANGO % 'migrations.SeparateDatabaseAndState(state_operations=[migrations.DeleteModel("User")])'),
@@ -100,6 +111,25 @@ HARMLESS = [
     ("py", ALEMBIC % 'op.execute("DELETE FROM users " "WHERE id = 1")'),
     ("py", ALEMBIC % 'print("Drop table users")'),
     ("rb", RAILS % "reversible do |dir|\n      dir.down { drop_table :users }\n    end"),
+]
+COPIED = [
+    ("sql", "UPDATE a JOIN users ON a.id = users.id SET a.b = users.b;\nDROP TABLE users;"),
+    ("sql", "INSERT INTO people SELECT * FROM users;\nDROP TABLE users;"),
+    ("sql", "UPDATE users SET born = 2020 - age;\nALTER TABLE users DROP COLUMN age;"),
+    (
+        "js",
+        "exports.up = async (knex) => {\n  const rows = await knex('users').select('id', 'age');\n"
+        "  await knex.schema.alterTable('users', (t) => t.dropColumn('age'));\n"
+        "  for (const row of rows) await knex('users').update(row);\n};\n",
+    ),
+    (
+        "sql",
+        "CREATE TABLE b (i int);\nINSERT INTO b SELECT i FROM a;\nDROP TABLE a;\nALTER TABLE b RENAME TO a;",
+    ),
+    (
+        "sql",
+        "ALTER TABLE a RENAME TO b;\nCREATE TABLE a (i int);\nINSERT INTO a SELECT i FROM b;\nDROP TABLE b;",
+    ),
 ]
 STEPS = "package db\n\nvar migrations = []string{\n%s}\n"
 FIRST = "\t`CREATE TABLE entries (id int);`,\n\t`CREATE TABLE feeds (id int);`,\n"
@@ -200,7 +230,7 @@ def test_lines_stay_within_any_cut_of_a_migration():
     for extension, text, *_ in (LOSSES + HARMLESS) * 10:
         start, stop = sorted(chance.sample(range(len(text)), 2))
         cut = text[:start] + text[stop:]
-        for operation in operations(read_script(f"1.{extension}", cut.encode())):
+        for operation in operations(Source.of_text(f"1.{extension}", cut.encode())):
             assert 0 <= operation.line <= cut.count("\n")
 
 
@@ -220,3 +250,76 @@ def test_a_renamed_lookup_is_no_edit(repo, old, new, count):
     repo.commit(files={"database/migrations/2024_a.php": text})
     repo.commit(files={"database/migrations/2024_a.php": text.replace(old, new)})
     assert [hazard.level for hazard in hazards_of(repo, KIND)] == ["high"] * count
+
+
+def test_data_that_is_copied_first_is_a_note(repo):
+    files = {f"db{at}/migrations/2{at:03}_x.{case[0]}": case[1] for at, case in enumerate(COPIED)}
+    copy = {"db/migrations/9_copy.sql": "INSERT INTO b SELECT * FROM a;"}
+    files["db/migrations/10_drop.sql"] = "DROP TABLE a;"
+    repo.commit(files=files | copy)
+    assert {hazard.path: hazard.level for hazard in hazards_of(repo, KIND)} == dict.fromkeys(files, "note")
+
+
+def test_a_draft_that_is_moved_among_the_migrations(repo):
+    repo.commit(files={"drafts/a.sql": "DROP TABLE users;\n"})
+    repo.commit(files={"drafts/a.sql": None, "migrations/2_a.sql": "DROP TABLE users;\n"})
+    assert list(messages(repo).values()) == [TABLE]
+
+
+@pytest.mark.parametrize(
+    ("folder", "action", "opening", "level"),
+    [
+        ("sqlite", "CASCADE", "", "high"),
+        ("sqlite", "RESTRICT", "", "note"),
+        ("sqlite", "CASCADE", "PRAGMA foreign_keys=OFF;", "note"),
+        ("mysql", "CASCADE", "", "note"),
+    ],
+)
+def test_sqlite_empties_the_children_of_a_rebuilt_table(repo, folder, action, opening, level):
+    child = f"CREATE TABLE tracks (a int REFERENCES albums (id) ON DELETE {action});"
+    repo.commit(files={f"migrations/{folder}/1_a.sql": child})
+    rebuild = "CREATE TABLE b AS SELECT * FROM albums; DROP TABLE albums; ALTER TABLE b RENAME TO albums;"
+    repo.commit(files={f"migrations/{folder}/2_b.sql": opening + rebuild})
+    (hazard,) = hazards_of(repo, KIND)
+    assert hazard.level == level and ("`tracks`" in hazard.message) == (level == "high")
+
+
+def test_only_a_release_that_came_before_makes_an_edit_high(repo):
+    path = "migrations/2_a.sql"
+    repo.commit(files={"README": "A\n"})
+    repo.git("tag", "v1.0")
+    repo.commit(files={path: "CREATE TABLE a (id int);\n"})
+    repo.git("tag", "v2.0-rc1")
+    early = repo.commit(files={path: "CREATE TABLE a (id text);\n"})
+    repo.git("tag", "v2.0")
+    repo.commit(files={path: "CREATE TABLE a (id date);\n"})
+    assert [(h.level, "v2.0" in h.message) for h in hazards_of(repo, KIND)] == [("high", True)]
+    assert [hazard.level for hazard in hazards_of(repo, KIND, early)] == ["note"]
+    repo.commit(files={path: "CREATE TABLE a (id text);\n"})
+    assert not messages(repo)
+
+
+@pytest.mark.parametrize(
+    ("ending", "checked"),
+    [("; -- Why.\n", ["db/V2__a.sql", "a/migrations/2_a.sql"]), (";\r\n", ["a/migrations/2_a.sql"])],
+)
+def test_a_checksum_sees_more_than_the_meaning(repo, ending, checked):
+    paths = ["db/V2__a.sql", "a/migrations/2_a.sql", "b/migrations/2_a.sql"]
+    repo.commit(files={"a/Cargo.toml": '[dependencies]\nsqlx = "0.8"\n'})
+    for end in (";\n", ending):
+        repo.commit(files=dict.fromkeys(paths, "CREATE TABLE a (id int)" + end))
+    assert set(messages(repo)) == set(checked)
+
+
+def test_a_query_about_migrations_is_no_step(repo):
+    for column in ("a", "b"):
+        text = (
+            f'var add = "INSERT INTO history ({column}) VALUES (1)"\nvar all = "UPDATE history SET c = 1"\n'
+        )
+        repo.commit(files={"db/migration_history.go": text})
+    assert not messages(repo)
+
+
+def test_a_migration_that_is_too_large_to_read_is_named(repo):
+    repo.commit(files={"migrations/2_a.sql": "DROP TABLE users;\n" + f"-- {'a' * 1000}\n" * 1100})
+    assert [(h.level, "not read" in h.message) for h in hazards_of(repo, KIND)] == [("note", True)]

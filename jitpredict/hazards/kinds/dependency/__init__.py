@@ -1,12 +1,14 @@
 """A direct dependency goes down, or crosses a major version."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
+from jitpredict.change.change import FileChange
 from jitpredict.hazards.hazard import Fact, Kind, Proposal
 from jitpredict.source.kinds import VENDORED
 
 _ENDINGS = {
     "package.json": "npm",
+    "pnpm-workspace.yaml": "pnpm",
     "composer.json": "composer",
     "pyproject.toml": "pyproject",
     "Pipfile": "pipfile",
@@ -19,7 +21,6 @@ _ENDINGS = {
     **dict.fromkeys(("Gemfile", "gems.rb", ".gemspec"), "ruby"),
     **dict.fromkeys((".csproj", ".fsproj", ".vbproj", "Packages.props", "Build.props"), "nuget"),
 }
-_ANY_ENDING = tuple(_ENDINGS)
 _SAMPLES = ("fixtures", "__fixtures__", "testdata", "node_modules")
 
 
@@ -27,25 +28,24 @@ def format_of(path: str) -> str:
     """The manifest's key in `formats.FORMATS`, or nothing."""
     if path.endswith((".txt", ".in")) and "requirements" in path and "lock" not in path.rpartition("/")[2]:
         return "requirements"
-    return next(_ENDINGS[end] for end in _ENDINGS if path.endswith(end)) if path.endswith(_ANY_ENDING) else ""
+    return next((form for ending, form in _ENDINGS.items() if path.endswith(ending)), "")
 
 
-def find(change: Proposal) -> Iterable[Fact]:
+def find(proposal: Proposal) -> Iterator[Fact]:
     manifests = [
-        (patch, name)
-        for patch, kind, edits in ((f.patch, f.kind, f.edits) for f in (change.change.files))
-        if (name := format_of(patch.path))
-        and patch.blob
-        and patch.old_blob
-        and kind != VENDORED
-        and (patch.form or any(edit.deleted for edit in edits))
-        and set(patch.path.split("/")).isdisjoint(_SAMPLES)
+        (file, form) for file in proposal.change.files if (form := format_of(file.path)) and _may_move(file)
     ]
-    if not manifests:
-        return ()
-    from jitpredict.hazards.kinds.dependency.facts import facts
+    if manifests:
+        from jitpredict.hazards.kinds.dependency.moves import facts  # Few commits need it.
 
-    return facts(change.history.blobs, manifests)
+        yield from facts(manifests)
+
+
+def _may_move(file: FileChange) -> bool:
+    if file.kind == VENDORED or any(folder in _SAMPLES for folder in file.path.split("/")):
+        return False
+    replaces_lines = file.patch.form or any(edit.deleted for edit in file.edits)
+    return bool(file.patch.blob and file.patch.old_blob and replaces_lines)
 
 
 KIND = Kind("note", "downgrades a dependency or changes its major version", find)

@@ -2,6 +2,7 @@
 
 import re
 
+_HINTS = ("migrat", "alembic", "versions/", ".sql")
 _SOURCE = r"\.(?:sql|py|rb|php|[cm]?[jt]s|go|rs|cs|java|kt|scala|groovy|exs?|swift|dart|c|cpp)$"
 _PLACE = r"migrat(?:ions?|e)(?![a-z])|alembic/|(?:^|/)versions/[0-9a-f]{12}_"
 _SQL_PLACE = (
@@ -26,9 +27,12 @@ _NUMBERED = (
 )
 
 
-def holds_steps(path: str) -> bool:
+def is_migration(path: str) -> bool:
+    """Whether the path is that of a step forward in a database's schema, or of a file of such steps."""
     path = path.lower()
-    if not re.search(_SOURCE, path) or re.search(_OTHER, path) or re.search(_DOWN, path):
+    if not any(hint in path for hint in _HINTS) or not re.search(_SOURCE, path):
+        return False
+    if re.search(_OTHER, path) or re.search(_DOWN, path):
         return False
     if re.search(_SNAPSHOT, path) and not is_one_step(path):
         return False
@@ -40,18 +44,8 @@ def is_one_step(path: str) -> bool:
     return bool(re.search(_NUMBERED, path.lower()))
 
 
-def is_repeatable(path: str) -> bool:
-    """Flyway runs such a file again whenever it changes."""
-    return path.rpartition("/")[2].startswith("R__")
-
-
-def is_first(path: str) -> bool:
-    return bool(
-        re.search(r"(?:^|/)v?0*[01][_.-]+[a-z][^/]*$|[_-](?:init|initial|baseline)[_./]", path.lower())
-    )
-
-
-def identity(path: str) -> tuple[str, ...]:
-    """What a tool knows the migration by. It survives a move to another folder."""
-    *folders, name = path.split("/")
-    return (name, *(folder for folder in folders[-1:] if folder[:1].isdigit()))
+def folder_and_name(path: str) -> tuple[str, str]:
+    """Where its series is kept, with a slash, and what a tool knows it by, as in `2024_users/up.sql`."""
+    parts = path.split("/")
+    name = "/".join(parts[-2:]) if len(parts) > 1 and parts[-2][:1].isdigit() else parts[-1]
+    return path.removesuffix(name), name

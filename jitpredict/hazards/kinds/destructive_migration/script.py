@@ -1,141 +1,137 @@
-"""What a migration runs on the way up: no comments, and no down step."""
+"""What a migration runs on the way up: its code without the down step, and its SQL."""
 
 import re
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from jitpredict.source.comments import WITHOUT_DOCS
 from jitpredict.source.languages import language_of
-from jitpredict.source.lexer import Token, lexer_of, tokenize
+from jitpredict.source.lexer import Token, tokenize
+from jitpredict.source.source import Source
+from jitpredict.source.traits import Trait
+from jitpredict.source.tree import Call, Span, Statement, Tokens, parse, walk
+from jitpredict.source.words import KEYWORDS, is_name, name_parts, word_set
 
 # goose, sql-migrate, dbmate, Play, MyBatis, node-pg-migrate and tern keep both directions in one SQL file.
 _SECTION = (
-    rb"(?im)^[ \t]*(?:# *)?--+ *(?:\+goose +|\+migrate +|migrate:|!|// *@)?"
+    rb"(?i)[ \t]*(?:# *)?--+ *(?:\+goose +|\+migrate +|migrate:|!|// *@)?"
     rb"(?:ups?|(?P<down>downs?|undo|create above / drop below))(?: migration| \w*transaction\S*)?[ \t-]*$"
 )
-_BACK = rb"(?:\w*_|safe)?(?:[dD]own(?:grade)?|[rR](?:ollback|evert|everse)|[bB]ackwards?|[uU]ndo)(?![a-z])\w*"
-_DEFINES = rb"\b(?:def|function|func|fn|fun|void|const|let|var|async)\s+(?:self\.|\([^()]*\)\s*)?(?:%b)\b"
-_DOWN_HEAD = rb"|^\s*(?:[\w.]*\.)?(?:%b)\s*(?:[:={]|do\b|\([^()]*\)\s*[:{])" % _BACK
-_REVERSIBLE = (b"RunSQL", b"RunPython")
+_BACK = {"down", "downgrade", "downgrades", "rollback", "revert", "reverse", "backward", "backwards", "undo"}
+_AFTER_A_NAME = word_set("( = : := { do")
 _LITERAL = rb"""(?s)<<<?[-~ ]*["']?(\w+)[^\n]*(?P<here>.*)\1|%[qQ]?[({](?P<percent>.*).|[a-zA-Z]{0,2}["'`]"""
-_JOINS = (b"+", b".", b"\\")
-_SQL_NOISE = r"('[^'\n]*')|--.*|/\*(?s:.*?)(?:\*/|\Z)"
-_ROUTINE = r"(?is)\bcreate\s+(?:or\s+replace\s+)?(?:function|procedure)\b[^$;]{0,999}(\$\w*\$).*?(?:\1|\Z)"
+_JOINS = word_set("+ . \\")
 
 
 class Script(NamedTuple):
-    code: str
-    """On the lines where the file has it. Empty for an SQL file."""
-    sql: list[tuple[int, str]]
-    """Each text that may be SQL, after its first line, from 0."""
+    code: Span
+    """Empty for an SQL file."""
+    calls: list[Call]
+    """In the order of the text, with or without brackets."""
+    sql: list[list[Token]]
+    """The file, or each of its strings."""
 
 
-def read_script(path: str, content: bytes) -> Script:
-    content = content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
-    if path.lower().endswith(".sql"):
-        return Script("", [(0, _without_comments(_up_sections(content).decode(errors="replace")))])
-    if path.endswith(".py"):
-        content = WITHOUT_DOCS["python"](content)
-    tokens, undoers = _without_reverse_arguments(tokenize(language_of(path), content))
-    down = _down_lines(path, content, undoers)
-    tokens = [token for token in tokens if token.line not in down]
-    return Script(_laid_out(tokens), [(line, _without_comments(text)) for line, text in _strings(tokens)])
+@lru_cache(8)
+def read_script(source: Source) -> Script:
+    if source.language.family == "sql":
+        tokens = tokenize(source.language, _up_sections(source))
+        return Script(Span(Tokens([]), 0, 0), [], [tokens] if tokens else [])
+    tokens = _up_tokens(source)
+    statements = parse(source.language, tokens)
+    code = Span(statements[0].tokens if statements else Tokens(tokens), 0, len(tokens))
+    calls = list(code.calls())
+    if Trait.BARE_CALLS in source.language.traits:
+        calls += [call for statement in walk(statements) if (call := _bare_call(statement.head))]
+    sql = [tokenize(language_of("a.sql"), text, line) for line, text in _strings(tokens)]
+    return Script(code, sorted(calls, key=lambda call: call.span.start), [each for each in sql if each])
 
 
-def statements(line: int, sql: str) -> Iterator[tuple[int, str]]:
-    """Each after its first line. The body of a stored function is left out: it does not run now."""
-    sql = re.sub(_ROUTINE, lambda match: "\n" * match[0].count("\n"), sql)
-    for statement in re.findall(r"(?:[^;']++|'[^']*+'|')++", sql):
-        if text := statement.lstrip():
-            yield line + statement.count("\n") - text.count("\n"), text
-        line += statement.count("\n")
-
-
-def _without_comments(sql: str) -> str:
-    return re.sub(_SQL_NOISE, lambda match: match[1] or " " + "\n" * match[0].count("\n"), sql)
-
-
-def _up_sections(content: bytes) -> bytes:
-    lines, is_down = content.split(b"\n"), False
-    for at, line in enumerate(lines):
+def _up_sections(source: Source) -> bytes:
+    lines, is_down = [], False
+    for line in source.lines:
         if mark := re.match(_SECTION, line):
             is_down = bool(mark["down"])
-        if mark or is_down or line.startswith(b"# "):
-            lines[at] = b""
+        lines.append(b"" if mark or is_down or line.startswith(b"# ") else line)
     return b"\n".join(lines)
 
 
-def _without_reverse_arguments(tokens: list[Token]) -> tuple[list[Token], set[bytes]]:
-    """Django takes the down step as an argument. Also gives the names that only such arguments use."""
-    kept, dropped = [], set()
-    depth, call, is_down = 0, -1, False
-    for at, token in enumerate(tokens):
-        if token.text in (b"(", b"[", b"{"):
-            depth += 1
-            if at and tokens[at - 1].text in _REVERSIBLE:
-                call = depth
-        elif token.text in (b")", b"]", b"}"):
-            if depth == call:
-                call, is_down = -1, False
-            depth -= 1
-        elif depth == call and token.text == b",":
-            is_down = True
-        elif depth == call and at + 1 < len(tokens) and tokens[at + 1].text == b"=":
-            is_down = token.text.startswith(b"reverse_")
-        if not is_down:
-            kept.append(token)
-        elif re.fullmatch(rb"\w+", token.text):
-            dropped.add(token.text)
-    names = [token.text for token in kept if token.text in dropped]
-    return kept, {name for name in dropped if names.count(name) == 1}
+def _up_tokens(source: Source) -> list[Token]:
+    statements = source.statements
+    if not statements or any(_is_squash(statement) for statement in walk(statements)):
+        return []
+    unrun = list(_unrun_arguments(Span(statements[0].tokens, 0, len(source.tokens))))
+    uses = Counter(token.text for token in source.tokens)
+    uses.subtract(word for span in unrun for word in span.words)
+    undoers = {word.decode(errors="replace") for span in unrun for word in span.words if uses[word] == 1}
+    down = [each for each in source.functions if each.name in undoers or _leads_back(each.name)]
+    lines = {line for function in down for line in function.lines}
+    has_members = Trait.BLOCKS_BY_INDENTATION not in source.language.traits
+    for statement in walk(statements):
+        members: list[Span] = statement.split() if has_members else [statement]
+        unrun += [member for member in members if _is_down_step(member)]
+        if Trait.DOCSTRINGS in source.language.traits and len(statement) == 1:
+            unrun.append(statement)
+    skipped = {at for span in unrun for at in range(span.start, span.stop)}
+    return [token for at, token in enumerate(source.tokens) if at not in skipped and token.line not in lines]
 
 
-def _down_lines(path: str, content: bytes, undoers: Iterable[bytes]) -> set[int]:
-    """A down step reaches from its head past its brackets, to a line that is indented no further."""
-    lexer, names = lexer_of(language_of(path)), b"|".join([_BACK, *sorted(undoers)])
-    head = re.compile(_DEFINES % names + _DOWN_HEAD + rb"|^(?:%b)\s*=" % names)
-    found, margin, depth = set(), -1, 0
-    for at, line in enumerate((lexer.outline(content) if lexer else content).split(b"\n")):
-        text = line.lstrip()
-        indent = len(line) - len(text)
-        if indent <= margin and depth <= 0 and text and not text.startswith((b"\0", b"{")):
-            if indent == margin and text.rstrip() == b"end":
-                found.add(at)
-            margin = -1
-        if margin < 0 and head.search(line[:200]) and not re.search(rb"\b(?:down_revision|up)\b", line):
-            margin, depth = indent, 0
-        if margin >= 0:
-            found.add(at)
-            depth += sum(map(line.count, b"([{")) - sum(map(line.count, b")]}"))
-    return found
+def _is_squash(statement: Statement) -> bool:
+    """Django's squash repeats migrations that have run."""
+    return statement[:3].words == (b"replaces", b"=", b"[")
 
 
-def _laid_out(tokens: list[Token]) -> str:
-    parts, line = [], 0
-    for token in tokens:
-        parts += [b"\n" * (token.line - line) or b" " * bool(token.gap), token.text]
-        line = token.line + token.text.count(b"\n")
-    return b"".join(parts).decode(errors="replace")
+def _unrun_arguments(code: Span) -> Iterator[Span]:
+    """Django takes the down step as an argument, and so too what changes only its own records."""
+    for call in code.calls():
+        for at, argument in enumerate(call.arguments):
+            is_second = at == 1 and call.name.endswith((b"RunSQL", b"RunPython"))
+            is_reverse = is_second and argument[1:].first != b"="
+            if is_reverse or argument.first in (b"reverse_sql", b"reverse_code", b"state_operations"):
+                yield argument
 
 
-def _strings(tokens: list[Token]) -> Iterator[tuple[int, str]]:
+def _leads_back(name: str) -> bool:
+    return not _BACK.isdisjoint(name_parts(name))
+
+
+def _is_down_step(member: Span) -> bool:
+    """As in `exports.down = ...`, `down: ...` or `dir.down { ... }`."""
+    lead = list(takewhile(lambda word: word not in _AFTER_A_NAME, member[:6].words))
+    if not lead or len(lead) == len(member[:6]) or lead[0] in KEYWORDS:
+        return False
+    return is_name(lead[-1]) and _leads_back(lead[-1].decode(errors="replace"))
+
+
+def _bare_call(head: Span) -> Call | None:
+    """As in `t.remove :age`."""
+    length = 3 if head[1:].first == b"." else 1
+    rest = head[length:]
+    if not is_name(head.first) or rest.first in (b"(", b"=", b"."):
+        return None
+    return Call(b"".join(head[:length].words), rest.split(), head)
+
+
+def _strings(tokens: list[Token]) -> Iterator[tuple[int, bytes]]:
     """Literals that are joined come as one. Anything else that is joined to their end is a `?`."""
-    first, last, parts, joined = 0, 0, list[bytes](), False
+    first, last, parts, ending = 0, 0, list[bytes](), b""
     for token in [*tokens, Token(b";", 0, b"")]:
-        if (text := _contents(token.text)) is not None:
+        if (text := contents(token.text)) is not None:
             if not parts:
                 first = last = token.line
             parts += [b"\n" * (token.line - last), text]
-            last, joined = token.line + text.count(b"\n"), False
+            last, ending = token.line + text.count(b"\n"), b""
         elif parts and token.text.strip() in _JOINS:
-            joined = token.text == b"+" or bool(token.gap)
+            ending = b"?" if token.text == b"+" or token.gap else b""
         elif parts:
-            yield first, (b"".join(parts) + b"?" * joined).decode(errors="replace")
+            yield first, b"".join(parts) + ending
             parts = []
 
 
-def _contents(token: bytes) -> bytes | None:
+def contents(token: bytes) -> bytes | None:
+    """What a string or here-document says. None for any other token."""
     if not (match := re.match(_LITERAL, token)):
         return None
     if match.lastgroup:
