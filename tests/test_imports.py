@@ -66,4 +66,4 @@ def test_only_history_touches_its_store_and_its_packed_owners():
     private = re.compile(r"\.(?:database|miner|digester)\b(?! import)|\bSHIFT\b")
     outside = (path for path in ROOT.rglob("*.py") if path.relative_to(ROOT).parts[0] != "history")
     touching = [path.name for path in outside if private.search(path.read_text(encoding="utf-8"))]
-    assert sorted(touching) == ["fixes.py", "wording.py"]  # The kind `undoes-fix` has yet to be rewritten.
+    assert not touching

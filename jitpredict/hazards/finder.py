@@ -81,8 +81,12 @@ def _hazard(name: str, fact: Fact, proposal: Proposal) -> Hazard:
 
 
 def _is_announced(fact: Fact, proposal: Proposal) -> bool:
-    if not proposal.message:
+    """The revert of a merge from the trunk is no announcement: its author means to drop only the merge."""
+    if not proposal.message.strip():
         return False
-    from jitpredict.messages.subjects import is_revert  # Most commits have no hazard, and need not import it.
+    from jitpredict.hazards.landed import reverts_a_sync  # Most commits have no hazard, and need neither.
+    from jitpredict.messages.removals import declares_revert, names_removal
 
-    return is_revert(proposal.message)
+    message = proposal.message
+    is_said = fact.is_announced or declares_revert(message) or names_removal(message, fact.names)
+    return is_said and not reverts_a_sync(proposal)

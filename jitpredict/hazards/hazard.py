@@ -30,6 +30,8 @@ class Proposal(NamedTuple):
     """The messages of the commits, if several are read as one."""
     commit: str = ""
     """Its hash, or that of the last of several. Empty for a change that is being made now."""
+    keeps_first_parent: bool = False
+    """It is one side of a merge that changes nothing in its first parent."""
 
     @property
     def settings(self) -> Settings:
@@ -52,6 +54,8 @@ class Fact(NamedTuple):
     """For a form whose level, unless the settings give one, is not its kind's."""
     names: Sequence[str] = ()
     """Words for what went. A message that says that it removes one of them makes the fact a note."""
+    is_announced: bool = False
+    """For a kind that reads the message for itself."""
     commits: Sequence[str] = ()
     """Those that it takes back, or the fix whose test it weakens."""
     deed: str = ""

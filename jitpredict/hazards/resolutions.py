@@ -6,6 +6,7 @@ from jitpredict.git.diffs import LISTING, RENAMES, commit_patches, diff_tree, st
 from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch, parse_patches
 from jitpredict.hazards.hazard import Proposal
+from jitpredict.hazards.landed import landed
 from jitpredict.history.graph import contains
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
@@ -32,7 +33,8 @@ def read_sides(history: History, merge: Commit) -> list[Proposal]:
         if patches and merge.hash:
             paths = {path for patch in patches for path in (patch.path, patch.old_path)}
             (patches,) = commit_patches(history.view, [f"{merge.hash} {parent.hash}"], paths)
-        sides.append(Proposal(history.read(patches), history, parent, body, history.author(merge)))
+        side = Proposal(history.read(patches), history, parent, body, history.author(merge))
+        sides.append(side._replace(keeps_first_parent=not listings[0]))
     return sides
 
 
@@ -45,7 +47,14 @@ def _has_own_work(history: History, patch: Patch, parent: Node, others: Sequence
 def is_lost_to_all(number: int, sides: Sequence[Proposal], lost: Sequence[Collection[int]]) -> bool:
     """Whether every parent that has the commit loses it. Otherwise one of them had dropped it already.
 
-    `lost`: the commits that each side loses.
+    `lost`: the commits that each side loses. Closing a branch with `-s ours` loses only what had landed.
     """
-    has_it = (side.parent is not None and contains(side.parent.ancestry, number) for side in sides)
-    return all(number in own for own, has in zip(lost, has_it, strict=True) if has)
+    holders = [
+        (side, own)
+        for side, own in zip(sides, lost, strict=True)
+        if side.parent is not None and contains(side.parent.ancestry, number)
+    ]
+    if not all(number in own for _, own in holders):
+        return False
+    trunks = (landed(side) for side, _ in holders)
+    return not sides[0].keeps_first_parent or any(each and contains(each.ancestry, number) for each in trunks)

@@ -1,6 +1,6 @@
 """All that can be worked out from a commit alone. It needs no history, so workers do it in parallel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +12,7 @@ from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.history.blamed_lines import NO_CLUES, Clues, find_clues
 from jitpredict.history.feature_names import FIX_UNKNOWN
-from jitpredict.history.small_changes import SmallChange, small_change
+from jitpredict.history.marks import deletion_marks, is_small
 from jitpredict.history.store.records import Row
 
 
@@ -43,8 +43,8 @@ class Digest(NamedTuple):
     """For a merge: each merged file once for each parent, in the parents' order."""
     restores: bool = False
     """It is a revert, so the lines that it brings back are not its own."""
-    small: SmallChange | None = None
-    """None for a commit that is large, or cannot be a fix."""
+    marks: Collection[int] = ()
+    """What finds the commit when a line that it deleted comes back."""
 
 
 if TYPE_CHECKING:
@@ -75,19 +75,25 @@ class Digester:
             merges = merge_patches(self.view, merge_hashes)
         for commit in commits:
             message = commit.message or ""
-            restores, small = is_revert(message) and not self._mining_rules.plain, None
+            restores, small, marks = is_revert(message) and not self._mining_rules.plain, False, set()
             if len(commit.parents) < 2:
                 change = next(plain)
                 digest, files = self.change(commit, change), change.files
                 verdict = self._rules.verdict(message)
                 signs = read_signs(verdict, files, sum(file.code_added for file in digest.files))
-                small = small_change(files, restores)
+                edits = [
+                    e for f in change.production for e in f.edits if e.old_keys != e.new_keys or e.altered
+                ]
+                small, marks = is_small(edits), deletion_marks(files, restores)
             else:
                 digest, signs = self._merge(message, next(merges)), ()
             row = digest.row._replace(
-                references=tuple(references(message)), issues=tuple(issue_keys(message)), signs=signs
+                references=tuple(references(message)),
+                issues=tuple(issue_keys(message)),
+                signs=signs,
+                is_small=small,
             )
-            yield digest._replace(row=row, restores=restores, small=small)
+            yield digest._replace(row=row, restores=restores, marks=marks)
 
     def change(self, commit: Commit, change: Change) -> Digest:
         """All that scoring needs; `commits` adds what labelling does."""

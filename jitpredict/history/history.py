@@ -11,16 +11,17 @@ from jitpredict.change.change import Change
 from jitpredict.change.reader import MiningRules
 from jitpredict.errors import JitError
 from jitpredict.git.blobs import Blobs
+from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit, read_log
 from jitpredict.git.patches import MISSING, Patch
 from jitpredict.git.version import fetch_all
 from jitpredict.git.view import View
 from jitpredict.history.digester import Digest, Digester
-from jitpredict.history.graph import Ancestry, landing_order
+from jitpredict.history.graph import Ancestry, contains, landing_order
 from jitpredict.history.lineage import Lineage
+from jitpredict.history.marks import line_mark, merge_mark
 from jitpredict.history.miner import Miner
 from jitpredict.history.ownership import SHIFT
-from jitpredict.history.small_changes import merge_mark
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.files import (
     drop_store,
@@ -31,6 +32,7 @@ from jitpredict.history.store.files import (
     writer_lock,
 )
 from jitpredict.history.store.records import Node, Row
+from jitpredict.history.store.revisions import DELETED
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 
@@ -41,6 +43,8 @@ _SMALLEST_BATCH, _LARGEST_BATCH = 200, 1000
 _MOST_WORKERS = 6
 """More would only wait for the one process that keeps the history."""
 _STORES_KEPT = 3
+_LARGEST_READ = 50_000
+"""Lines of one commit."""
 
 Result = TypeVar("Result")
 
@@ -124,6 +128,38 @@ class History:
     def line_ids(self, path: str, blob: str, at: Node) -> set[int]:
         """A number for each line of that file, which the line keeps for as long as it lives."""
         return set(self.miner.revision(path, blob, at.ancestry).lineage.owners or ())
+
+    def latest_changes(self, patch: Patch, at: Node) -> tuple[int, ...]:
+        """The last few commits before this patch that changed or deleted its file, the newest first."""
+        return self.past(patch.old_path, patch.old_blob or DELETED, at).latest
+
+    def held_until(self, path: str, blob: str, at: Node) -> Node | None:
+        """If the file has had this content before, the last commit that gave it that."""
+        last = self.past(path, blob, at).last
+        return self.numbered(last) if last >= 0 else None
+
+    def times_held(self, path: str, blob: str, at: Node) -> int:
+        return self.miner.revisions.times_held(path, blob, at.ancestry)
+
+    def deleters(self, keys: Iterable[bytes], at: Node) -> set[int]:
+        """The commits that deleted one of these lines, if it is the longest of its edit."""
+        marked = self.database.marked({line_mark(key) for key in keys if key})
+        return {number for _, number in marked if contains(at.ancestry, number)}
+
+    def changes(self, numbers: Iterable[int]) -> dict[int, Change]:
+        """What these commits did. Merges, and commits too large to be worth reading, are left out."""
+        rows = {number: self.row(number) for number in numbers}
+        small = (
+            n
+            for n, row in rows.items()
+            if row.features and row.feature("la") + row.feature("ld") < _LARGEST_READ
+        )
+        wanted = {number: self.numbered(number).hash for number in small}
+        patches = commit_patches(self.view, list(wanted.values()))
+        return {
+            n: self.reader.read(own, name, rows[n].subject)
+            for (n, name), own in zip(wanted.items(), patches, strict=True)
+        }
 
     def author(self, commit: Commit) -> str:
         """As `Node.author` has it."""

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from jitpredict.history.experience import YEAR
 from jitpredict.history.ownership import Owners, Spans, edited
 
 HALF_LIFE = YEAR // 2
-_MAX_RECENT_FIXES = 200
+_MAX_RECENT_FIXES, _LATEST = 200, 24
 
 
 def decay(seconds: int) -> float:
@@ -47,6 +48,8 @@ class Lineage(NamedTuple):
     fix_heat: float = 0.0
     recent_fixes: tuple[tuple[int, int], ...] = ()
     """The time and number of each fix in the year before the latest."""
+    latest: tuple[int, ...] = ()
+    """The numbers of the last few commits that changed the file, the newest first."""
 
     def after(self, step: Step) -> "Lineage":
         number, author, time, fix, code_added, first, spans, inherited = step
@@ -66,6 +69,7 @@ class Lineage(NamedTuple):
             self.heat * fade + 1,
             self.fix_heat * fade + fix,
             _last_year((*self.recent_fixes, (time, number))) if fix else self.recent_fixes,
+            (number, *self.latest[: _LATEST - 1]),
         )
 
 
@@ -77,7 +81,10 @@ def joined(parents: Sequence[Lineage], owners: Owners | None) -> Lineage:
     authors = 0
     for parent in parents:
         authors |= parent.authors
+    own, *others = (parent.latest for parent in parents)
+    brought = [number for other in others for number in takewhile(lambda n: n not in own, other)]
     return latest._replace(
+        latest=tuple(dict.fromkeys([*brought, *own]))[:_LATEST],
         owners=owners,
         authors=authors,
         born=min((parent.born for parent in parents if parent.changes), default=0),

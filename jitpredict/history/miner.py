@@ -13,23 +13,23 @@ from jitpredict.history.features import Past, all_features
 from jitpredict.history.graph import Ancestry
 from jitpredict.history.lineage import Lineage, Step, decay, joined
 from jitpredict.history.mailmap import Mailmap
-from jitpredict.history.small_changes import merge_mark
+from jitpredict.history.marks import merge_mark
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.records import Node, Owner, Row
-from jitpredict.history.store.revisions import Revision, Revisions
+from jitpredict.history.store.revisions import DELETED, Revision, Revisions
 
 
 class Miner:
     def __init__(self, database: Database, blobs: Blobs, mailmap: str) -> None:
         self._database, self._blobs = database, blobs
-        self._revisions = Revisions(database)
+        self.revisions = Revisions(database)
         self.mailmap = Mailmap(mailmap)
 
     def revision(self, path: str, blob: str, ancestors: Ancestry, text: bool = True) -> Revision:
         """A file as these commits left it. With `text`, its owners are there, even if all unknown."""
         if not blob:
             return Revision(None, 0, Lineage(array("q")))
-        revision = self._revisions.find(path, blob, ancestors) or Revision(None, 0, Lineage(None))
+        revision = self.revisions.find(path, blob, ancestors) or Revision(None, 0, Lineage(None))
         if text and revision.lineage.owners is None:
             owners = ownership.unknown_owners(self._blobs.line_count(blob))
             return Revision(None, 0, revision.lineage._replace(owners=owners))
@@ -82,9 +82,7 @@ class Miner:
         before = self._before(digest.files, parent.ancestry if parent else ())
         database.add_commit(node, self._row(node.author, node.time, digest, parent, before))
         database.add_experience(node, digest.subsystems)
-        if digest.small:
-            database.add_small_change(node, digest.small.parts)
-            database.add_marks(node, digest.small.marks)
+        database.add_marks(node, digest.marks)
         self._add_files(node, digest, before)
 
     def _note_missing(self, files: Sequence[FileDigest]) -> None:
@@ -113,7 +111,8 @@ class Miner:
         first = node.number << ownership.SHIFT
         for file, parent in zip(digest.files, before, strict=True):
             if not file.blob:
-                self._revisions.supersede(parent)
+                step = Step(node.number, author, node.time, digest.row.fix, 0, first, None, ())
+                self.revisions.add_step(node, file.path, DELETED, parent, step)
                 continue
             inherited = [
                 (line, (before[source].lineage.owners or ())[old]) for line, source, old in file.carried
@@ -124,12 +123,12 @@ class Miner:
             step = Step(
                 node.number, author, node.time, digest.row.fix, file.code_added, first, spans, inherited
             )
-            self._revisions.add_step(node, file.path, file.blob, parent, step)
+            self.revisions.add_step(node, file.path, file.blob, parent, step)
             first += file.extent
 
     def _restored(self, node: Node, file: FileDigest) -> list[tuple[int, int]]:
         """Each added line's owner when the file last had this content, if it ever did."""
-        earlier = self._revisions.find(file.path, file.blob, node.ancestry)
+        earlier = self.revisions.find(file.path, file.blob, node.ancestry)
         owners = earlier.lineage.owners if earlier else None
         return [(line, owners[line]) for line in ownership.added_lines(file.spans)] if owners else []
 
@@ -146,6 +145,6 @@ class Miner:
                 versions.append(ownership.edited(old, side.spans, node.number << ownership.SHIFT, inherited))
             owners = ownership.merged(versions, sides[0].spans, node.number)
         lineage = joined([revision.lineage for revision in before if revision.lineage.changes], owners)
-        self._revisions.add_merge(node, sides[0].path, sides[0].blob, before[0], sides[0].spans, lineage)
+        self.revisions.add_merge(node, sides[0].path, sides[0].blob, before[0], sides[0].spans, lineage)
         for revision in before:
-            self._revisions.supersede(revision)
+            self.revisions.supersede(revision)

@@ -58,7 +58,8 @@ class ScoredRange:
         coding = (str(verdict.commit) for verdict in self.verdicts if verdict.metrics["code_la"])
         speaker = self.commits[next(coding, self.span.head)]
         squashed = speaker._replace(hash="", parents=(start,), authored=max(speaker.authored, base.time))
-        verdict = self._scorer.change(squashed, diff, base, "", self._scale)
+        messages = [commit.message or "" for commit in self.commits.values()]
+        verdict = self._scorer.change(squashed, diff, base, "", self._scale, messages)
         return as_declared(verdict, self.verdicts)
 
 

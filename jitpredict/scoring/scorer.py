@@ -157,11 +157,13 @@ class Scorer:
         parent: Node | None,
         declared: str | None = None,
         scale: Scale | None = None,
+        parts: Sequence[str] = (),
     ) -> Verdict:
         """Any change on top of a stored commit. Nothing is stored.
 
         `declared`: the message for hazards to read, if not the commit's.
         `scale`: what to compare it with, if not the commits before it.
+        `parts`: the messages of its commits, if it is several.
         """
         history = self.history
         row = history.measure(commit, change, parent)
@@ -169,7 +171,7 @@ class Scorer:
         found = outline(change) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
-            Proposal(change, history, parent, message, history.author(commit), commit=commit.hash),
+            Proposal(change, history, parent, message, history.author(commit), parts, commit.hash),
             self._failures,
         )
         return self._verdict(commit.hash or None, row, rating, found, parent, commit.authored).with_hazards(

@@ -7,7 +7,7 @@ from jitpredict.change.change import Unscored
 from jitpredict.hazards.hazard import Hazard
 
 _BANDS = ("low", "elevated", "high")
-_HAZARD_KEYS = ("kind", "level", "path", "line", "message", "commit")
+_HAZARD_KEYS = ("kind", "level", "path", "line", "message", "commit", "commits", "id")
 
 
 class Line(NamedTuple):
@@ -86,7 +86,7 @@ class Verdict(NamedTuple):
 
 
 def hazard_data(hazard: Hazard) -> dict[str, Any]:
-    return {key: getattr(hazard, key) for key in _HAZARD_KEYS}
+    return {key: getattr(hazard, key) for key in _HAZARD_KEYS} | {"commits": list(hazard.commits)}
 
 
 def as_data(verdict: Verdict) -> dict[str, Any]:

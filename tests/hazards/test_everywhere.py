@@ -36,7 +36,16 @@ def output(done):
 def test_a_hazard_raises_the_band_and_not_the_probability(repo):
     start(repo).commit("Add a key", KEY | {"src/b.py": code("b", 2)})
     (flagged,) = repo.json("score")["commits"]
-    assert list(flagged["hazards"][0]) == ["kind", "level", "path", "line", "message", "commit"]
+    assert list(flagged["hazards"][0]) == [
+        "kind",
+        "level",
+        "path",
+        "line",
+        "message",
+        "commit",
+        "commits",
+        "id",
+    ]
     text = repo.run("score").stdout.splitlines()
     assert text[0].endswith("flagged as buggy: it changes a sensitive path") and len(text) == 2
     assert jitpredict.score(repo.path)[0].hazards[0].path == "keys/a.txt"

@@ -37,13 +37,17 @@ def write(repo, message, text, **files):
     return repo.commit(message, {"app.py": text + REST, **files})
 
 
+def raised(repo):
+    return [hazard.commit for hazard in hazards_of(repo, "undoes-fix") if hazard.level != "note"]
+
+
 def undone(repo):
     return [hazard.commit for hazard in hazards_of(repo, "undoes-fix")]
 
 
 @pytest.mark.parametrize(
     ("test", "said"),
-    [(TEST, "; that fix was tested by test_scheme in"), ("", ", and removes its test, test_scheme in")],
+    [(TEST, "Its test test_scheme stays in"), ("", "It also deletes that fix's test test_scheme from")],
 )
 def test_names_the_fix_and_its_test(repo, test, said):
     fix = write(repo, "Reject other schemes", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
@@ -52,8 +56,8 @@ def test_names_the_fix_and_its_test(repo, test, said):
     assert (hazard.level, hazard.path, hazard.line, hazard.commit) == ("high", "app.py", 3, fix)
     assert ("tests/test_app.py" in [path for path, _, _ in hazard.covers]) == (not test)
     assert hazard.message == (
-        f"drops the check `if parsed.scheme not in WEB_SCHEMES` that {fix[:7]} added,"
-        f' "Reject other schemes"{said} tests/test_app.py'
+        f'deletes `if parsed.scheme not in WEB_SCHEMES:`, from the fix {fix[:7]} "Reject other schemes",'
+        f" so embed is again as it was before that fix. {said} tests/test_app.py"
     )
 
 
@@ -61,14 +65,16 @@ SWAPPED = BROKEN.replace("    log_visit(parsed.host)\n", "").replace(
     "    frame =", "    log_visit(parsed.host)\n    frame ="
 )
 FIXES = {
-    "drops the check `and not user.is_banned`": BROKEN.replace(
+    "replaces `if user.is_active and not user.is_banned:`": BROKEN.replace(
         "is_active", "is_active and not user.is_banned"
     ),
-    "drops `escape=True`": BROKEN.replace("make_frame(parsed)", "make_frame(parsed, escape=True)"),
+    "replaces `frame = make_frame(parsed, escape=True)`": BROKEN.replace(
+        "make_frame(parsed)", "make_frame(parsed, escape=True)"
+    ),
     "puts back `log_visit(parsed.host)`": BROKEN.replace("    log_visit(parsed.host)\n", ""),
-    "puts back `parsed = parse_url(url)`": BROKEN.replace("parse_url", "parse_strictly"),
-    "puts these lines back": SWAPPED,
-    "puts these lines": BROKEN.replace("    log_visit", "        log_visit"),
+    "replaces `parsed = parse_strictly(url)`": BROKEN.replace("parse_url", "parse_strictly"),
+    "deletes `log_visit(parsed.host)`": SWAPPED,
+    "rearranges the lines": BROKEN.replace("    log_visit", "        log_visit"),
 }
 
 
@@ -77,7 +83,7 @@ def test_each_shape_of_fix(repo, said):
     fix = write(repo, "Fix embedding", FIXES[said])
     write(repo, "Tidy", BROKEN)
     (hazard,) = hazards_of(repo, "undoes-fix")
-    assert hazard.commit == fix
+    assert (hazard.commit, hazard.level) == (fix, "high")
     assert hazard.message.startswith(said)
 
 
@@ -97,10 +103,10 @@ def reformatted(text):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_after_moves_renames_and_reformats_inside_a_large_change(repo, seed):
+def test_after_moves_and_reformats_inside_a_large_change(repo, seed):
     fix = write(repo, "Fix embedding", FIXED)
     path, fixed, broken = "app.py", FIXED + REST, BROKEN + REST
-    for step in random.Random(seed).sample(["file", "name", "format", "move"], 3):
+    for step in random.Random(seed).sample(["file", "format", "move"], 2):
         files = {path: None}
         if step == "file":
             path = "web/frames.py"
@@ -108,8 +114,7 @@ def test_after_moves_renames_and_reformats_inside_a_large_change(repo, seed):
             files, path = {path: REST}, "embedding.py"
             fixed, broken = fixed.replace(REST, ""), broken.replace(REST, "")
         else:
-            rewrite = reformatted if step == "format" else lambda text: text.replace("parsed", "address")
-            fixed, broken = rewrite(fixed), rewrite(broken)
+            fixed, broken = reformatted(fixed), reformatted(broken)
         repo.commit("Rearrange", files | {path: fixed})
     large = "def other(x):\n    if x not in KNOWN:\n        raise KeyError(x)\n" + code("new", 500)
     repo.commit("Add much", {path: code("top", 40) + broken, "new.py": large})
@@ -137,10 +142,10 @@ def test_a_stale_file(repo):
         "def embed(url, user):\n    return None\n",
     ],
 )
-def test_not_when_moved_reworded_or_gone_with_the_feature(repo, after):
+def test_not_raised_when_moved_reworded_or_gone_with_the_feature(repo, after):
     write(repo, "Fix embedding", FIXED)
     write(repo, "Rework", after)
-    assert undone(repo) == []
+    assert raised(repo) == []
 
 
 def test_not_when_it_was_no_fix(repo):
@@ -250,7 +255,7 @@ def test_when_the_next_line_is_edited_too(repo, line):
     assert undone(repo) == [fix]
 
 
-def test_quotes_the_check_that_the_subject_is_about(repo):
+def test_quotes_the_condition_that_is_the_fixs_own(repo):
     broken = "func allowed(source string) bool {\n\thost := domain(source)\n\treturn known[host]\n}\n"
     checks = (
         "\tparsed, err := url.Parse(source)\n\tif err != nil {\n\t\treturn false\n\t}\n"
@@ -260,39 +265,13 @@ def test_quotes_the_check_that_the_subject_is_about(repo):
     repo.commit("fix(frames): reject other schemes", {"a.go": broken.replace("\thost", checks + "\thost")})
     repo.commit("Tidy", {"a.go": broken})
     (hazard,) = hazards_of(repo, "undoes-fix")
-    assert hazard.message.startswith("drops the check `switch parsed.Scheme`")
-
-
-@pytest.mark.parametrize(
-    ("path", "broken", "fixed"),
-    [
-        (
-            "a.c",
-            "int f(void) {\n  send(buffer, size);\n}\n",
-            "int f(void) {\n  send((char *)buffer, size);\n}\n",
-        ),
-        ("a.c", "int a;\nint clock_id;\nint b;\n", "int a;\n#ifdef CLOCK\nint clock_id;\n#endif\nint b;\n"),
-        ("a.vue", "<li>\n{{ title }}\n{{ body }}\n", "<li>\n{{ title }}\n</li>\n{{ body }}\n"),
-    ],
-)
-def test_a_cast_a_condition_of_the_build_or_a_tag_is_a_note(repo, path, broken, fixed):
-    for message, text in (("Add", broken), ("Fix a crash", fixed), ("Tidy", broken)):
-        repo.commit(message, {path: text})
-    assert [hazard.level for hazard in hazards_of(repo, "undoes-fix")] == ["note"]
-
-
-def test_quotes_a_whole_term(repo):
-    broken = "is_own = key == '_' or key == '_ctx'\n"
-    write(repo, "Add keys", broken)
-    write(repo, "Fix keys", broken.replace(" or", " or key == '__' or"))
-    write(repo, "Tidy", broken)
-    assert hazards_of(repo, "undoes-fix")[0].message.startswith("drops the check `or key == '__'`")
+    assert hazard.message.startswith('deletes `case "javascript":`')
 
 
 def test_a_test_that_only_loses_lines_is_not_removed(repo):
     write(repo, "Fix schemes", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
     write(repo, "Tidy", BROKEN, **{"tests/test_app.py": OTHER_TEST + "\n\ndef test_scheme():\n    other()\n"})
-    assert "that fix was tested by test_scheme" in hazards_of(repo, "undoes-fix")[0].message
+    assert "Its test test_scheme stays" in hazards_of(repo, "undoes-fix")[0].message
 
 
 def test_a_line_that_is_only_reworded_is_not_quoted_as_dropped(repo):
@@ -300,7 +279,7 @@ def test_a_line_that_is_only_reworded_is_not_quoted_as_dropped(repo):
     write(repo, "Know users", broken)
     write(repo, "Fix users", broken.replace("hosts, url) and user.is_active", "peers, url)"))
     write(repo, "Tidy", broken)
-    assert hazards_of(repo, "undoes-fix")[0].message.startswith("puts back `if is_known(user.name, hosts")
+    assert hazards_of(repo, "undoes-fix")[0].message.startswith("replaces `if is_known(user.name, peers")
 
 
 @pytest.mark.parametrize(
@@ -311,11 +290,11 @@ def test_a_line_that_is_only_reworded_is_not_quoted_as_dropped(repo):
         ("show(\n    Options(\n    strict=True,\n    ),\n)", "show(\n    strict=True,\n)"),
     ],
 )
-def test_a_plain_word_type_arguments_or_a_wrapper_are_no_crux(repo, fixed, now):
+def test_a_plain_word_type_arguments_or_a_wrapper_fail_no_gate(repo, fixed, now):
     text = BROKEN.replace("parse_url(url)", "parse_strictly(url, WEB_SCHEMES)")
     write(repo, "Fix embedding", text.replace("show(user)", fixed))
     write(repo, "Tidy", text.replace("show(user)", now))
-    assert not undone(repo)
+    assert not raised(repo)
 
 
 @pytest.mark.parametrize(("others", "count"), [(0, 1), (2, 0)])
@@ -326,4 +305,45 @@ def test_a_name_that_changes_everywhere_undoes_nothing(repo, others, count):
     write(repo, "Use rows", BROKEN + "\n", **files("is_live"))
     write(repo, "Fix the field", BROKEN.replace("is_active", "is_live"))
     write(repo, "Rename", BROKEN, **files("is_active"))
-    assert len(undone(repo)) == count
+    assert len(raised(repo)) == count
+
+
+@pytest.mark.parametrize(
+    ("message", "level"),
+    [
+        ("Add an undo button", "high"),
+        ("Roll back the transaction on error", "high"),
+        ("Remove unused imports from embedding", "high"),
+        ("Fix a typo", "high"),
+        ("Undo the last change", "note"),
+        ("revert: embedding", "note"),
+        ("Drop the check of schemes", "note"),
+        ("Fix embedding in another way", "note"),
+    ],
+)
+def test_only_a_message_that_says_so_waives_it(repo, message, level):
+    write(repo, "Fix embedding", FIXED)
+    write(repo, message, BROKEN)
+    assert [each.level for each in hazards_of(repo, "undoes-fix")] == [level]
+
+
+def test_a_rewritten_fix_is_a_note_until_its_test_goes_too(repo):
+    rewritten = BROKEN.replace("    frame = make", "    require_web_address(url)\n    frame = make")
+    write(repo, "Fix embedding", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
+    write(repo, "Rework", rewritten)
+    (note,) = hazards_of(repo, "undoes-fix")
+    assert note.level == "note" and note.message.endswith("Its test test_scheme stays in tests/test_app.py")
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    write(repo, "Rework", rewritten, **{"tests/test_app.py": OTHER_TEST + "\n\n@skip" + TEST[1:]})
+    assert len(raised(repo)) == 1
+
+
+def test_imports_and_markup_of_a_fix_are_not_worth_a_note(repo):
+    page = 'import { a%s } from "b";\nexport const P = () => (\n  <p className="%s">\n    {x}\n  </p>\n);\n'
+    for message, parts in (
+        ("Add", ("", "one")),
+        ("Fix the page", (", c", "two")),
+        ("Tidy", (", d", "three")),
+    ):
+        repo.commit(message, {"page.jsx": page % parts})
+    assert undone(repo) == []

@@ -21,7 +21,6 @@ CREATE TABLE IF NOT EXISTS versions (key INTEGER, generation INTEGER, number INT
     seal INTEGER, PRIMARY KEY (key, generation, number, revision)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS authors (id INTEGER PRIMARY KEY, name TEXT UNIQUE, data BLOB);
 CREATE TABLE IF NOT EXISTS missing (blob TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS small_changes (number INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS marks (mark INTEGER, number INTEGER, PRIMARY KEY (mark, number)) WITHOUT ROWID;
 PRAGMA user_version = 1;
 """
@@ -95,7 +94,6 @@ class Database:
         self._new_rows: dict[int, bytes] = {}
         self._new_revisions: dict[int, bytes] = {}
         self._new_versions: list[tuple[int, int, int, int]] = []
-        self._new_small_changes: dict[int, bytes] = {}
         self._new_marks: list[tuple[int, int]] = []
         self._changed_authors: set[str] = set()
         self.new_missing: set[str] = set()
@@ -115,7 +113,6 @@ class Database:
         )
         write("INSERT OR REPLACE INTO authors VALUES (?, ?, ?)", changed)
         write("INSERT OR IGNORE INTO missing VALUES (?)", ((blob,) for blob in self.new_missing))
-        write("INSERT INTO small_changes VALUES (?, ?)", self._new_small_changes.items())
         write("INSERT INTO marks VALUES (?, ?)", self._new_marks)
         self._sql.commit()
         self._sql.execute("BEGIN")
@@ -179,15 +176,6 @@ class Database:
         self._nodes[node.number], self._numbers[node.hash] = node, node.number
         self._new_rows[node.number] = pack(tuple(row), deflate=True)
         self.count += 1
-
-    def small_change(self, number: int) -> Any:
-        """Its `small_changes.Part`s, as plain tuples; none unless it is small."""
-        query = "SELECT data FROM small_changes WHERE number = ?"
-        blob = self._new_small_changes.get(number) or self._one(query, number)
-        return () if blob is None else unpack(blob)
-
-    def add_small_change(self, node: Node, parts: object) -> None:
-        self._new_small_changes[node.number] = pack(parts, deflate=True)
 
     def marked(self, marks: Collection[int]) -> list[tuple[int, int]]:
         """Each of these marks that a commit has, with that commit's number."""

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from jitpredict.history.feature_names import NAMES
 from jitpredict.history.graph import Ancestry
 
 
@@ -48,3 +49,9 @@ class Row(NamedTuple):
     """`labels.fix_signs.FixSigns`: what else shows whether this commit is a fix."""
     unscored: tuple[tuple[Any, ...], ...] = ()
     """`change.change.Unscored`s."""
+    is_small: bool = False
+    """It changes so little production code that any one edit may matter."""
+
+    def feature(self, name: str) -> float:
+        """0 for a merge."""
+        return memoryview(self.features).cast("d")[NAMES.index(name)] if self.features else 0.0

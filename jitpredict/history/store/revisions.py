@@ -19,6 +19,10 @@ _MAX_STEPS = 40
 _NEWEST_LINES, _SUPERSEDED_LINES = 40_000_000, 4_000_000
 
 
+DELETED = "0"
+"""In place of a blob, for the revision in which a path is deleted."""
+
+
 class Revision(NamedTuple):
     identity: int | None
     """None if it is not in the store."""
@@ -75,6 +79,10 @@ class Revisions:
         latest.sort(key=lambda version: (version[0].committed, version[0].hash))
         lineages = [self._load(identity).lineage for _, identity in latest]
         return Revision(None, 0, joined(lineages, lineages[0].owners))
+
+    def times_held(self, path: str, blob: str, ancestors: Ancestry) -> int:
+        """How many of the ancestors gave this path this content."""
+        return sum(contains(ancestors, number) for _, number, _ in self._database.versions(_key(path, blob)))
 
     def _load(self, identity: int) -> Revision:
         revision = self._newest.revisions.get(identity) or self._superseded.revisions.get(identity)

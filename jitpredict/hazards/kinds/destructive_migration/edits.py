@@ -7,15 +7,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from jitpredict.change.change import FileChange
-from jitpredict.git.repository import TRUNKS
-from jitpredict.git.view import as_lines
 from jitpredict.hazards.hazard import Fact, Proposal
 from jitpredict.hazards.kinds.destructive_migration import sql
 from jitpredict.hazards.kinds.destructive_migration.calls import receiver_and_method
 from jitpredict.hazards.kinds.destructive_migration.paths import folder_and_name, is_migration, is_one_step
 from jitpredict.hazards.kinds.destructive_migration.script import contents, read_script
-from jitpredict.history.graph import contains
-from jitpredict.history.store.records import Node
+from jitpredict.hazards.landed import landed
 from jitpredict.source.source import Source
 from jitpredict.source.tree import Call, Span
 from jitpredict.source.words import VALUES, code_words, is_name, word_set
@@ -38,26 +35,6 @@ _FOR_PEOPLE = word_set(
     """help_text verbose_name verbose_name_plural related_name choices blank editable validators ordering
     on_delete"""
 )
-_TRUNK_REFS = [
-    "refs/remotes/*/HEAD",
-    *(f"refs/{at}/{name}" for at in ("heads", "remotes/*") for name in TRUNKS),
-]
-
-
-def landed(proposal: Proposal) -> Node | None:
-    """The newest commit of a trunk's own line that the change builds on. Without a trunk, its parent.
-
-    Later merges do not move it, so an old commit keeps its verdict.
-    """
-    history, parent = proposal.history, proposal.parent
-    if parent is None:
-        return None
-    tips = set(history.project.repository.run("for-each-ref", "--format=%(objectname)", *_TRUNK_REFS).split())
-    listing = ("rev-list", "--first-parent", "--parents", "--stdin")
-    later = history.view.run(*listing, feed=as_lines([*tips, f"^{parent.hash}"])).decode().splitlines()
-    starts = tips.union(name for line in later for name in line.split()[1:2])
-    known = [node for node in map(history.find, starts) if node and contains(parent.ancestry, node.number)]
-    return max(known, key=lambda node: (node.generation, node.hash), default=parent)
 
 
 class _Word(NamedTuple):

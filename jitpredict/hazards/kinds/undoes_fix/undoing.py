@@ -1,298 +1,234 @@
-"""Whether a change takes back a fix, or only moves it, rewords it or deletes what it repaired."""
+"""How much of a fix a change takes back, from the fix's own patch."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Fact, Proposal
-from jitpredict.hazards.kinds.undoes_fix.fixes import PastFix, Place, Undoing
-from jitpredict.hazards.kinds.undoes_fix.lines import (
-    CONDITIONS,
-    DECLARING,
-    JOINERS,
-    Line,
-    Swap,
-    find_renames,
-    names,
-    net_lines,
-    net_order,
-    net_words,
-    read_context,
-    read_lines,
-    words_in,
-    words_of,
-)
-from jitpredict.hazards.retouch import CHECKING, is_retouched
-from jitpredict.source.kinds import PRODUCTION
+from jitpredict.change.logic_patterns import logic_test
+from jitpredict.hazards.hazard import Fact, Proposal, cited, quoted
+from jitpredict.hazards.reversal import Net, comes_back, names_in
+from jitpredict.labels.fixes import Fixes
+from jitpredict.messages.removals import declares_revert, fixes_again
+from jitpredict.source.lexer import tokenize
+from jitpredict.source.source import Source
+from jitpredict.source.words import CONDITIONS, IMPORTING, JOINERS, word_set
 
-_MOST = 0.8
-"""A fix is undone as a whole if this much of it is."""
-_ALIKE = 0.75
-_SHORT, _TINY = 15, 6
-"""The longer a fix, the less likely that any one check, or any one argument, is what decides."""
-_LONGEST_NEIGHBOUR, _FEW_WORDS = 80, 5
+_ALL, _MOST = 0.9, 0.6
+_SHORT_FIX = 15
+"""In a fix of at most this many lines, any one of them may be what decides."""
+_PUNCTUATION = word_set("( ) { } [ ] , ; . :")
+_MOST_FIXES, _EVERY_LINE = 100, range(1 << 30)
+
+Place = tuple[FileChange, Edit]
 
 
-def undone(change: Proposal, fixes: list[PastFix], is_resolution: bool = False) -> Iterator[Fact]:
-    judge = _Judge(change, is_resolution)
-    taken: set[Edit] = set()
-    found = [(fix, undoing) for fix in fixes if (undoing := judge.undoing(fix))]
-    for fix, undoing in sorted(found, key=lambda each: not each[1].whole):
-        edits = {place.edit for place, _ in undoing.edits}
-        if undoing.whole or not edits <= taken:
-            from jitpredict.hazards.kinds.undoes_fix.wording import describe  # Few commits undo a fix.
-
-            if fact := describe(change, fix, undoing):
-                taken |= edits
-                yield fact
+class _Deed(NamedTuple):
+    rank: tuple[int, int]
+    """For choosing the most telling among several."""
+    file: FileChange
+    edit: Edit
+    words: str
+    """They lead up to the fix's name."""
+    code: str = ""
 
 
-class _Judge:
-    def __init__(self, change: Proposal, is_resolution: bool) -> None:
-        self._change, self._is_resolution = change, is_resolution
-        self._swaps: dict[Edit, Swap] = {}
+def find_undone(
+    proposal: Proposal, near: Mapping[int, list[Place]], is_resolution: bool = False
+) -> dict[int, Fact]:
+    history, parent = proposal.history, proposal.parent
+    if not near or parent is None:
+        return {}
+    is_fix = Fixes(history).is_fix
+    fixes = [number for number in near if is_fix(number, parent)][:_MOST_FIXES]
+    undoings = (_Undoing(proposal, n, fix, near[n]) for n, fix in history.changes(fixes).items())
+    return {each.number: fact for each in undoings if (fact := each.fact(is_resolution))}
 
-    def _swap(self, edit: Edit) -> Swap:
-        if edit not in self._swaps:
-            self._swaps[edit] = _read_swap(edit.old_code, b"\n".join(edit.new_code), edit.before, edit.after)
-        return self._swaps[edit]
 
-    @cached_property
-    def _edits(self) -> list[Edit]:
-        return [edit for file in self._change.change.files if file.kind == PRODUCTION for edit in file.edits]
+def _tokens(places: Iterable[Place]) -> Net:
+    old: list[bytes] = []
+    new: list[bytes] = []
+    for file, edit in places:
+        for side, code in ((old, edit.old_code), (new, b"\n".join(edit.new_code))):
+            texts = (
+                token.text.replace(b"'", b'"') for token in tokenize(file.language, _without_imports(code))
+            )
+            side += (text for text in texts if text not in _PUNCTUATION)
+    return Net.between(old, new)
 
-    def undoing(self, fix: PastFix) -> Undoing | None:
-        parts = [_read_swap(*part[2:]) for part in fix.parts]
-        edits = [(place, self._swap(place.edit)) for place in fix.places]
-        edits = [(place, swap) for place, swap in edits if _is_near(fix, parts, place, swap)]
-        if not edits:
+
+def _without_imports(code: bytes) -> bytes:
+    """They come and go with any change."""
+    return b"\n".join(line for line in code.split(b"\n") if line.lstrip().partition(b" ")[0] not in IMPORTING)
+
+
+def _spelt(source: Source, lines: range) -> tuple[bytes, ...]:
+    from jitpredict.change.equivalences import spelling  # Few changes come this close to undoing a fix.
+
+    return spelling(source.language, source.tokens_of(lines))
+
+
+class _Undoing:
+    """One fix, and the edits of a change that are where it was."""
+
+    def __init__(self, proposal: Proposal, number: int, fix: Change, places: list[Place]) -> None:
+        self.number, self._proposal, self._fix = number, proposal, fix
+        self._fixed = [(file, edit) for file in fix.production for edit in file.edits]
+        self._near = [place for place in places if self._is_at_the_fix(*place)]
+        self._did = _tokens(self._fixed)
+
+    def fact(self, is_resolution: bool) -> Fact | None:
+        if not self._near:
             return None
-        later = [line for p, swap in edits for line in swap.old if p.owners[line.offset] > fix.number]
-        if renames := find_renames((line for part in parts for line in part.new), later):
-            parts = [part.renamed(renames) for part in parts]
-        tries = [Undoing(parts, self._with_neighbours(fix, parts, edits), True), Undoing(parts, edits, True)]
-        if not fix.row.subject.startswith('Revert "'):  # No one line of a revert was chosen as the cure.
-            tries += [Undoing(parts, [each], False) for each in edits]
-        for undoing in tries:
-            takes_back = self._takes_back(fix, undoing) if undoing.whole else _takes_crux(undoing)
-            if takes_back and (undoing.whole or not undoing.is_slight()):
-                excuses = (self._lives_on, self._went_with_its_code, self._is_renaming)
-                return None if any(excuse(undoing) for excuse in excuses) else undoing
-        return None
-
-    def _with_neighbours(
-        self, fix: PastFix, parts: list[Swap], edits: list[tuple[Place, Swap]]
-    ) -> list[tuple[Place, Swap]]:
-        """Also the edits of the same files that delete lines of the fix, or add those that it deleted."""
-        old, new = (_keys([line for part in parts for line in part[side]]) for side in (0, 1))
-        known, files = {place.edit for place, _ in edits}, {place.path for place, _ in edits}
-        found = list(edits)
-        for patch, _, others in ((f.patch, f.kind, f.edits) for f in (self._change.change.files)):
-            for edit in others if patch.path in files else ():
-                if edit not in known and edit.old_count + edit.new_count <= _LONGEST_NEIGHBOUR:
-                    swap = self._swap(edit)
-                    if (swap.old or swap.new) and _keys(swap.old) <= new and _keys(swap.new) <= old:
-                        found.append(
-                            (Place(patch.path, patch.blob, edit, [fix.number] * edit.old_count), swap)
-                        )
-        return found
-
-    def _takes_back(self, fix: PastFix, undoing: Undoing) -> bool:
-        parts, swaps = undoing.parts, [swap for _, swap in undoing.edits]
-        did, does = net_words(parts), net_words(swaps)
-        if not any(did) and not any(net_lines(parts)):
-            return _moves_back(parts, swaps)
-        extra = does.gained - did.lost
-        if min(did.reversal(does), does.reversal(did)) >= _MOST and not (
-            names(extra) or CONDITIONS & set(extra)
-        ):
-            return True
-        lines = net_lines(parts)
-        if lines.reversal(net_lines(swaps)) < _MOST:
-            return False
-        # The fix's lines go, among others. What else comes must be no rewording; what goes, not its subject.
-        known = _keys([line for part in parts for side in part for line in side])
-        written = _keys([line for part in parts for line in part.new])
-        for place, swap in undoing.edits:
-            other_new = [line for line in swap.new if line.key not in known | _keys(swap.old)]
-            other_old = [line for line in swap.old if line.key not in written | _keys(swap.new)]
-            if not _keys(swap.new).isdisjoint(lines.lost):
-                if other_new and _may_reword(words_of(other_new), parts):
-                    return False
-                continue
-            # A line beside the fix may be edited too, as it is in any conflict.
-            gone = [line for line in other_old if not any(_is_edit_of(line, new) for new in other_new)]
-            comes = words_of(other_new) - words_of(line for line in other_old if line not in gone)
-            if len(gone) > _SHORT or any(place.owners[line.offset] < fix.number for line in gone):
-                return False
-            if comes and _may_stand_in(comes, parts, self._is_resolution):
-                return False
-        return self._has_context(undoing) or net_lines(swaps) == lines[::-1]
-
-    def _has_context(self, undoing: Undoing) -> bool:
-        """Whether the code that stood around the fix is there after the change."""
-        context = set().union(*(part.context() for part in undoing.parts))
-        stays = set().union(*(swap.context() | _keys(swap.new) for _, swap in undoing.edits))
-        gone = {
-            line.key
-            for _, swap in undoing.edits
-            for line in swap.old
-            if line.key not in stays and not any(_is_edit_of(line, new) for new in swap.new)
-        }
-        return len(context & stays) > 2 * len(context & gone)
-
-    def _lives_on(self, undoing: Undoing) -> bool:
-        """Whether what it drops is written elsewhere in the change, or what it puts back came from there."""
-        swaps = [swap for _, swap in undoing.edits]
-        own = {place.edit for place, _ in undoing.edits}
-        did, does = net_words(undoing.parts), net_words(swaps)
-        side = 0 if does.lost & did.gained else 1
-        crux = set(does.lost & did.gained or does.gained & did.lost)
-        lines = [line for swap in swaps for line in swap[side] if not crux.isdisjoint(line.words)]
-        if not names(words_of(lines)):
-            return False
-        is_telling = len(names(crux)) > 2 or (not undoing.whole and len(crux) > 2 and names(crux))
-        anywhere = crux if is_telling else set(words_of(lines))
-        hunks = {edit.hunk for edit in own}
-        for edit in self._edits:
-            text = edit.deleted if side else edit.added
-            # Close by, the same names are enough: `if not x: return` becomes `if x:`.
-            wanted = (names(crux) or anywhere) if edit.hunk in hunks else anywhere
-            if edit not in own and _is_alike(
-                wanted, {word for word in wanted if word in text or word == b'"'}
-            ):
-                other = self._swap(edit)
-                same = _keys(other[side])
-                fresh = [line for line in other[1 - side] if line.key not in same]
-                for window in _windows(fresh, 2 * len(lines) + 1, crux):
-                    if _is_alike(wanted, window) and _is_alike(crux & wanted, window):
-                        return True
-        return False
-
-    def _is_renaming(self, undoing: Undoing) -> bool:
-        """Whether one name gives way to another, as it does in files that the fix never touched."""
-        lost, gained = net_words([swap for _, swap in undoing.edits])
-        if not len(lost) == len(names(lost)) == len(gained) == len(names(gained)) == 1:
-            return False
-        (old,), (new,), own = lost, gained, {place.path for place, _ in undoing.edits}
-        others = (e for file in self._change.change.files if file.patch.path not in own for e in file.edits)
-        nets = (net_words([self._swap(e)]) for e in others if old in e.deleted and new in e.added)
-        return sum(old in net.lost and new in net.gained for net in nets) > 1
-
-    def _went_with_its_code(self, undoing: Undoing) -> bool:
-        """Whether the dropped lines speak of something that the change takes out of the file altogether."""
-        does = net_words([swap for _, swap in undoing.edits])
-        own, blobs = {place.edit for place, _ in undoing.edits}, {place.blob for place, _ in undoing.edits}
-        written = _keys([line for part in undoing.parts for line in part.new])
-        for patch, _, edits in (
-            (f.patch, f.kind, f.edits) for f in (() if names(does.gained) else self._change.change.files)
-        ):
-            if patch.blob in blobs:
-                others = (self._swap(e) for e in edits if e not in own and e.old_count)
-                gone = names(does.lost) & set(
-                    words_of(x for s in others for x in s.old if x.key not in written)
-                )
-                if gone and gone - set(words_in(self._change.history.blobs.read_text(patch.blob))):
-                    return True
-        return False
-
-
-def _is_near(fix: PastFix, parts: list[Swap], place: Place, swap: Swap) -> bool:
-    """Whether the edit is where the fix was: by its lines' owner, or by the code around it."""
-    if fix.number in place.owners:
-        return True
-    for stored, part in zip(fix.parts, parts, strict=True):
-        context = part.context()
-        shared, is_same_file = len(context & swap.context()), stored.path == place.path
-        if not part.new and words_of(part.old).total() < _FEW_WORDS:
-            # A line such as `@Deprecated` is written in many places, so most of its context must fit.
-            if 2 * shared > len(context):
-                return True
-        elif shared + is_same_file + (len(part.old) > 2 and _keys(swap.new) == _keys(part.old)) >= 2:
-            return True
-    return False
-
-
-def _moves_back(parts: list[Swap], swaps: list[Swap]) -> bool:
-    """For a fix that only put lines in another order, or in another block."""
-    return net_order(parts).reversal(net_order(swaps)) >= _MOST or all(
-        any(
-            _keys(swap.new) == _keys(part.old) != _keys(part.new) == _keys(swap.old)
-            and part.context() & swap.context()
-            for swap in swaps
+        does = _tokens(self._near)
+        gone, restored = self._did.gone_by(does), self._did.restored_by(does)
+        is_whole = any(self._did) and min(gone, restored) >= _ALL
+        again = self._as_before()
+        is_small = self._proposal.history.row(self.number).is_small
+        is_partial = (
+            is_small and self._loses_logic() and (self._replaces_most(gone) or self._takes_a_part(does))
         )
-        for part in parts
-    )
+        if not (again or is_whole or is_partial):
+            return None
+        places = self._near if again else [place for place in self._near if _function_stays(*place)]
+        lives_on = self._has_moved(does) or self._is_a_sweep(does)
+        if not places or (lives_on and not again):
+            return None
+        return self._worded(places, again, (bool(again) and not lives_on) or (is_whole and is_resolution))
 
-
-def _takes_crux(undoing: Undoing) -> bool:
-    """Whether one edit does nothing but take back a check, a term or an argument of one edit of the fix."""
-    ((_, swap),) = undoing.edits
-    does = net_words([swap])
-    size = sum(max(len(part.old), len(part.new)) for part in undoing.parts)
-    if not any(does) or does.lost.keys() | does.gained.keys() <= DECLARING:
+    def _is_at_the_fix(self, file: FileChange, edit: Edit) -> bool:
+        """Whether it deletes a line that the fix wrote, or writes one that it deleted where that stood."""
+        for _, own in self._fixed:
+            if not set(filter(None, own.new_keys)).isdisjoint(edit.old_keys):
+                return True
+            around = names_in([own.before, own.after])
+            is_same_place = 2 * len(around & names_in([edit.before, edit.deleted, edit.after])) > len(around)
+            if is_same_place and not set(filter(None, own.old_keys)).isdisjoint(edit.new_keys):
+                return True
         return False
-    if len(words := does.lost + does.gained) == 1 and min(words).isalpha() and min(words).islower():
-        return False  # One plain word, such as a parameter, comes and goes for many reasons.
-    for part in undoing.parts:
-        did = net_words([part])
-        if not (does.lost <= did.gained and does.gained <= did.lost and _keys(swap.old) <= _keys(part.new)):
-            continue
-        if not swap.old:
-            return size <= _TINY and _keys(swap.new) == _keys(part.old)
-        if _keys(swap.new) < _keys(swap.old):
-            first = next(line for line in swap.old if line.key not in _keys(swap.new))
-            return size <= _SHORT and not CONDITIONS.isdisjoint(first.words[:2])
-        if does.lost.keys() & JOINERS and names(does.lost) and not CONDITIONS.isdisjoint(words_of(swap.new)):
-            return True
-        if _keys(swap.new) - _keys(swap.old) <= _keys(part.old):
-            return size <= _SHORT
-        commas = [sum(line.text.count(b",") for line in side) for side in swap[:2]]
-        drops_check = bool(names(does.lost) and CONDITIONS.intersection(does.lost))
-        return size <= _TINY and (commas[0] > commas[1] or drops_check)
-    return False
+
+    def _loses_logic(self) -> bool:
+        """Whether a line of logic that the fix wrote goes, and not only its markup, text or types."""
+        wrote = {each.edit.new_keys[offset] for each in self._fix.logic for offset in each.added}
+        return any(
+            key in wrote and key not in edit.new_keys for _, edit in self._near for key in edit.old_keys
+        )
+
+    def _is_a_sweep(self, does: Net) -> bool:
+        """Whether a name that it takes from the fix also goes from files that the fix never touched."""
+        own = {file for file, _ in self._near}
+        names = names_in(does.lost & self._did.gained)
+        losing: Counter[bytes] = Counter()
+        for file in self._proposal.change.production:
+            if file not in own and any(name in file.patch.hunks for name in names):
+                gone = names_in(edit.deleted for edit in file.edits) - names_in(
+                    edit.added for edit in file.edits
+                )
+                losing.update(names & gone)
+        return bool(names) and 2 * sum(count > 1 for count in losing.values()) >= len(names)
+
+    def _replaces_most(self, gone: float) -> bool:
+        return bool(names_in(self._did.gained)) and gone >= _MOST
+
+    def _takes_a_part(self, does: Net) -> bool:
+        """Whether it does nothing there but take back a condition, or something from a short fix."""
+        is_only_that = does.lost <= self._did.gained and does.gained <= self._did.lost
+        is_short = sum(max(edit.old_count, edit.new_count) for _, edit in self._fixed) <= _SHORT_FIX
+        is_condition = not (CONDITIONS | JOINERS).isdisjoint(does.lost)
+        return is_only_that and bool(names_in(does.lost + does.gained)) and (is_short or is_condition)
+
+    def _has_moved(self, does: Net) -> bool:
+        """Whether the change writes elsewhere what it takes from the fix."""
+        lost = does.lost & self._did.gained
+        lines = [
+            line
+            for _, edit in self._near
+            for line in edit.old_code.split(b"\n")
+            if names_in([line]) & names_in(lost)
+        ]
+        own = {edit for _, edit in self._near}
+        others = (edit for file in self._proposal.change.production for edit in file.edits if edit not in own)
+        names = names_in(lost) if len(names_in(lost)) > 2 else names_in(lines)
+        return comes_back(names, len(lines), others)
+
+    def _as_before(self) -> str:
+        """The function that is again, token for token, what it was before the fix, or "this file"."""
+        for file, fixed in self._reversed_files():
+            before = {pair.old.title: pair.old for pair in fixed.functions if pair.old and pair.new}
+            for old, new in file.functions:
+                if old and new and (earlier := before.get(new.title)):
+                    now = _spelt(file.new, new.lines)
+                    if _spelt(fixed.old, earlier.lines) == now != _spelt(file.old, old.lines):
+                        return new.name
+            has_same_names = names_in([file.new.outline]) == names_in([fixed.old.outline])
+            if has_same_names and _spelt(fixed.old, _EVERY_LINE) == _spelt(file.new, _EVERY_LINE):
+                return "this file"
+        return ""
+
+    def _reversed_files(self) -> Iterator[tuple[FileChange, FileChange]]:
+        """Each file of the change with a file of the fix, if it may reverse an edit there."""
+        pairs: dict[tuple[FileChange, FileChange], None] = {}
+        for file, edit in self._near:
+            for fixed, own in self._fixed:
+                old, new = names_in([own.old_code]), names_in(own.new_code)
+                was, now = names_in([edit.old_code]), names_in(edit.new_code)
+                if (new - old).isdisjoint(now - was) and new - old <= was - now and old - new <= now:
+                    pairs[file, fixed] = None
+        return iter(pairs)
+
+    def _worded(self, places: Sequence[Place], again: str, is_exact: bool) -> Fact:
+        from jitpredict.hazards.kinds.undoes_fix.its_test import fate_of_test  # Few changes undo a fix.
+
+        history = self._proposal.history
+        commit, subject = history.numbered(self.number).hash, history.row(self.number).subject
+        deed = max((self._deed(*place) for place in places), key=lambda each: each.rank)
+        test = fate_of_test(self._proposal, self._fix, commit)
+        message = f"{deed.words} {cited(history, self.number)}"
+        message += f", so {again} is again as it was before that fix" if again else ""
+        function = deed.file.old.function_at(deed.edit.old)
+        is_reland = declares_revert(subject)
+        return Fact(
+            deed.file.path,
+            deed.file.place_after(deed.edit.old) + 1,
+            f"{message}. {test.sentence}" if test.sentence else message,
+            what=subject,
+            is_exact=(is_exact or bool(test.weakened)) and not is_reland,
+            is_announced=fixes_again(self._proposal.message, subject),
+            names=[subject, deed.code, function.name if function else "", "workaround check"],
+            commits=[commit],
+            covers=[(file.path, edit.new - 1, edit.new_lines().stop + 3) for file, edit in places]
+            + [*test.weakened],
+        )
+
+    def _deed(self, file: FileChange, edit: Edit) -> _Deed:
+        """What one edit does to the fix, by its most telling line."""
+        wrote = {key for _, own in self._fixed for key in own.new_keys} - {b"", *edit.new_keys}
+        deleted = {key for _, own in self._fixed for key in own.old_keys} - {b"", *edit.old_keys}
+        gone = [
+            line for line, key in zip(edit.old_code.split(b"\n"), edit.old_keys, strict=False) if key in wrote
+        ]
+        back = [line for line, key in zip(edit.new_code, edit.new_keys, strict=True) if key in deleted]
+        brought = names_in(self._did.gained)
+
+        is_logic = logic_test(file.language)
+
+        def rank(line: bytes) -> tuple[int, int]:
+            is_condition = any(token.text in CONDITIONS for token in tokenize(file.language, line)[:2])
+            names = len(names_in([line]) & brought)
+            return 2 if is_condition and names else int(bool(is_logic(line))), names
+
+        if gone and (brought or not back):
+            line = max(gone, key=rank)
+            verb = "replaces" if any(edit.new_keys) else "deletes"
+            return _Deed(rank(line), file, edit, f"{verb} {quoted(line)}, from the fix", quoted(line))
+        if back:
+            code = quoted(max(back, key=len))
+            return _Deed((0, 0), file, edit, f"puts back {code}, which was taken out by the fix", code)
+        return _Deed((0, -1), file, edit, "rearranges the lines of the fix")
 
 
-def _may_reword(words: Counter[bytes], parts: list[Swap]) -> bool:
-    gained = net_words(parts).gained
-    if not CONDITIONS.isdisjoint(gained) and not CONDITIONS.isdisjoint(words):
-        gained = words_of(line for part in parts for line in part.new)
-    return not names(gained) or not names(gained).isdisjoint(words)
-
-
-def _may_stand_in(words: Counter[bytes], parts: list[Swap], is_resolution: bool) -> bool:
-    """Whether words that come where the fix's lines were may do their work. A merge's come from elsewhere."""
-    written = words_of(line for part in parts for line in part.new)
-    if is_resolution:
-        return _is_alike(names(written), set(words))
-    return (
-        CONDITIONS.isdisjoint(written)
-        or not (names(written) | CONDITIONS).isdisjoint(words)
-        or bool(re.search(CHECKING, b" ".join(words).lower()))
-    )
-
-
-def _is_edit_of(old: Line, new: Line) -> bool:
-    is_mostly_kept = 2 * len(set(old.words) & set(new.words)) > len(set(old.words))
-    return (old.words[0] == new.words[0] and is_mostly_kept) or is_retouched(old.text, new.text)
-
-
-def _read_swap(old: bytes, new: bytes, before: bytes, after: bytes) -> Swap:
-    return Swap(read_lines(old), read_lines(new), read_context(before), read_context(after))
-
-
-def _keys(lines: list[Line]) -> set[bytes]:
-    return {line.key for line in lines}
-
-
-def _is_alike(wanted: set[bytes], found: set[bytes]) -> bool:
-    return len(wanted & found) >= _ALIKE * len(wanted)
-
-
-def _windows(lines: list[Line], size: int, crux: set[bytes]) -> Iterator[set[bytes]]:
-    """The words of each run of lines that begins with a word of the crux."""
-    for at, line in enumerate(lines):
-        if not crux.isdisjoint(line.words):
-            yield {word for each in lines[at : at + size] for word in each.words}
+def _function_stays(file: FileChange, edit: Edit) -> bool:
+    """A fix that goes with its whole function goes with what it repaired."""
+    functions = {file.old.function_at(line) for line, key in enumerate(edit.old_keys, edit.old) if key}
+    return not functions or any(function is None or file.successor(function) for function in functions)

@@ -1,0 +1,161 @@
+"""Which commits a change really takes back, from their own patches."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from jitpredict.change.change import Change, FileChange
+from jitpredict.hazards.hazard import Fact, Proposal, cited
+from jitpredict.hazards.landed import landed, reverts_a_sync
+from jitpredict.hazards.resolutions import is_lost_to_all
+from jitpredict.hazards.reversal import Net, comes_back, names_in
+from jitpredict.history.graph import contains
+from jitpredict.history.history import History
+from jitpredict.messages.removals import declares_revert, names_removal
+from jitpredict.source.conventions import DOCS
+from jitpredict.wording import counted
+
+_ALL, _MOST = 0.95, 0.8
+_MOST_READ, _MOST_CITED = 300, 3
+_WHOLE_FILE = 1 << 30
+
+
+class Loss(NamedTuple):
+    """What one file loses."""
+
+    file: FileChange
+    commits: list[int]
+    """The newest first."""
+    is_exact: bool
+    """The file is again what it was before them."""
+    restores: bool
+    """What they replaced is back, which no rewrite or removal would do."""
+
+
+def find_losses(
+    sides: Sequence[Proposal], suspects: Sequence[Mapping[FileChange, list[int]]]
+) -> Iterator[Fact]:
+    """`sides`: the change, or a merge as each parent sees it. `suspects`: those of each side."""
+    found = list(map(_lost_commits, sides, suspects))
+    for side, lost in zip(sides, found, strict=True):
+        lost = {number: losses for number, losses in lost.items() if is_lost_to_all(number, sides, found)}
+        if _looks_stale(side, lost) and len(lost := _landed(side, lost)) >= (
+            1 if reverts_a_sync(side) else 2
+        ):
+            yield _fact(side, lost, is_merge=len(sides) > 1)
+            return
+
+
+def _looks_stale(proposal: Proposal, lost: dict[int, list[Loss]]) -> bool:
+    """Old text comes back, or the very latest commit goes. Files that are only deleted are a clean-up."""
+    history, tip = proposal.history, proposal.parent
+    while tip and len(tip.parents) > 1:
+        tip = history.numbered(tip.parents[-1])
+    return any(loss.restores for own in lost.values() for loss in own) or bool(tip and tip.number in lost)
+
+
+def _lost_commits(proposal: Proposal, suspects: Mapping[FileChange, list[int]]) -> dict[int, list[Loss]]:
+    """A commit counts if all of it goes, or if a file that it changed is a stale copy."""
+    history = proposal.history
+    wanted = list(dict.fromkeys(number for numbers in suspects.values() for number in numbers))
+    changes = history.changes(wanted[:_MOST_READ])
+    losses = [loss for file, numbers in suspects.items() if (loss := _loss(file, numbers, changes))]
+    losses = [loss for loss in losses if len(loss.commits) == 1 or not _flips(proposal, loss.file)]
+    by_commit: dict[int, list[Loss]] = {}
+    for loss in losses:
+        for number in loss.commits:
+            by_commit.setdefault(number, []).append(loss)
+    # To take back a revert is to land the work again.
+    by_commit = {n: each for n, each in by_commit.items() if not declares_revert(history.row(n).subject)}
+    restored = {loss.file for loss in losses if loss.is_exact}
+    stale = {loss.file for loss in losses if loss.restores and len(by_commit.keys() & loss.commits) > 1}
+    return {
+        number: own
+        for number, own in by_commit.items()
+        if (len(own) >= _MOST * len(changes[number].files) or any(loss.file in stale for loss in own))
+        and not _lives_on(proposal.change, changes[number], own, restored)
+    }
+
+
+def _loss(file: FileChange, numbers: list[int], changes: Mapping[int, Change]) -> Loss | None:
+    """The longest run of the file's latest changes that is reversed."""
+    does, did, path = _lines(file), Net.between((), ()), file.patch.old_path
+    loss = None
+    for count, number in enumerate(numbers, 1):
+        past = next((f for f in changes[number].files if f.path == path), None) if number in changes else None
+        if past is None:
+            break
+        did, path = did + _lines(past), past.patch.old_path
+        if (path, past.patch.old_blob) == (file.path, file.patch.blob):
+            return Loss(file, numbers[:count], True, bool(file.patch.blob))
+        if any(did) and file.patch.blob and did.gone_by(does) >= _ALL and did.restored_by(does) >= _MOST:
+            loss = Loss(file, numbers[:count], False, bool(names_in(did.lost)) and file.kind != DOCS)
+    return loss
+
+
+def _lines(file: FileChange) -> Net:
+    deleted = b"".join(edit.deleted for edit in file.edits).translate(None, b" \t").split(b"\n-")
+    added = b"".join(edit.added for edit in file.edits).translate(None, b" \t").split(b"\n+")
+    return Net.between(filter(None, deleted), filter(None, added))
+
+
+def _flips(proposal: Proposal, file: FileChange) -> bool:
+    """Whether the file has gone back to this content before, as a switch or a version in progress does."""
+    parent, blob = proposal.parent, file.patch.blob
+    return bool(blob) and parent is not None and proposal.history.times_held(file.path, blob, parent) > 1
+
+
+def _lives_on(change: Change, commit: Change, own: list[Loss], restored: set[FileChange]) -> bool:
+    """Whether the change writes again, in other words or in another place, what the commit brought."""
+    paths = {path for loss in own for path in (loss.file.path, loss.file.patch.old_path)}
+    edits = [edit for file in commit.files if file.path in paths for edit in file.edits]
+    names = names_in(edit.added for edit in edits) - names_in(e.before + e.deleted + e.after for e in edits)
+    others = (edit for file in change.files if file not in restored for edit in file.edits)
+    return comes_back(names, sum(edit.new_count for edit in edits), others)
+
+
+def _landed(proposal: Proposal, lost: dict[int, list[Loss]]) -> dict[int, list[Loss]]:
+    """Authors may take back their own work until it lands."""
+    node, trunk = proposal.history.numbered, landed(proposal)
+    return {
+        number: losses
+        for number, losses in lost.items()
+        if node(number).author != proposal.author or (trunk and contains(trunk.ancestry, number))
+    }
+
+
+def _fact(proposal: Proposal, lost: dict[int, list[Loss]], is_merge: bool) -> Fact:
+    history = proposal.history
+    nodes = sorted(map(history.numbered, lost), key=lambda node: (node.generation, node.hash))
+    losses = list({loss.file: loss for own in lost.values() for loss in own}.values())
+    first = max(
+        losses, key=lambda loss: (bool(loss.file.patch.blob), len(loss.commits), len(loss.file.edits))
+    )
+    unnamed = [node for node in nodes if not _is_named(proposal, node.number, lost[node.number])]
+    files = f", with {counted(len(losses) - 1, 'other file')}," if losses[1:] else ""
+    question = "Did the merge keep one side whole?" if is_merge else "Was it made from an old copy?"
+    remedy = "git cherry-pick -n " + " ".join(node.hash[:7] for node in nodes)
+    return Fact(
+        first.file.path,
+        first.file.edits[0].new + 1 if first.file.edits and first.file.patch.blob else 1,
+        f"loses{files} what {_listed(history, [node.number for node in nodes])} did. {question}"
+        f" To get the work back, run `{remedy}`",
+        what=" ".join(sorted(history.row(node.number).subject for node in nodes)),
+        is_announced=len(unnamed) < min(2, len(nodes)),
+        commits=[node.hash for node in nodes],
+        deed=f"takes back {counted(len(nodes), 'earlier commit')}",
+        covers=[(loss.file.path, 1, _WHOLE_FILE) for loss in losses],
+    )
+
+
+def _is_named(proposal: Proposal, number: int, losses: list[Loss]) -> bool:
+    """Whether the message says that it removes this commit's work."""
+    files = (loss.file.path.rpartition("/")[2].partition(".")[0] for loss in losses)
+    return names_removal(proposal.message, [proposal.history.row(number).subject, *files])
+
+
+def _listed(history: History, numbers: list[int]) -> str:
+    named = [cited(history, number) for number in numbers[:_MOST_CITED]]
+    *most, last = named + (
+        [counted(len(numbers) - len(named), "other commit")] if numbers[len(named) :] else []
+    )
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,0 +1,59 @@
+"""What becomes of the test that came with a fix."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jitpredict.change.change import Change, FileChange
+from jitpredict.hazards.hazard import Proposal, Region
+from jitpredict.hazards.kinds import test_weakened
+from jitpredict.hazards.kinds.test_weakened.suite import tests_of
+from jitpredict.source.conventions import TEST
+from jitpredict.source.source import Source
+
+
+class Fate(NamedTuple):
+    sentence: str
+    """Empty if nothing can be said."""
+    weakened: Sequence[Region] = ()
+    """Where the change weakens or deletes the test."""
+
+
+def fate_of_test(proposal: Proposal, fix: Change, commit: str) -> Fate:
+    if facts := [fact for fact in test_weakened.KIND.find(proposal) if commit in fact.commits]:
+        places = [(fact.path, fact.line, fact.line) for fact in facts]
+        return Fate(f"It also weakens that fix's test in {facts[0].path}", places)
+    tests = [file for file in fix.files if file.kind == TEST and any(edit.new_count for edit in file.edits)]
+    if tests:
+        return _fate(proposal, max(tests, key=lambda file: (file.language.is_code, file.patch.counts())))
+    is_tested_inline = any(edit.tests for file in fix.production for edit in file.edits)
+    return Fate("" if is_tested_inline else "That fix came with no test")
+
+
+def _fate(proposal: Proposal, written: FileChange) -> Fate:
+    """`written`: what the fix did to a file of tests."""
+    added = {line for edit in written.edits for line in edit.new_lines()}
+    names = [test.name for test in tests_of(written.new) if not added.isdisjoint(test.lines)]
+    if not names or proposal.parent is None:
+        return Fate(f"That fix changed the tests in {written.path}")
+    edited = next((file for file in proposal.change.files if file.patch.old_path == written.path), None)
+    text = proposal.history.blobs.read(f"{proposal.parent.hash}:{written.path}") or b""
+    now = edited.new if edited else Source.of_text(written.path, text)
+    if staying := [test.name for test in tests_of(now) if test.name in names]:
+        return Fate(f"Its test {staying[0]} stays in {now.path}")
+    for test in tests_of(edited.old) if edited else ():
+        if edited and test.name in names and _is_deleted(edited, test.lines):
+            line = edited.place_after(test.lines.start) + 1
+            return Fate(
+                f"It also deletes that fix's test {test.name} from {now.path}",
+                [(now.path, line - 1, line + 1)],
+            )
+    return Fate(f"Its test {names[0]} is no longer in {written.path}")
+
+
+def _is_deleted(file: FileChange, lines: range) -> bool:
+    """Whether most of them go and nothing takes their place, so it is not just renamed or moved."""
+    deleting = (edit for edit in file.edits if 2 * edit.new_count < len(lines))
+    gone = sum(
+        line in lines and edit.deletes(at) for edit in deleting for at, line in enumerate(edit.old_lines())
+    )
+    return 2 * gone > len(lines)
