@@ -162,7 +162,7 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
         return None
     if judgement.review.is_release:
         return (
-            "This is a release, so leave its commits as they are; `--fail-on never` lets it through."
+            "These commits have landed, so leave them as they are; `--fail-on never` lets it through."
             " To see what to read and test first:",
             f"jitpredict review {judgement.span.base[:10]}..{judgement.span.head[:10]}",
         )

@@ -1,25 +1,22 @@
-"""The pull requests that landed before a change, each as one diff, and whether a range gathers several."""
+"""The pull requests that landed before a change, each as one diff."""
 
 import re
 from array import array
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit
-from jitpredict.history.graph import Ancestry, contains, difference
+from jitpredict.history.graph import difference
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
-from jitpredict.ranges.span import Span
 from jitpredict.scoring.peers import FEWEST, Peers, is_routine
 from jitpredict.scoring.risk_cache import Risks
 from jitpredict.scoring.scale import Scale, code_lines, compared_risk
 
 _REQUESTS, _FURTHEST = 100, 600
 _SQUASHED = r"\([#!]\d+\)$|^Merged PR \d+|^Pull request #\d+"
-_PULLED = r"Merge (remote-tracking branch |branch \S+ of )"
-_RELEASE_REQUESTS, _RELEASE_FURTHEST = 3, 200
 _REBASE_SECONDS = 2
 _LONGEST_BRANCH = 250
 """Commits. A merge of more brings in a release or another project, and is slow to read."""
@@ -100,25 +97,3 @@ def _risks(peers: Peers, landed: list[Landing], known: Risks) -> Iterator[tuple[
             risk = compared_risk(peers.model, features) if code_lines(features) else None
         if risk is not None:
             yield head.hash, risk
-
-
-def is_release(history: History, span: Span) -> bool:
-    """It is named from a tag, or ends at one, or it gathers several pull requests."""
-    if span.from_tag:
-        return True
-    base = history.node(span.base).ancestry
-    steps = islice(landings(history, history.node(span.head)), _RELEASE_FURTHEST)
-    own = takewhile(lambda step: not contains(base, step.head.number), steps)
-    if (
-        sum(step.is_request and not _catches_up(history, step.head, base) for step in own)
-        >= _RELEASE_REQUESTS
-    ):
-        return True
-    tags = ("for-each-ref", "--count=1", "--points-at", span.head, "refs/tags")
-    return bool(history.project.repository.run(*tags))
-
-
-def _catches_up(history: History, commit: Node, base: Ancestry) -> bool:
-    """Whether it is a merge from the target, or one that `git pull` made."""
-    from_target = len(commit.parents) > 1 and contains(base, commit.parents[-1])
-    return from_target or bool(re.match(_PULLED, history.row(commit.number).subject))

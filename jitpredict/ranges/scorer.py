@@ -13,7 +13,8 @@ from jitpredict.history.history import History
 from jitpredict.in_thread import start_in_thread
 from jitpredict.project import Project
 from jitpredict.ranges.hazards import as_declared, at_head, with_resolutions
-from jitpredict.ranges.peers import is_release, request_scale
+from jitpredict.ranges.peers import request_scale
+from jitpredict.ranges.releases import is_like_release
 from jitpredict.ranges.span import Span
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
@@ -47,7 +48,7 @@ class ScoredRange:
                 self._scorer, self.score(span.base, self.whole), self.verdicts, head
             )
         self.hazard_places = at_head(history, self.verdicts, self.change, span.head)
-        self.is_release = is_release(history, span)
+        self.is_release = is_like_release(history, span)
 
     def score(self, start: str, diff: Change) -> Verdict:
         """A diff from `start` to the head, as one commit.

@@ -15,6 +15,7 @@ from jitpredict.history.opening import with_history
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.ranges.hazards import unshared
+from jitpredict.ranges.releases import is_tagged
 from jitpredict.ranges.scorer import ScoredRange, score_range
 from jitpredict.ranges.span import Span, locate_span
 from jitpredict.review.guide import Stop, make_guide
@@ -44,8 +45,10 @@ class Review(NamedTuple):
     commit_hazards: Sequence[tuple[str, Hazard]] = ()
     """Those that only a commit has, with its hash: it may undo a fix of the range, or have been put right."""
     is_release: bool = False
+    """It is tagged, or gathers several pull requests."""
     release: Release | None = None
     """For a release, and for any other range that ships a bug whose fix exists."""
+    is_tagged: bool = False
 
 
 def review_range(span: Span, scored: ScoredRange | None) -> Review:
@@ -70,6 +73,7 @@ def review_range(span: Span, scored: ScoredRange | None) -> Review:
         others=guide.others,
         commit_hazards=own,
         is_release=scored.is_release,
+        is_tagged=scored.is_release and is_tagged(history, span),
     )
 
 

@@ -37,7 +37,8 @@ def _summary(review: Review) -> str:
         )
     size = counted(sum(verdict.scored for verdict in review.commits), "commit")
     is_release = review.is_release and len(review.commits) > 1
-    name = _UNCOMMITTED.get(review.of, f"the {'release' if is_release else 'change'} {ends} ({size})")
+    several = "release" if review.is_tagged else "range"
+    name = _UNCOMMITTED.get(review.of, f"the {several if is_release else 'change'} {ends} ({size})")
     change = review.change
     if not is_release:
         return f"{name} is {headline(change)}."

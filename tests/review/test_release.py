@@ -61,6 +61,17 @@ def test_a_review_of_a_release_has_the_notes_in_every_form(shipped):
     assert release_markdown(release) in shipped.run("review", "v1..v2", "--format", "markdown").stdout
 
 
+def test_only_a_tagged_range_is_called_a_release(start):
+    for number in range(1, 4):
+        start.commit(f"Add a part (#{number})", {f"p{number}.py": code(f"p{number}", 3)})
+    assert "review: the change " in start.run("review", "main~2..main").stdout
+    assert "review: the range " in start.run("review", "main~3..main").stdout
+    assert jitpredict.review(start.path, "main~3..main").release.areas
+    assert "review: the release " in start.run("review", "v1..main").stdout
+    start.git("tag", "v2")
+    assert "review: the release " in start.run("review", "main~2..main").stdout
+
+
 def test_another_range_has_the_notes_only_if_it_ships_a_bug(shipped):
     assert jitpredict.review(shipped.path, "release~1..release").release.known_bugs
     assert jitpredict.review(shipped.path, "main~3..main").release is None
