@@ -12,7 +12,7 @@ from jitpredict.git.log import Commit
 from jitpredict.git.patches import Patch
 from jitpredict.history.blamed_lines import NO_CLUES, Clues, find_clues
 from jitpredict.history.feature_names import FIX_UNKNOWN
-from jitpredict.history.marks import deletion_marks, is_small
+from jitpredict.history.marks import deletion_marks, is_small, request_mark
 from jitpredict.history.store.records import Row
 
 
@@ -65,6 +65,7 @@ class Digester:
     def commits(self, commits: Sequence[Commit]) -> Iterator[Digest]:
         from jitpredict.history.fix_signs import read_signs
         from jitpredict.messages.citations import issue_keys, references
+        from jitpredict.messages.pull_requests import blamed_requests, landed_request
         from jitpredict.messages.subjects import is_revert
 
         messages = {commit.hash: commit.message for commit in commits if len(commit.parents) < 2}
@@ -87,8 +88,10 @@ class Digester:
                 small, marks = is_small(edits), deletion_marks(files, restores)
             else:
                 digest, signs = self._merge(message, next(merges)), ()
+            if request := landed_request(message):
+                marks.add(request_mark(request))
             row = digest.row._replace(
-                references=tuple(references(message)),
+                references=(*references(message), *blamed_requests(message)),
                 issues=tuple(issue_keys(message)),
                 signs=signs,
                 is_small=small,

@@ -19,7 +19,7 @@ from jitpredict.git.view import View
 from jitpredict.history.digester import Digest, Digester
 from jitpredict.history.graph import Ancestry, contains, landing_order
 from jitpredict.history.lineage import Lineage
-from jitpredict.history.marks import line_mark, merge_mark
+from jitpredict.history.marks import line_mark, merge_mark, request_mark
 from jitpredict.history.miner import Miner
 from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.database import Database
@@ -101,6 +101,10 @@ class History:
     def merges_of(self, number: int) -> list[int]:
         """The merges that bring this commit in as part of a short branch."""
         return [merge for _, merge in self.database.marked([merge_mark(number)])]
+
+    def landings_of(self, request: int) -> list[int]:
+        """The merges and squashed commits whose message says that they land this pull request."""
+        return [number for _, number in self.database.marked([request_mark(request)])]
 
     def row(self, number: int) -> Row:
         return self.database.row(number)

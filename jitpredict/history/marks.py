@@ -20,6 +20,11 @@ def merge_mark(number: int) -> int:
     return -1 - number
 
 
+def request_mark(request: int) -> int:
+    """What finds the commit that lands this pull request. It lies above every line's mark."""
+    return 2**32 + request
+
+
 def is_small(edits: Sequence[Edit]) -> bool:
     """Whether these edits of production code are few enough for any one to matter."""
     return sum(sum(map(bool, edit.old_keys + edit.new_keys)) for edit in edits) <= _MOST_LINES

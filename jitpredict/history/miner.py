@@ -74,7 +74,7 @@ class Miner:
         if len(parents) > 1:
             database.add_commit(node, digest.row)
             branch = graph.short_branch(node.ancestry, parents[0].ancestry)
-            database.add_marks(node, map(merge_mark, branch))
+            database.add_marks(node, [*map(merge_mark, branch), *digest.marks])
             for start in range(0, len(digest.files), len(parents)):
                 self._add_merged_file(node, parents, digest.files[start : start + len(parents)])
             return

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jitpredict.history import graph
 from jitpredict.history.blamed_lines import Suspect
 from jitpredict.history.experience import YEAR
 from jitpredict.history.fix_signs import FixSigns
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.fixes import Fixes, FoundFix, changes_code, tracker_keys
+from jitpredict.labels.named_causes import NamedCauses
 from jitpredict.labels.tracker import Issue
 from jitpredict.messages.subjects import NEW_WORK
 
@@ -38,7 +38,7 @@ def is_recent(commit: Node, fix: Node) -> bool:
 class Labeller:
     def __init__(self, history: History, references: bool = True) -> None:
         settings = history.project.settings
-        self._history, self._fixes = history, Fixes(history)
+        self._history, self._fixes, self._named = history, Fixes(history), NamedCauses(history)
         self._references = references and settings.references
         self.classic = settings.szz == "classic"
         self._merge_issues: dict[int, list[Issue]] = {}
@@ -67,15 +67,7 @@ class Labeller:
         """The earlier commits that the fix's message names as at fault."""
         if not self._references:
             return []
-        found = []
-        for prefix in row.references:
-            matches = [
-                number
-                for number in self._history.starting_with(prefix)
-                if number != fix.number and graph.contains(fix.ancestry, number)
-            ]
-            if len(matches) == 1 and len(self._history.numbered(matches[0]).parents) < 2:
-                found += matches
+        found = [number for each in row.references for number in self._named.find(each, fix, row)]
         return list(dict.fromkeys(found))[:MOST_BLAMED]
 
     def reported(self, fix: Node, row: Row) -> float:

@@ -97,4 +97,15 @@ RULES = {
     "filler": """commit commits in by from with since to of for the a an this that was is at my git rev
         revision sha change changeset patch pr dev rc version recent recently previous earlier back up
         partially brought landed came born via probably part as following parent me""",
+    # The words before a pull request's number that name it as the cause.
+    "request at fault": """revert reverts reverted reverting regressed regressed_in regressed_by
+        regression_in regression_from regression_since regression_of regression_by regression_after
+        regressions_from broken_by broken_in broken_since broke_in broke_with bisected_to culprit culprit_is
+        regressed_with caused_by bug_from fallout_from""",
+    # The same, but only in a message that is a fix on other grounds.
+    "request at fault in a fix": "introduced_in introduced_by introduced_with introduced_via",
+    # Words that may stand between those words and the number.
+    "request filler": "pr mr pull merge request the my change changes commit",
+    # Before a number that is an issue or the cure, whatever follows it.
+    "cites an issue": "fix fixes fixed fixing close closes closed resolve resolves resolved issue bug see",
 }

@@ -36,6 +36,7 @@ class Row(NamedTuple):
     fix: bool
     """The message says that this commit fixes a defect; for a merge, that the commits it brings in do."""
     references: tuple[str, ...] = ()
+    """What the message names as at fault: the start of a hash, or a pull request as "#123"."""
     issues: tuple[str, ...] = ()
     features: bytes = b""
     """Doubles in the order of `features.names.NAMES`. Empty for a merge and a shallow clone's boundary."""
