@@ -15,6 +15,7 @@ import argparse
 import subprocess
 import sys
 from array import array
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,19 +30,19 @@ from jitpredict.history.selection import Selection
 from jitpredict.history.store.records import Node
 from jitpredict.labels.dataset import load_dataset
 from jitpredict.project import Project
-from jitpredict.ranges.peers import Landing, landings
 from jitpredict.ranges.span import find_span
 from jitpredict.scoring.model.file import load_model, shipped_model
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.peers import newest_first
 from jitpredict.scoring.scale import code_lines
 from jitpredict.scoring.scorer import Scorer
+from jitpredict.scoring.yardstick import Landing, landing_at
 
 YEAR = 365 * 86_400
 
 
 def commit_rates(history: History, model: Model, head: Node, count: int) -> dict[str, float]:
-    rows = ((n.hash, history.row(n.number).features) for n in newest_first(history, head))
+    newest_first = history.view.run("rev-list", head.hash).decode().split()
+    rows = ((name, history.row(history.node(name).number).features) for name in newest_first)
     hashes = list(islice((name for name, row in rows if row and code_lines(array("d", row))), count))
     verdicts = list(Scorer(history, model, clean_lines=False).commits(hashes))
     return {
@@ -49,6 +50,15 @@ def commit_rates(history: History, model: Model, head: Node, count: int) -> dict
         "buggy %": 100 * sum(verdict.band != "low" for verdict in verdicts) / len(verdicts),
         "by score %": 100 * sum(verdict.score_band != "low" for verdict in verdicts) / len(verdicts),
     }
+
+
+def landings(history: History, head: Node) -> Iterator[Landing]:
+    """The newest first, without the routine ones and those that bring in a release or another project."""
+    while head.parents:
+        landing = landing_at(history, head)
+        if landing.is_ordinary:
+            yield landing
+        head = landing.base
 
 
 def recent_requests(history: History, head: Node, count: int, until: int) -> list[Landing]:
@@ -61,7 +71,7 @@ def recent_requests(history: History, head: Node, count: int, until: int) -> lis
 
 def judge_all(history: History, model: Model, requests: list[Landing], buggy: set[str]) -> pd.DataFrame:
     """One row for each pull request."""
-    tips = (history.numbered(h.parents[-1]) if h.parents[1:] else h for h, _, _ in requests)
+    tips = (history.numbered(h.parents[-1]) if h.parents[1:] else h for h, *_ in requests)
     ranges = (f"{each.base.hash}..{tip.hash}" for each, tip in zip(requests, tips, strict=True))
     judgements = (judge(history, model, find_span(history.project.repository, r, {}), "high") for r in ranges)
     return pd.DataFrame(

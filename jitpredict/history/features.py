@@ -28,14 +28,18 @@ class Past(NamedTuple):
 
 
 def all_features(digest: Digest, past: Past) -> bytes:
-    """Doubles, in the order of `NAMES`."""
+    """Doubles, in the order of `NAMES`.
+
+    All but Kamei's are taken at the parent's date, so that a diff scores the same whenever it is committed.
+    """
+    then = past.parent.time if past.parent else past.now
     files = list(zip(digest.files, past.files, strict=True))
     values = digest.features | history_metrics(past.files, past.now)
     values["exp"], values["rexp"], values["sexp"] = past.experience
-    values |= file_features([(f.code_added, was) for f, was in files if f.code_added], past.parent, past.now)
-    values |= logic_exposure([(file.logic_added, was) for file, was in files], past.now)
+    values |= file_features([(f.code_added, was) for f, was in files if f.code_added], past.parent, then)
+    values |= logic_exposure([(file.logic_added, was) for file, was in files], then)
     reworked = [was for file, was in files if file.logic_added or (file.clues[0] and values["logic_ld"])]
-    values |= rework_features(values, reworked, past.owners, past.now)
+    values |= rework_features(values, reworked, past.owners, then)
     return array("d", _in_order(values)).tobytes()
 
 
@@ -79,8 +83,7 @@ def file_features(files: Sequence[tuple[int, Lineage]], parent: Node | None, now
         fixes, heat = max(fixes, recent_fixes(file, now)), max(heat, recent_changes(file, now))
         size, density = max(size, len(file.owners or ())), max(density, fix_density(file))
     fix_exposure, young_exposure = _exposures(files, now)
-    fade = decay(now - parent.time) if parent else 0.0
-    project_heat, project_fixes = (parent.heat * fade, parent.fix_heat * fade) if parent else (0.0, 0.0)
+    project_heat, project_fixes = (parent.heat, parent.fix_heat) if parent else (0.0, 0.0)
     return {
         "file_fixes": fixes,
         "file_heat": heat,

@@ -165,6 +165,16 @@ class History:
             for (n, name), own in zip(wanted.items(), patches, strict=True)
         }
 
+    def saved_risks(self, model: str, at: Node) -> list[tuple[float, bool]] | None:
+        """What `save_risks` was given, if the store still has it."""
+        return self.database.risks(f"{model} {at.hash}")
+
+    def save_risks(self, model: str, at: Node, risks: list[tuple[float, bool]]) -> None:
+        """Keep a model's risks of what landed up to a commit. It never waits for another process."""
+        with writer_lock(self.path + ".lock", None) as writing, suppress(sqlite3.OperationalError):
+            if writing:
+                self.database.save_risks(f"{model} {at.hash}", risks)
+
     def author(self, commit: Commit) -> str:
         """As `Node.author` has it."""
         return self.miner.mailmap.author(commit.name, commit.email)

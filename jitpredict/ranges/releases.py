@@ -6,8 +6,8 @@ from jitpredict.history.graph import Ancestry, contains
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.ranges.span import Span
+from jitpredict.scoring.yardstick import is_request
 
-_SQUASHED = r"\([#!]\d+\)$|^Merged PR \d+|^Pull request #\d+"
 _PULLED = r"Merge (remote-tracking branch |branch \S+ of )"
 _FEWEST_REQUESTS = 3
 
@@ -31,7 +31,7 @@ def is_like_release(history: History, span: Span) -> bool:
 
 def _lands_request(history: History, commit: Node, base: Ancestry) -> bool:
     """A merge from the target, and one that `git pull` made, only catch up."""
-    subject = history.row(commit.number).subject
     if len(commit.parents) < 2:
-        return bool(re.search(_SQUASHED, subject))
+        return is_request(history, commit)
+    subject = history.row(commit.number).subject
     return not contains(base, commit.parents[-1]) and not re.match(_PULLED, subject)

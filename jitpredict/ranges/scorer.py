@@ -13,7 +13,6 @@ from jitpredict.history.history import History
 from jitpredict.in_thread import start_in_thread
 from jitpredict.project import Project
 from jitpredict.ranges.hazards import as_declared, at_head, with_resolutions
-from jitpredict.ranges.peers import request_scale
 from jitpredict.ranges.releases import is_like_release
 from jitpredict.ranges.span import Span
 from jitpredict.scoring.model.file import find_model
@@ -27,16 +26,11 @@ from jitpredict.source.kinds import PRODUCTION
 class ScoredRange:
     """`whole` is what merging the head would add, read once for every use. `change` is its verdict."""
 
-    def __init__(
-        self, history: History, model: Model, span: Span, commits: dict[str, Commit], as_scored: bool
-    ) -> None:
+    def __init__(self, history: History, model: Model, span: Span, commits: dict[str, Commit]) -> None:
         self.history, self.span, self.commits = history, span, commits
         self._scorer = Scorer(history, model)
         self.patches, is_one_commit = _whole_patches(history, span, commits[span.head])
-        self._scale = None
-        if not (as_scored and is_one_commit):
-            self._scale = request_scale(self._scorer.peers, history.node(span.base))
-        self.verdicts = list(self._scorer.commits(list(commits), self._scale if is_one_commit else None))
+        self.verdicts = list(self._scorer.commits(list(commits)))
         """Oldest first. A merge is there only if it has a hazard."""
         if is_one_commit:
             (self.whole,) = history.reader.commits([span.head])  # It has just been read.
@@ -58,23 +52,20 @@ class ScoredRange:
         base = self.history.node(start)
         coding = (str(verdict.commit) for verdict in self.verdicts if verdict.metrics["code_la"])
         speaker = self.commits[next(coding, self.span.head)]
-        squashed = speaker._replace(hash="", parents=(start,), authored=max(speaker.authored, base.time))
+        squashed = speaker._replace(hash="", parents=(start,))
         messages = [commit.message or "" for commit in self.commits.values()]
-        verdict = self._scorer.change(squashed, diff, base, "", self._scale, messages)
+        verdict = self._scorer.change(squashed, diff, base, "", messages)
         return as_declared(verdict, self.verdicts)
 
 
-def score_range(history: History, model: Model, span: Span, as_scored: bool = False) -> ScoredRange | None:
-    """None if the range holds no commits.
-
-    `as_scored`: compare a lone commit with other commits, as `score` does, and not with pull requests.
-    """
+def score_range(history: History, model: Model, span: Span) -> ScoredRange | None:
+    """None if the range holds no commits."""
     if span.unknown:
         history.progress.notice(span.unknown)
     span, commits = _unmerged(history.view, span)
     if not commits:
         return None
-    scored = ScoredRange(history, model, span, commits, as_scored)
+    scored = ScoredRange(history, model, span, commits)
     _check_new_settings(history, span.head, scored.whole)
     return scored
 

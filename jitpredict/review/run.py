@@ -94,7 +94,7 @@ def run_review(
     def job(history: History) -> Review:
         if span is None:
             return _staged(history, model)
-        found = review_range(span, score_range(history, model, span, as_scored=True))
+        found = review_range(span, score_range(history, model, span))
         if found.change is None:
             return found
         if found.is_release or find_known_bugs(history, span.target, span.head)[0]:

@@ -13,6 +13,8 @@ HIGH_SHARE = 0.25
 LEAST_BUGGY, LEAST_HIGH = 0.05, 0.2
 """However calm a project is, a risk below these is not called buggy, or high."""
 TINY_LINES, LEAST_FOR_TINY = 5, 0.5
+FEWEST = 30
+"""Fewer changes than this are too few to compare with."""
 LATEST = 60
 """The budget also holds among this many of the newest changes, so that a busy spell does not overrun it."""
 _FIX = NAMES.index("fix")
@@ -51,9 +53,11 @@ class Scale(NamedTuple):
     """Whether these are `compared_risk`s of the repository's own changes."""
 
     @classmethod
-    def of_recent(cls, risks: Sequence[float], budget: float) -> "Scale":
-        """`risks`: the newest first."""
-        samples = sorted(risks), sorted(risks[:LATEST])
+    def of_recent(cls, risks: Sequence[float], budget: float, requests: Sequence[float] = ()) -> "Scale":
+        """`risks`: the newest first. `requests`: those of pull requests, among which the budget holds too."""
+        samples = [sorted(risks), sorted(risks[:LATEST])]
+        if len(requests) >= FEWEST:
+            samples.append(sorted(requests))
         buggy, high = (max(_cutoff(s, share) for s in samples) for share in (budget, budget * HIGH_SHARE))
         return cls(samples[0], buggy, high, True)
 

@@ -17,11 +17,11 @@ from jitpredict.history.store.records import Node, Row
 from jitpredict.project import Project
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import Outline, first_function, outline
-from jitpredict.scoring.peers import Peers
 from jitpredict.scoring.pending import pending_merge, pending_revert
 from jitpredict.scoring.reasons import MOST_REASONS, Facts, give_reasons, unread_reason
-from jitpredict.scoring.scale import Scale, without_message
+from jitpredict.scoring.scale import without_message
 from jitpredict.scoring.verdict import Verdict
+from jitpredict.scoring.yardstick import Yardstick
 
 
 class _Rating(NamedTuple):
@@ -45,10 +45,10 @@ class Scorer:
         self.history, self._model, self._clean_lines = history, model, clean_lines
         self._settings = history.project.settings
         self._failures = failures
-        self.peers = Peers(history, model, self._settings.budget)
+        self._yardstick = Yardstick(history, model, self._settings.budget)
 
-    def commits(self, hashes: Sequence[str], scale: Scale | None = None) -> Iterator[Verdict]:
-        """Catches up first. A merge has a verdict only if it has a hazard. `scale`: as for `change`."""
+    def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
+        """Catches up first. A merge has a verdict only if it has a hazard."""
         from jitpredict.scoring import kept_results as kept  # The hook never needs it.
 
         history = self.history
@@ -61,8 +61,8 @@ class Scorer:
         kind = "verdict with lines" if self._clean_lines else "verdict"
         inputs = self._model.data, self._fitted_here, self._settings
         with (
-            kept.kept_results(history, kind, [] if scale else list(hashes), *inputs) as (known, new),
-            closing(self._judge([name for name in hashes if name not in known], scale)) as judged,
+            kept.kept_results(history, kind, list(hashes), *inputs) as (known, new),
+            closing(self._judge([name for name in hashes if name not in known])) as judged,
         ):
             for name in hashes:
                 verdict, lasting = (
@@ -73,7 +73,7 @@ class Scorer:
                 if verdict.scored or verdict.hazards:
                     yield verdict
 
-    def _judge(self, hashes: list[str], scale: Scale | None) -> Generator[tuple[Verdict, bool], None, None]:
+    def _judge(self, hashes: list[str]) -> Generator[tuple[Verdict, bool], None, None]:
         """Each verdict, and whether it may be kept."""
         from jitpredict.scoring.reading import read_commits  # The hook never needs it.
 
@@ -81,7 +81,7 @@ class Scorer:
         nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
         rows = [history.row(node.number) for node in nodes]
         parents = list(map(history.parent, nodes))
-        ratings = list(map(self._rate, rows, (scale or self.peers.commits(parent) for parent in parents)))
+        ratings = list(map(self._rate, rows, parents))
         wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, ratings, strict=True)]
         merged = [name for name in hashes if len(history.node(name).parents) > 1]
         merges = {commit.hash: commit for commit in read_log(history.view, merged, walk=False)}
@@ -156,18 +156,16 @@ class Scorer:
         change: Change,
         parent: Node | None,
         declared: str | None = None,
-        scale: Scale | None = None,
         parts: Sequence[str] = (),
     ) -> Verdict:
         """Any change on top of a stored commit. Nothing is stored.
 
         `declared`: the message for hazards to read, if not the commit's.
-        `scale`: what to compare it with, if not the commits before it.
         `parts`: the messages of its commits, if it is several.
         """
         history = self.history
         row = history.measure(commit, change, parent)
-        rating = self._rate(row, scale or self.peers.commits(parent))
+        rating = self._rate(row, parent)
         found = outline(change) if self._needs_outline(row, rating) else None
         message = commit.message or "" if declared is None else declared
         hazards = find_hazards(
@@ -178,12 +176,12 @@ class Scorer:
             hazards
         )
 
-    def _rate(self, row: Row, scale: Scale) -> _Rating:
+    def _rate(self, row: Row, parent: Node | None) -> _Rating:
         model, features = self._model, array("d", row.features)
         probability = model.probability(features)
         if row.unread_code:  # Source that was too large to read, or is missing, must not pass as clean.
             return _Rating(max(probability, model.high_from), "high", 100.0)
-        return _Rating(probability, *scale.rate(model, features))
+        return _Rating(probability, *self._yardstick.scale(parent).rate(model, features))
 
     def _needs_outline(self, row: Row, rating: _Rating) -> bool:
         if rating.band != "low":

@@ -5,9 +5,16 @@ import pytest
 from hooked import attempt, risky, verdicts
 from planted import call, refusal, scored
 
-from jitpredict.scoring.peers import is_routine
+from jitpredict.git.repository import Repository
+from jitpredict.history.opening import open_history
+from jitpredict.project import Project
+from jitpredict.scoring.model.file import shipped_model
+from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import Scale
 from jitpredict.scoring.text import chance
+from jitpredict.scoring.yardstick import Yardstick, is_routine
+
+JUDGES = (("review",), ("gate", "--fail-on", "never"))
 
 
 def logic(name, functions):
@@ -61,12 +68,10 @@ def test_the_share_that_is_flagged_follows_the_budget(repo):
         assert least <= 100 - found.count("low") <= most and found.count("high") <= most / 2
 
 
-def test_neither_the_cache_nor_later_commits_change_a_verdict(repo):
+def test_neither_saved_risks_nor_later_commits_change_a_verdict(repo):
     land(repo, sizes(90))
     span = "..".join(repo.git("rev-parse", "HEAD~45", "HEAD").split())
     first = bands(repo, span)
-    assert bands(repo, span) == first
-    (repo.path / ".git/jitpredict/recent-risks").write_bytes(b"damaged")
     assert bands(repo, span) == first
     land(repo, [150] * 25)
     shutil.rmtree(repo.path / ".git/jitpredict")
@@ -105,6 +110,56 @@ def test_the_gate_compares_with_whole_pull_requests(repo, merged, code):
     land(repo, [20] * 3)
     first, cached = (repo.run("gate", "HEAD~3..HEAD", expect=code).stdout for _ in range(2))
     assert first == cached and ("FAILED" in first) == bool(code)
+
+
+@pytest.mark.parametrize("merged", [0, 3])
+def test_the_hook_score_review_and_the_gate_agree(repo, merged):
+    def rating(result):
+        return result["band"], result["percentile"]
+
+    rng, found = random.Random(merged), set()
+    land(repo, [1])
+    land(repo, sizes(150), merged=merged)
+    base = repo.git("rev-parse", "HEAD").strip()
+    old = rng.choice(sorted(path.name for path in (repo.path / "src").iterdir()))
+    repo.run("install")
+    for size in (2, rng.randint(20, 50), 400):
+        parts = [{"src/new.py": logic("g", size)}, {f"src/{old}": logic("h", size)}]
+        repo.write(parts[0] | parts[1])
+        repo.git("add", "--all")
+        band, _ = staged = rating(scored(repo, "--staged")[0])
+        done = attempt(repo, parts[0] | parts[1], message="Fix a crash")
+        assert verdicts(done) == ["clean" if band == "low" else "buggy"]
+        ratings = [rating(scored(repo)[0])]
+        ratings += [rating(repo.json(name, f"{base}..HEAD", *more)["change"]) for name, *more in JUDGES]
+        repo.git("reset", "-q", "--hard", base)
+        for part in parts:
+            repo.commit("Add a step", part, days=rng.randint(100, 900), author="bea")
+        ratings += [rating(repo.json(name, f"{base}..HEAD", *more)["change"]) for name, *more in JUDGES]
+        repo.git("reset", "-q", "--hard", base)
+        assert set(ratings) == {staged}
+        found.add(band)
+    assert {"low", "high"} <= found
+
+
+def test_saved_risks_spare_the_model_and_belong_to_it(repo, monkeypatch):
+    def risks(model):
+        with open_history(Project(Repository(str(repo.path)))) as history:
+            history.update([head := history.project.repository.head])
+            return Yardstick(history, model, 20).scale(history.node(head)).risks
+
+    land(repo, sizes(70))
+    model = shipped_model()
+    first = risks(model)
+    assert risks(Model(model.data | {"intercept": model.intercept + 1}))[0] > first[0]
+    monkeypatch.setattr(Model, "probability", None)
+    assert risks(model) == first
+
+
+def test_small_direct_commits_do_not_make_pull_requests_fail():
+    requests = [0.5 + step / 100 for step in range(40)]
+    scale = Scale.of_recent([*[0.1] * 210, *requests], 20, requests)
+    assert sum(risk >= scale.high_from for risk in requests) == 1
 
 
 def test_the_word_fix_causes_no_second_verdict(repo):

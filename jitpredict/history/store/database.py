@@ -1,4 +1,4 @@
-"""The SQLite file: commits, file revisions and authors. Rows are only ever added, except an author's."""
+"""The SQLite file: commits, file revisions, authors and recent risks. The first two are only added to."""
 
 import marshal
 import os
@@ -22,6 +22,7 @@ CREATE TABLE IF NOT EXISTS versions (key INTEGER, generation INTEGER, number INT
 CREATE TABLE IF NOT EXISTS authors (id INTEGER PRIMARY KEY, name TEXT UNIQUE, data BLOB);
 CREATE TABLE IF NOT EXISTS missing (blob TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS marks (mark INTEGER, number INTEGER, PRIMARY KEY (mark, number)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS risks (key TEXT PRIMARY KEY, data BLOB);
 PRAGMA user_version = 1;
 """
 _SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
@@ -29,6 +30,7 @@ _SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
 _DEFLATED = b"\0"
 """Nothing that marshal writes begins with this."""
 _WORTH_DEFLATING, _WINDOW = 200, -12
+_RISKS_KEPT = 32
 
 Version = tuple[int, int, int]
 """The generation and number of a commit that gave a path some content, and the revision that it made."""
@@ -184,6 +186,18 @@ class Database:
 
     def add_marks(self, node: Node, marks: Iterable[int]) -> None:
         self._new_marks += ((mark, node.number) for mark in marks)
+
+    def risks(self, key: str) -> Any:
+        blob = self._one("SELECT data FROM risks WHERE key = ?", key)
+        return None if blob is None else unpack(blob)
+
+    def save_risks(self, key: str, risks: object) -> None:
+        """Written at once, in place of the oldest. The caller holds the store's lock."""
+        self._sql.execute("INSERT OR REPLACE INTO risks VALUES (?, ?)", (key, pack(risks)))
+        self._sql.execute("DELETE FROM risks WHERE rowid <= last_insert_rowid() - ?", (_RISKS_KEPT,))
+        self._sql.commit()
+        self._sql.execute("BEGIN")
+        self.risks(key)  # A snapshot starts with its first read, which must come before another writer.
 
     def revision(self, identity: int) -> Any:
         blob = self._new_revisions.get(identity) or self._one(
