@@ -1,7 +1,7 @@
 """The commits of a range whose fix exists elsewhere, and is neither merged nor cherry-picked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.fixes import changes_code
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import CauseFinder
+from jitpredict.labels.named_causes import NamedCauses
 from jitpredict.progress import SILENT
 from jitpredict.review.copies import ByPrefix, Picks, marks, standing, subject
 from jitpredict.review.later import later_commits
@@ -54,15 +55,15 @@ def find_known_bugs(history: History, base: str | None, head: str) -> tuple[list
     if not later.commits:
         return [], later.limits
     commits = {commit.hash: commit for commit in later.commits}
-    history.update(list(commits.keys() - {p for commit in later.commits for p in commit.parents}))
+    history.update([head, *commits.keys() - {p for commit in later.commits for p in commit.parents}])
     search = _Search(history, commits, {name: name for name in shipped} | later.originals)
     links = search.links()
     picks, bugs, told = Picks(history.view, head), [], set[tuple[object, ...]]()
     for link in links:
-        fix, cause = commits[link.fix], shipped[link.cause]
+        fix, cause = commits[link.fix], history.node(link.cause)
         same = {(cause.hash, *mark) for mark in marks(fix)}  # One fix may be on several branches.
         if told.isdisjoint(same) and not _is_picked(history, picks, fix, head):
-            titles = cause.hash, subject(cause)[:200], fix.hash, subject(fix)[:200]
+            titles = cause.hash, history.row(cause.number).subject, fix.hash, subject(fix)[:200]
             bugs.append(KnownBug(*titles, later.branch[fix.hash], link.named, link.probability))
         told |= same
     return bugs, [*later.limits, *search.limits]
@@ -81,6 +82,7 @@ class _Search:
         quiet = copy(history)
         quiet.progress = SILENT  # A few commits cannot show that a tracker's export is of no use.
         self._labeller = Labeller(quiet)
+        self._named = NamedCauses(history)
         self.limits: list[str] = []
 
     def links(self) -> list[_Link]:
@@ -92,9 +94,10 @@ class _Search:
             if not changes_code(row) and all(kind in ("docs", "test") for _, kind, _ in row.unscored):
                 continue  # It mends nothing that the release runs.
             # Unlike a label's cause, this one need not be an ancestor of the fix: it may be a copy of one.
-            prefixes = row.references if history.project.settings.references else ()
-            if causes := [self._causes[name] for prefix in prefixes for name in by_prefix.find(prefix)]:
-                named += [_Link(fix.hash, cause, True) for cause in causes]
+            references = row.references if history.project.settings.references else ()
+            names = [name for each in references for name in by_prefix.find(each)]
+            if causes := [*(self._causes[name] for name in names), *self._requested(fix, row, references)]:
+                named += [_Link(fix.hash, cause, True) for cause in dict.fromkeys(causes)]
             elif not routine and any(Suspect(*suspect).number in numbers for suspect in row.suspects):
                 unnamed.append(fix)
         if len(unnamed) > MOST_RANKED:
@@ -102,6 +105,18 @@ class _Search:
                 f"only the first {MOST_RANKED} of {len(unnamed):,} fixes that name no cause were traced"
             )
         return [*named, *self._guesses(unnamed[:MOST_RANKED])]
+
+    def _requested(self, fix: Node, row: Row, references: Sequence[str]) -> Iterator[str]:
+        """What the fix names by pull request. A merge counts if the range holds some of its work."""
+        requests = (each for each in references if each.startswith("#"))
+        for number in (number for each in requests for number in self._named.find(each, fix, row)):
+            commit = self._history.numbered(number)
+            if commit.hash in self._causes:
+                yield self._causes[commit.hash]
+            elif len(commit.parents) > 1:
+                parts = map(self._history.numbered, self._named.brought_in(commit))
+                if any(part.hash in self._causes for part in parts):
+                    yield commit.hash
 
     def _fixes(self) -> Iterator[tuple[Node, Row, bool]]:
         """Each with whether it is routine."""

@@ -1,5 +1,6 @@
-"""The commits of other branches that may hold a fix for a range."""
+"""The commits of the trunk and of release branches that may hold a fix for a range."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,18 @@ from jitpredict.review.copies import cancelled, marks
 
 MOST_BRANCHES = 200
 MOST_COMMITS = 5000
+_PLACE = re.compile(r"^refs/(?:heads|remotes/[^/]+)/")
+_KEPT = "releases?|stable|maint|maintenance|support|lts"
+_VERSION = r"v?\d+(?:[._-](?:\d+|x))*"
+_RELEASE_BRANCH = re.compile(
+    rf"""(?:{_KEPT})(?:/.+)?                          # stable, release/spring
+    | (?:{_KEPT}|rel|branch)[-_]?{_VERSION}(?:_\w+)?  # release-1.2, REL_16_STABLE
+    | {_VERSION}[-_](?:{_KEPT})                       # 7-1-stable
+    | v\d+ | v?\d+(?:\.\d+)+                          # v2, 1.2
+    | [\w.-]*\d\.x                                    # 1.x, flatpak-1.2.x
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Later(NamedTuple):
@@ -50,15 +63,18 @@ def later_commits(repository: Repository, head: str, shipped: Sequence[Commit]) 
 
 
 def _tips(repository: Repository, head: str) -> tuple[dict[str, str], list[str]]:
-    """A name for each tip: the main branches first, then the most recently changed."""
-    form = "--format=%(objectname) %(refname:lstrip=2) %(symref)"
+    """A name for each tip of a trunk, then of a release branch. A fix elsewhere may have been abandoned."""
+    form = "--format=%(objectname) %(refname) %(symref)"
     listed = repository.run("for-each-ref", "--sort=-committerdate", form, "refs/heads", "refs/remotes")
-    refs = [ref for line in listed.split("\n") if len(ref := line.rstrip(" ").split(" ")) == 2]
-    refs.sort(key=lambda ref: ref[1].rpartition("/")[2] not in TRUNKS)
-    tips: dict[str, str] = {}
-    for tip, name in [*refs, [repository.head or head, "HEAD"]]:
-        if tip != head:
-            tips.setdefault(tip, name)
+    refs = [line.split(" ") for line in listed.split("\n") if line]
+    branches = {ref: tip for tip, ref, *_ in refs if not ref.endswith("/HEAD")}
+    defaults = {target for _, _, *targets in refs for target in targets}
+    trunks = [ref for ref in branches if ref in defaults or _PLACE.sub("", ref) in TRUNKS]
+    releases = [ref for ref in branches if _RELEASE_BRANCH.fullmatch(_PLACE.sub("", ref))]
+    tips = {} if trunks else {repository.head or head: "HEAD"}
+    for ref in [*trunks, *releases]:
+        tips.setdefault(branches[ref], ref.split("/", 2)[2])
+    tips.pop(head, None)
     if len(tips) <= MOST_BRANCHES:
         return tips, []
     limit = f"only the {MOST_BRANCHES} newest of {len(tips):,} branches were searched for fixes"

@@ -20,6 +20,13 @@ def notes(repo, head="release", base="v1"):
     return with_history(open_project(repo.path), lambda history: release_notes(history, *ends, verdicts))
 
 
+def known(repo, head):
+    ends = repo.git("rev-parse", "v1", head).split()
+    return with_history(open_project(repo.path), lambda history: known_bugs.find_known_bugs(history, *ends))[
+        0
+    ]
+
+
 def pairs(bugs):
     return [(bug.commit, bug.fix) for bug in bugs]
 
@@ -102,12 +109,62 @@ def test_a_fix_to_comments_and_tests_is_no_bug_of_the_release(start):
     assert notes(start).known_bugs == []
 
 
+def test_a_fix_may_name_a_squashed_pull_request(start):
+    cause = start.commit("Count the items (#12)", {"a.py": BROKEN})
+    start.git("branch", "release")
+    fix = start.commit("Fix the count (#14)\n\nRegressed in #12.", {"a.py": MENDED})
+    assert pairs(notes(start).known_bugs) == [(cause, fix)]
+
+
+def test_a_fix_may_name_a_merged_pull_request(start):
+    start.git("checkout", "-q", "-b", "count")
+    start.commit("Count the items", {"a.py": BROKEN})
+    start.commit("Add more", {"c.py": code("c", 3)})
+    start.git("checkout", "-q", "main")
+    start.git("merge", "-q", "--no-ff", "-m", "Merge pull request #12 from a/count", "count")
+    start.git("branch", "release")
+    fix = start.commit("Fix a crash\n\nRegressed in #12.", {"b.py": code("b", 9)})
+    assert pairs(notes(start).known_bugs) == [(start.git("rev-parse", "release"), fix)]
+
+
+def test_fixes_are_sought_only_on_the_trunk_and_on_release_branches(start):
+    cause = start.commit("Count the items", {"a.py": BROKEN})
+    start.git("branch", "v2-candidate")
+    start.git("checkout", "-q", "-b", "try")
+    start.commit(f"Fix the count\n\nBroken by {cause[:8]}.", {"a.py": MENDED})
+    kept = [
+        "develop",
+        "stable",
+        "release/spring",
+        "release-1.2",
+        "REL_16_STABLE",
+        "7-1-stable",
+        "v2",
+        "1.2.x",
+    ]
+    side = ["fix-count", "ann/main", "1234", "issue-12", "bump/lib-1.2", "release-notes"]
+    searched = []
+    for name in [*kept, *side]:
+        start.git("branch", "-m", name)
+        searched += [bug.branch for bug in known(start, "v2-candidate")]
+    assert searched == kept
+
+
+def test_a_trunk_of_any_name_is_searched(shipped, tmp_path):
+    shipped.git("branch", "-m", "main", "tip")
+    shipped.git("checkout", "-q", "tip")
+    assert [bug.branch for bug in known(shipped, "release")] == ["HEAD"]
+    clone = shipped.clone(tmp_path / "clone")
+    clone.git("checkout", "-q", "release")
+    assert [bug.branch for bug in known(clone, "release")] == ["origin/tip"]
+
+
 def test_a_fix_on_remote_branches_is_told_once(shipped, tmp_path):
-    shipped.git("checkout", "-q", "-b", "hotfix")
+    shipped.git("checkout", "-q", "-b", "1.x")
     shipped.git("cherry-pick", shipped.fix)
     shipped.git("checkout", "-q", "release")
     [bug] = notes(shipped.clone(tmp_path / "clone")).known_bugs
-    assert bug.branch in ("origin/main", "origin/hotfix")
+    assert bug.branch in ("origin/main", "origin/1.x")
 
 
 @pytest.mark.parametrize("way", ["merge", "pick", "trailer", "subject", "patch", "squash"])
@@ -166,7 +223,7 @@ def test_a_range_without_descendants_mines_no_other_branch(start):
     ("module", "limit"), [(later, "MOST_BRANCHES"), (later, "MOST_COMMITS"), (known_bugs, "MOST_RANKED")]
 )
 def test_a_bounded_search_says_so(shipped, monkeypatch, module, limit):
-    shipped.git("checkout", "-q", "-b", "other")
+    shipped.git("checkout", "-q", "-b", "stable")
     shipped.commit("Fix a crash in the count", {"a.py": BROKEN.replace("+ 1", "- 1")})
     monkeypatch.setattr(module, limit, 0)
     assert "Not searched" in release_text(notes(shipped))
