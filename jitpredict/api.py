@@ -67,6 +67,7 @@ def score(
     *,
     staged: bool = False,
     worktree: bool = False,
+    paths: Path | Iterable[Path] = (),
     model: Model | Path | None = None,
     progress: Progress = SILENT,
 ) -> list[Verdict]:
@@ -74,11 +75,12 @@ def score(
 
     `worktree` asks for all uncommitted work in place of the staged change.
     With none of these: the staged change if there is one, else HEAD or what it merged.
+    `paths`, named from `repo`, keeps only what changes under them.
     """
     project = open_project(repo)
     chosen = _model(project, model)
     named = None if revisions is None else _listed(revisions)
-    return score_named(project, chosen, named, staged, progress, worktree=worktree)
+    return score_named(project, chosen, named, staged, progress, worktree=worktree, paths=_paths(paths))
 
 
 def review(
@@ -87,22 +89,21 @@ def review(
     *,
     staged: bool = False,
     worktree: bool = False,
+    paths: Path | Iterable[Path] = (),
     model: Model | Path | None = None,
     progress: Progress = SILENT,
 ) -> Review:
     """What to read first in an `A..B` range, a commit, the staged change or all uncommitted work."""
 
     project = open_project(repo)
-    return run_review(project, _model(project, model), revisions, staged, worktree, progress)
+    return run_review(project, _model(project, model), revisions, staged, worktree, progress, _paths(paths))
 
 
 def past_fixes(
     repo: Path, paths: Path | Iterable[Path], *, rev: str | None = None, progress: Progress = SILENT
 ) -> list[FixedFile]:
     """The past fixes of each of these files, by function."""
-
-    named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return find_past_fixes(open_project(repo), [os.fspath(path) for path in named], rev, progress)
+    return find_past_fixes(open_project(repo), _paths(paths), rev, progress)
 
 
 def szz(
@@ -228,6 +229,11 @@ def _model(project: Project, model: Model | Path | None) -> Model:
 
 def _listed(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def _paths(paths: Path | Iterable[Path]) -> list[str]:
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [os.fspath(path) for path in named]
 
 
 def _selection(rev: str | None, after: str | None, since: Date, until: Date) -> Selection:

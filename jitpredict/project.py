@@ -10,6 +10,7 @@ from jitpredict.filesystem import read_bytes
 from jitpredict.git import process
 from jitpredict.git.patches import decode_path
 from jitpredict.git.repository import Repository
+from jitpredict.git.scope import Scope
 from jitpredict.git.view import MAX_FILE_BYTES, as_lines
 from jitpredict.settings import load_settings
 
@@ -36,10 +37,16 @@ class Project:
         self.repository, self._undone = repository, undone or EarlierFiles()
         self.base = base or (None if repository.work_tree else repository.head)
         self.settings = load_settings(self.read)
+        self.scope = Scope()
+        """What `score`, `review` and the gate judge of a change."""
 
     @property
     def blocks(self) -> bool:
         return self.settings.block != "never"
+
+    def within(self, scope: Scope) -> "Project":
+        self.scope = scope
+        return self
 
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """A file named from the repository's root. A link is followed only within the repository."""

@@ -70,4 +70,5 @@ Seed = Annotated[int, Option("The same seed gives the same result.", "N", min=0,
 Label = Annotated[str | None, Option("The table's label. Default: found by its name.", "COLUMN")]
 Scheduler = Annotated[str | None, Option("Run on this Dask cluster, not on local processes.", "ADDRESS")]
 ModelPath = Annotated[str | None, Option("The model file to use.", "PATH")]
+Paths = Annotated[list[str] | None, Option("Judge only what changes under this path. Repeatable.", "PATH")]
 Format = Annotated[Literal["text", "json"], Option("How to print the result.")]

@@ -1,13 +1,15 @@
-"""The gate's judgement in words, shared by its formats. The text is one line a piece, and not yet escaped."""
+"""The findings of the gate, `score` and `review`, for every format. Their text is not yet escaped."""
 
 from typing import NamedTuple
 
 from jitpredict.gate.judgement import Judgement
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.hazards.text import deeds, describe, distinct
-from jitpredict.messages.acceptance import TRAILER
+from jitpredict.messages.acceptance import TRAILER, trailer
 from jitpredict.output.safe import plain
 from jitpredict.ranges.hazards import unshared
+from jitpredict.review.run import Review
+from jitpredict.scoring.accepted import acceptance_lines, wanted_trailer
 from jitpredict.scoring.text import hazard_lines, label, not_scored, score_line, sentence
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.wording import counted
@@ -52,9 +54,13 @@ class Finding(NamedTuple):
 
     @property
     def message(self) -> list[str]:
+        return self.told(describe(self.hazard._replace(accepted="")) if self.hazard else "")
+
+    def told(self, hazard: str) -> list[str]:
+        """The message, with these words for its hazard."""
         accepted = [f"{TRAILER}: {self.accepted}"] if self.accepted else []
         if self.hazard:
-            said = [describe(self.hazard), *([f"In {self.name[:-1]}"] if self.verdict.commit else [])]
+            said = [hazard, *([f"In {self.name[:-1]}"] if self.verdict.commit else [])]
         else:
             said = [f"{self.name} {score_line(self.verdict)}", *self.verdict.reasons]
         return [plain(text) for text in (*said, *accepted)]
@@ -71,14 +77,15 @@ def findings(judgement: Judgement) -> list[Finding]:
     def add(verdict: Verdict, level: str, reason: str | None) -> None:
         lines = judgement.places.get(verdict.commit, [])
         function = judgement.functions.get(verdict.commit, "")
-        level = "note" if verdict.band == "low" else level
+        level = "note" if verdict.without_accepted().band == "low" else level
         found.append(Finding(verdict, level, lines, reason, None, function))
 
     commits = [verdict for verdict in judgement.commits if verdict.band != "low" or verdict.hazards]
     if change and (change.band != "low" or change.hazards):
-        reason = next(reversed(judgement.accepted.values())) if outcome == "accepted" else None
-        if not any(verdict._replace(commit=None) == change for verdict in commits):
-            add(change, {"failed": "error", "accepted": "note", "passed": "warning"}[outcome], reason)
+        reason = next(reversed(judgement.accepted.values()), None) if outcome == "accepted" else None
+        if not any(map(judgement.is_whole, commits)):
+            level = "error" if outcome == "failed" else "warning"
+            add(change, "note" if reason else level, reason)
     for verdict in sorted(commits, key=lambda v: (v.commit in blocking, *v.urgency), reverse=True):
         reason = judgement.accepted.get(str(verdict.commit))
         level = "error" if verdict.commit in blocking else "warning"
@@ -93,17 +100,43 @@ def alerts(judgement: Judgement) -> list[Finding]:
     hazards: list[Finding] = []
     for finding in found:
         verdict = finding.verdict
-        is_whole = verdict._replace(commit=None) == judgement.change
+        is_whole = judgement.is_whole(verdict)
         for hazard in verdict.hazards if is_whole else unshared(verdict.hazards, whole):
             place = Line(hazard.path, hazard.line) if is_whole else judgement.hazard_places.get(hazard)
-            alone = verdict.without_score().with_hazards([hazard])
-            level = "note" if hazard.level == "note" else _level(finding, alone, fail_on)
-            hazards.append(finding._replace(level=level, lines=[place] if place else [], hazard=hazard))
-    return hazards + [
-        f._replace(level=_level(f, f.verdict.with_hazards(()), fail_on))
-        for f in found
-        if f.verdict.score_band != "low"
-    ]
+            hazards.append(_of_hazard(finding, hazard, place, fail_on))
+    return hazards + [_of_score(each, fail_on) for each in found if each.verdict.score_band != "low"]
+
+
+def verdict_alerts(verdict: Verdict, fail_on: str) -> list[Finding]:
+    """As `alerts`, for a verdict that stands alone."""
+    whole = Finding(verdict, "note" if verdict.accepted else "error", verdict.lines, verdict.accepted or None)
+    found = [_of_hazard(whole, hazard, Line(hazard.path, hazard.line), fail_on) for hazard in verdict.hazards]
+    return [*found, _of_score(whole, fail_on)] if verdict.score_band != "low" else found
+
+
+def review_alerts(review: Review, fail_on: str) -> list[Finding]:
+    """Those of the change as a whole, then the hazards that only a commit has."""
+    if review.change is None:
+        return []
+    change = review.change.without_score() if review.is_release and review.commits[1:] else review.change
+    reasons = {hazard.id: v.accepted for v in review.commits if v.accepted for hazard in v.hazards}
+    hazards = [h._replace(accepted=h.accepted or reasons.get(h.id, "")) for h in change.hazards]
+    found = verdict_alerts(change.with_hazards(hazards), fail_on)
+    commits = {verdict.commit: verdict for verdict in review.commits}
+    for name, hazard in review.commit_hazards:
+        found += verdict_alerts(commits[name].without_score().with_hazards([hazard]), "never")
+    return found
+
+
+def _of_hazard(finding: Finding, hazard: Hazard, place: Line | None, fail_on: str) -> Finding:
+    alone = finding.verdict.without_score().with_hazards([hazard])
+    level = "note" if hazard.level == "note" or hazard.accepted else _level(finding, alone, fail_on)
+    accepted = hazard.accepted or finding.accepted
+    return finding._replace(level=level, lines=[place] if place else [], hazard=hazard, accepted=accepted)
+
+
+def _of_score(finding: Finding, fail_on: str) -> Finding:
+    return finding._replace(level=_level(finding, finding.verdict.with_hazards(()), fail_on))
 
 
 def _level(finding: Finding, part: Verdict, fail_on: str) -> str:
@@ -153,12 +186,12 @@ def omissions(judgement: Judgement) -> list[str]:
 
 
 def acceptances(judgement: Judgement) -> list[str]:
-    return [plain(f"Risk accepted in {commit[:10]}: {why}") for commit, why in judgement.accepted.items()]
+    return list(map(plain, acceptance_lines(judgement.accepted)))
 
 
 def advice(judgement: Judgement) -> tuple[str, str] | None:
     """For a failed change: how to go ahead, and the command for it."""
-    if judgement.outcome != "failed":
+    if judgement.change is None or judgement.outcome != "failed":
         return None
     if judgement.review.is_release:
         return (
@@ -166,19 +199,24 @@ def advice(judgement: Judgement) -> tuple[str, str] | None:
             " To see what to read and test first:",
             f"jitpredict review {judgement.span.base[:10]}..{judgement.span.head[:10]}",
         )
-    trailer = f'"{TRAILER}: <reason>"'
+    wanted = wanted_trailer([judgement.change], judgement.fail_on)
+    if wanted != trailer():
+        return (
+            "Put that right, or accept just those hazards with a trailer on any commit:",
+            f'git commit --amend --no-edit --trailer "{wanted}"',
+        )
     names = [str(verdict.commit)[:10] for verdict in judgement.unaccepted]
-    hazardous = judgement.change and judgement.change.without_score().reaches(judgement.fail_on)
+    hazardous = judgement.change.without_accepted().without_score().reaches(judgement.fail_on)
     remedy = "Put that right" if hazardous else "Split the change"
     if not names:
         why = "A trailer does not cover the code that was added after it. " if judgement.outgrown else ""
         return (
             f"{why}{remedy}, or accept its risk with a trailer on a new commit:",
-            f'git commit --allow-empty -m "Accept the risk" -m {trailer}',
+            f'git commit --allow-empty -m "Accept the risk" -m "{wanted}"',
         )
     some = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
     how = "" if names == [judgement.span.head[:10]] else " (stop at each in `git rebase -i`)"
     return (
         f"{remedy}, or accept its risk with a trailer on {some}{how}:",
-        f"git commit --amend --no-edit --trailer {trailer}",
+        f'git commit --amend --no-edit --trailer "{wanted}"',
     )

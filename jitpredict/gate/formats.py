@@ -17,7 +17,8 @@ from jitpredict.gate.findings import (
     omissions,
 )
 from jitpredict.gate.judgement import Judgement
-from jitpredict.gate.sarif import write_sarif
+from jitpredict.gate.lines import compiler_lines
+from jitpredict.gate.sarif import sarif
 from jitpredict.output.console import wants_colour
 from jitpredict.output.markdown import escaped
 from jitpredict.output.safe import json_line, plain
@@ -30,12 +31,29 @@ def write_text(judgement: Judgement, stream: TextIO) -> None:
     """For a terminal or a job's log. No line begins with text from git, so none is a workflow command."""
     colour = wants_colour(stream)
     lines = [
-        render(f.at_head._replace(unscored=()), f.name, colour, hazards) for f, hazards in listed(judgement)
+        render(f.at_head._replace(unscored=(), accepted=""), f.name, colour, hazards)
+        for f, hazards in listed(judgement)
     ]
-    lines += [*omissions(judgement), *acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
+    stream.write("\n".join([*lines, *_ending(judgement)]) + "\n")
+
+
+def _ending(judgement: Judgement) -> list[str]:
+    lines = [*omissions(judgement), *acceptances(judgement), f"jitpredict gate: {conclusion(judgement)}"]
     if way_ahead := advice(judgement):
         lines.append("\n  ".join(way_ahead))
-    stream.write("\n".join(lines) + "\n")
+    return lines
+
+
+def write_line(judgement: Judgement, stream: TextIO) -> None:
+    """For an editor. The outcome is no finding, so it goes to stderr."""
+    stream.write(compiler_lines(alerts(judgement), judgement.folder))
+    stream.flush()
+    print(*_ending(judgement), sep="\n", file=sys.stderr)
+
+
+def write_sarif(judgement: Judgement, stream: TextIO) -> None:
+    found, omitted = alerts(judgement), omissions(judgement)
+    stream.write(sarif(found, omitted, outcome=judgement.outcome, conclusion=conclusion(judgement)))
 
 
 # This keeps a summary under GitHub's limit of 1 MiB, however much escaping adds.
@@ -155,6 +173,7 @@ FORMATS = {
     "github": write_github,
     "gitlab": write_gitlab,
     "json": write_json,
+    "line": write_line,
     "markdown": write_markdown,
     "sarif": write_sarif,
     "text": write_text,

@@ -1,7 +1,7 @@
 """The gate from start to end: find the change, read the base's settings and model, and judge."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import islice
 
@@ -10,15 +10,16 @@ from jitpredict.gate.judgement import Judgement
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.patches import TEXT, Patch
 from jitpredict.git.remote import open_repository
+from jitpredict.git.scope import current_folder, find_scope
 from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
-from jitpredict.messages.acceptance import accepted_reason
 from jitpredict.progress import Progress
 from jitpredict.project import Project
 from jitpredict.ranges.head_lines import added_lines, place
 from jitpredict.ranges.scorer import ScoredRange, score_range
 from jitpredict.ranges.span import Span, find_span
 from jitpredict.review.run import review_range
+from jitpredict.scoring.ignored_settings import tell_of_ignored_settings
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.outline import first_function
@@ -26,12 +27,19 @@ from jitpredict.scoring.verdict import Line
 
 
 def run_gate(
-    location: str, revisions: str | None, fail_on: str | None, model: str | None, progress: Progress
+    location: str,
+    revisions: str | None,
+    fail_on: str | None,
+    model: str | None,
+    progress: Progress,
+    paths: Sequence[str] = (),
 ) -> Judgement:
     repository = open_repository(location)
     span = find_span(repository, revisions, os.environ)
+    scope = find_scope(repository, paths, [span.base, span.head, span.target])
     with _from_base(span):
-        project = Project(repository, base=span.rules)
+        project = Project(repository, base=span.rules).within(scope)
+    tell_of_ignored_settings(project, progress)
     with _from_base(span) if model is None and project.settings.model else nullcontext():
         chosen = find_model(project, model)
     level = fail_on or project.settings.fail_on
@@ -45,7 +53,6 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
     review = review_range(span, scored)
     if scored is None:
         return Judgement(span, fail_on, [], None, {}, {}, review)
-    reasons = {name: accepted_reason(commit.message or "") for name, commit in scored.commits.items()}
     places = _places(scored)
     read = [file.patch for file in scored.whole.files]
     judgement = Judgement(
@@ -53,15 +60,20 @@ def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement
         fail_on=fail_on,
         commits=scored.verdicts,
         change=scored.change,
-        accepted={name: reason for name, reason in reasons.items() if reason},
+        accepted=scored.trailers.plain,
         places=places,
+        folder=current_folder(history.project.repository),
         review=review,
         hazard_places=scored.hazard_places,
         functions={
             name: first_function(lines, read, history.reader.source) for name, lines in places.items()
         },
     )
-    if judgement.outcome == "accepted" and span.head not in judgement.accepted:
+    if (
+        judgement.outcome == "accepted"
+        and judgement.needs_plain_trailer
+        and span.head not in judgement.accepted
+    ):
         judgement = judgement._replace(outgrown=_is_outgrown(scored, list(judgement.accepted), fail_on))
     if span.hint and judgement.outcome == "failed":
         history.progress.notice(span.hint)
@@ -90,7 +102,7 @@ def _is_outgrown(scored: ScoredRange, accepted: list[str], fail_on: str) -> bool
 
     def reaches(start: str, patches: list[Patch]) -> bool:
         part = [patch for patch in patches if patch.path in grown]
-        return bool(part) and scored.score(start, history.read(part)).reaches(fail_on)
+        return bool(part) and scored.score(start, history.read(part)).without_accepted().reaches(fail_on)
 
     # Either diff of those files may hold more than the new code, so both must reach the level.
     return reaches(accepted[-1], later) and reaches(span.base, scored.patches)

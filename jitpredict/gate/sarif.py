@@ -1,11 +1,11 @@
 """SARIF 2.1.0, for code scanning."""
 
-from typing import Any, TextIO
+from collections.abc import Sequence
+from typing import Any
 from urllib.parse import quote
 
 from jitpredict import __version__
-from jitpredict.gate.findings import RULES, Finding, alerts, conclusion, omissions
-from jitpredict.gate.judgement import Judgement
+from jitpredict.gate.findings import RULES, Finding
 from jitpredict.hazards.finder import kind_of
 from jitpredict.messages.acceptance import TRAILER
 from jitpredict.output.safe import json_line
@@ -40,12 +40,17 @@ def _result(finding: Finding) -> dict[str, Any]:
         "ruleId": finding.rule,
         **_note(finding),
         "locations": [{"physicalLocation": where}],
-        "properties": {"commit": verdict.commit, "band": verdict.band, "probability": verdict.probability},
+        "properties": {
+            "commit": verdict.commit,
+            "band": verdict.band,
+            "probability": verdict.probability,
+            "id": finding.hazard.id if finding.hazard else None,
+        },
     }
 
 
-def write_sarif(judgement: Judgement, stream: TextIO) -> None:
-    found = alerts(judgement)
+def sarif(found: Sequence[Finding], omitted: Sequence[str], **properties: str) -> str:
+    """`omitted`: sentences on what was not scored."""
     rules = [
         _rule(name, text, _BY_SCORE, "Review the marked lines, or split the change")
         for name, text in RULES.items()
@@ -57,11 +62,11 @@ def write_sarif(judgement: Judgement, stream: TextIO) -> None:
     # GitHub rejects a whole file for one result without a location, and opens an alert for a suppressed one.
     placed = [finding for finding in found if finding.lines and not finding.accepted]
     notes = [_note(finding) for finding in found if finding not in placed]
-    notes += [{"level": "note", "message": {"text": t.translate(_LITERAL)}} for t in omissions(judgement)]
+    notes += [{"level": "note", "message": {"text": t.translate(_LITERAL)}} for t in omitted]
     run = {
         "tool": {"driver": {"name": "jitpredict", "version": __version__, "rules": rules}},
         "results": [_result(finding) for finding in placed],
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
-        "properties": {"outcome": judgement.outcome, "conclusion": conclusion(judgement)},
+        "properties": properties,
     }
-    stream.write(json_line({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}))
+    return json_line({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing
 
 from jitpredict.errors import JitError
@@ -44,7 +44,9 @@ def diff_tree(view: View, requests: Sequence[str], options: Sequence[str]) -> It
         yield from outputs
 
 
-def commit_patches(view: View, hashes: Sequence[str], paths: Collection[str] = ()) -> Iterator[list[Patch]]:
+def commit_patches(
+    view: View, hashes: Sequence[str], paths: Collection[str] = ()
+) -> Generator[list[Patch], None, None]:
     """The patches of each of these non-merge commits, in order. With `paths`, others may be left out."""
     with closing(Blobs(view)) as blobs:
         for patches in _readable_patches(view, hashes, _only(paths)):

@@ -2,7 +2,8 @@
 
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 
@@ -27,15 +28,26 @@ def only_losses(settings: Settings) -> Settings:
 
 def find_hazards(proposal: Proposal, failures: list[JitError] | None = None) -> list[Hazard]:
     """The gravest first. A kind that fails is an error, unless the caller gives a list for `failures`."""
+    proposal = _without_ids(proposal)
     finders = {name: partial(kind_of(name).find, proposal) for name in switched_on(proposal.settings)}
     return _ask(finders, proposal, failures)
 
 
 def find_merge_hazards(sides: Sequence[Proposal], failures: list[JitError] | None = None) -> list[Hazard]:
     """What a resolution loses. `sides`: it as each parent sees it."""
+    sides = list(map(_without_ids, sides))
     kinds = {name: kind_of(name) for name in switched_on(sides[0].settings)}
     finders = {name: partial(kind.find_in_merge, sides) for name, kind in kinds.items() if kind.find_in_merge}
     return _ask(finders, sides[0], failures)
+
+
+def _without_ids(proposal: Proposal) -> Proposal:
+    """The reason for accepting one hazard must not be read as announcing another."""
+    if "[" not in proposal.message:
+        return proposal
+    from jitpredict.messages.acceptance import without_ids  # Few messages need it.
+
+    return proposal._replace(message=without_ids(proposal.message))
 
 
 def gravest_first(hazards: Iterable[Hazard]) -> list[Hazard]:
@@ -49,7 +61,7 @@ def _ask(
     found: list[Hazard] = []
     for name, find in finders.items():
         try:
-            found += [_hazard(name, fact, proposal) for fact in find()]
+            found += [_hazard(name, fact, proposal) for fact in _told_apart(find())]
         except (TimeUp, sqlite3.DatabaseError):  # The caller set the limit, and can rebuild a damaged store.
             raise
         except Exception as error:
@@ -60,11 +72,20 @@ def _ask(
     return gravest_first(found)
 
 
+def _told_apart(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """The same thing may go twice from one file, and each needs an id of its own."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for fact in facts:
+        what = fact.what or fact.message
+        seen[fact.path, what] += 1
+        yield fact._replace(what=f"{what} {seen[fact.path, what]}")
+
+
 def _hazard(name: str, fact: Fact, proposal: Proposal) -> Hazard:
     kind = kind_of(name)
     announced = kind.comes_with_reverts and _is_announced(fact, proposal)
     level = proposal.settings.hazards.get(name) or fact.level or kind.level
-    identity = ascii((name, fact.path, fact.what or fact.message)).encode()
+    identity = ascii((name, fact.path, fact.what)).encode()
     return Hazard(
         kind=name,
         level=level if fact.is_exact and not announced else "note",

@@ -91,6 +91,8 @@ class Hazard(NamedTuple):
     covers: tuple[Region, ...] = ()
     announced: bool = False
     """Whether the message says that this is meant, which makes it a note."""
+    accepted: str = ""
+    """The reason of a trailer that names its id."""
 
 
 def quoted(code: str | bytes) -> str:

@@ -29,7 +29,8 @@ def read_sides(history: History, merge: Commit) -> list[Proposal]:
     sides = []
     for parent, listing in zip(parents, listings, strict=True):
         others = [other for other in parents if other is not parent]
-        patches = [p for p in listing if p.path in new_to_all or _has_own_work(history, p, parent, others)]
+        judged = history.project.scope.keep(listing)
+        patches = [p for p in judged if p.path in new_to_all or _has_own_work(history, p, parent, others)]
         if patches and merge.hash:
             paths = {path for patch in patches for path in (patch.path, patch.old_path)}
             (patches,) = commit_patches(history.view, [f"{merge.hash} {parent.hash}"], paths)

@@ -8,13 +8,13 @@ from jitpredict.output.safe import plain
 
 
 def distinct(hazards: Sequence[Hazard]) -> list[Hazard]:
-    """Without those that are only a part of an earlier one. They come gravest first."""
+    """Without those that are only a part of an earlier one that is not accepted. They come gravest first."""
     kept: list[Hazard] = []
     wholes: list[Hazard] = []
     for hazard in hazards:
         if not any(_is_part(hazard, whole) for whole in wholes):
             kept.append(hazard)
-            if hazard.covers:
+            if hazard.covers and not hazard.accepted:
                 wholes.append(hazard)
     return kept
 
@@ -33,5 +33,8 @@ def deeds(hazards: Sequence[Hazard]) -> str:
 
 
 def describe(hazard: Hazard) -> str:
-    label = "Note: " if hazard.level == "note" else ""
-    return plain(f"{label}{hazard.path}:{hazard.line} {hazard.message}")
+    """A note stops nothing, so nobody needs its id."""
+    text = f"{hazard.path}:{hazard.line} {hazard.message}"
+    if hazard.level == "note":
+        return plain(f"Note: {text}")
+    return plain(f"{text} [{hazard.id}]" + (f" Accepted: {hazard.accepted}" if hazard.accepted else ""))

@@ -55,8 +55,8 @@ def _git_process() -> str:
 
 
 def key(hazard: "Hazard", commit: Commit) -> str:
-    """The same at every stage of a commit, and after it is rebased."""
-    named = (hazard.kind, hazard.path, hazard.commit or hazard.message, commit.authored)
+    """The same at every stage of a commit, and after it is rebased. That it is now accepted is news."""
+    named = (hazard.id, hazard.accepted, commit.authored)
     return f"{zlib.crc32(ascii(named).encode()):08x}"
 
 

@@ -43,7 +43,7 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     read_rules = start_in_thread(lambda: RulesInForce(repository).before(*read_change()))
     from jitpredict.hazards.finder import only_losses
     from jitpredict.hook.assess import Change, assess
-    from jitpredict.hook.printing import is_stopped, print_blocked
+    from jitpredict.hook.printing import blocking_part, print_blocked, with_trailers
 
     commit, patches = read_change()
     merging = len(commit.parents) > 1
@@ -57,7 +57,8 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
     resolves = rebasing and is_resolving(repository) and not _is_revert(declared or commit.message or "")
     change = Change(commit, patches, project, declared, resolves)
     found = assess([change], [commit.hash] if made else commit.parents)
-    verdict = found.verdicts[0].without_score() if rebasing else found.verdicts[0]
+    (verdict,) = with_trailers(found.verdicts, [commit])
+    verdict = verdict.without_score() if rebasing else verdict
     if found.failure and verdict.band == "low":
         if earlier.is_news(found.failure):
             notice(found.failure)
@@ -66,14 +67,14 @@ def _judge(repository: Repository, stage: str, args: list[str], earlier: Already
         if earlier.is_news("merge") and not rebasing:
             notice("a merge is not scored as one change")
         return False
-    blocked = not made and is_stopped(project, verdict, commit, found.score_blocks)
+    stopped = None if made else blocking_part(project, verdict, found.score_blocks)
     caveat = f"{found.caveat} [{found.failure}]" if found.failure else found.caveat
-    _tell(repository, verdict, commit, earlier, blocked, rebasing, caveat)
-    if blocked:
-        print_blocked(project, "commit")
+    _tell(repository, verdict, commit, earlier, bool(stopped), rebasing, caveat)
+    if stopped:
+        print_blocked(project, "commit", [stopped], reads_message=stage == "commit-msg")
     if found.reminder and not (merging or rebasing):
         notice(found.reminder)
-    return blocked
+    return bool(stopped)
 
 
 def _is_revert(message: str) -> bool:
@@ -97,10 +98,12 @@ def _tell(
 
     keys = [key(hazard, commit) for hazard in verdict.hazards]
     band, *said = (earlier.said or "").split(" ")
-    earlier.is_news(" ".join([verdict.band, *keys]), last=blocked)
+    accepted = ["accepted"] if verdict.accepted else []
+    earlier.is_news(" ".join([verdict.band, *accepted, *keys]), last=blocked)
+    has_new_verdict = band != verdict.band or not set(accepted) <= set(said)
     known = set() if blocked else {*said, *(told(repository) if rebasing else ())}
     hazards = [hazard for hazard in distinct(verdict.hazards) if key(hazard, commit) not in known]
-    if hazards or blocked or (band != verdict.band and not rebasing):
+    if hazards or blocked or (has_new_verdict and not rebasing):
         if rebasing and commit.hash:
             prefix = f"jitpredict: {commit.hash[:10]} is"
         else:

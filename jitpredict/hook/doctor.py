@@ -24,9 +24,11 @@ from jitpredict.hook.managers import JJ_WARNING, configured_in, is_wired, uses_j
 from jitpredict.hook.staleness import staleness
 from jitpredict.in_thread import start_in_thread
 from jitpredict.project import Project
+from jitpredict.scoring.ignored_settings import ignored_settings
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.request import SHALLOW
+from jitpredict.settings import OWN_FILE, SHARED_FILE
 from jitpredict.source.globs import GlobList
 from jitpredict.wording import counted
 
@@ -135,6 +137,7 @@ def _check_data(repository: Repository, hooks: Callable[[], list[Diagnosis]]) ->
     yield _check_blocking(project.settings.block, hooks, shallow)
     budget = f"the score flags up to {project.settings.budget:g}% of the recent commits that change code"
     yield Diagnosis("budget", budget)
+    yield from _check_subfolders(project)
     yield from _check_named_files(project)
     yield from _check_patterns(project)
     if shallow:
@@ -157,6 +160,15 @@ def _check_blocking(block: str, hooks: Callable[[], list[Diagnosis]], shallow: b
     return Diagnosis(
         "settings", f"hooks block at {block}" + ", but only on hazards while the clone is shallow" * shallow
     )
+
+
+def _check_subfolders(project: Project) -> Iterator[Diagnosis]:
+    """No fault, since such a file may be a test's data or come with another project's code."""
+    if project.repository.work_tree:
+        names = (f":(top,glob)*/**/{name}" for name in (OWN_FILE, SHARED_FILE))
+        listed = project.repository.run("ls-files", "-z", "--full-name", "-co", "--exclude-standard", *names)
+        folders = (path.rpartition("/")[0] for path in listed.split("\0") if path)
+        yield from (Diagnosis("settings", text) for text in ignored_settings(project, folders))
 
 
 def _check_named_files(project: Project) -> Iterator[Diagnosis]:

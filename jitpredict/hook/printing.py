@@ -1,7 +1,7 @@
 """What the hooks print, and when they stop git."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from jitpredict.git.log import Commit
@@ -16,12 +16,18 @@ MAX_HAZARDS = 3
 """Shown by one run of a hook."""
 
 
-def is_stopped(project: Project, verdict: Verdict, commit: Commit, score_blocks: bool) -> bool:
-    if not (verdict if score_blocks else verdict.without_score()).reaches(project.settings.block):
-        return False
-    from jitpredict.messages.acceptance import accepted_reason
+def with_trailers(verdicts: Sequence[Verdict], commits: Iterable[Commit]) -> Sequence[Verdict]:
+    if all(verdict.band == "low" for verdict in verdicts):
+        return verdicts
+    from jitpredict.scoring.accepted import Trailers  # Most commits are clean.
 
-    return not accepted_reason(commit.message or "")
+    return list(map(Trailers(commits).mark, verdicts))
+
+
+def blocking_part(project: Project, verdict: Verdict, score_blocks: bool) -> Verdict | None:
+    """What stops git, if anything does."""
+    part = verdict if score_blocks else verdict.without_score()
+    return part if part.is_stopped_at(project.settings.block) else None
 
 
 def print_verdict(
@@ -37,9 +43,19 @@ def say(text: str) -> None:
         print(text, flush=True)
 
 
-def print_blocked(project: Project, command: str) -> None:
+def print_blocked(
+    project: Project, command: str, stopped: Sequence[Verdict], reads_message: bool = True
+) -> None:
+    from jitpredict.scoring.accepted import wanted_trailer
+
+    block = project.settings.block
+    option = f'--trailer "{wanted_trailer(stopped, block)}"'
+    remedy = f"To go ahead, repeat it with `git {command} --no-verify`"
+    if command == "push":
+        remedy += f", or accept the risk with `git commit --amend --no-edit {option}`"
+    elif reads_message:
+        remedy += f", or accept the risk with `{option}`"
+    else:
+        remedy += f"; `{option}` then accepts the risk for later checks"
     with suppress(OSError):
-        notice(
-            f'{command} stopped by the setting block = "{project.settings.block}".'
-            f" To go ahead, repeat it with `git {command} --no-verify`"
-        )
+        notice(f'{command} stopped by the setting block = "{block}". {remedy}')

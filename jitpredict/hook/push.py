@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from jitpredict.git.diffs import commit_patches
-from jitpredict.git.log import read_log
+from jitpredict.git.log import Commit, read_log
 from jitpredict.git.repository import Repository
 from jitpredict.git.view import as_lines
 from jitpredict.hazards.text import distinct
@@ -15,7 +15,14 @@ from jitpredict.history.opening import with_history
 from jitpredict.hook.already_said import key, told
 from jitpredict.hook.assess import Assessment, Change, assess
 from jitpredict.hook.limits import MAX_CPU_SECONDS, MAX_SECONDS, OutOfTime, time_limit
-from jitpredict.hook.printing import MAX_HAZARDS, is_stopped, print_blocked, print_verdict, say
+from jitpredict.hook.printing import (
+    MAX_HAZARDS,
+    blocking_part,
+    print_blocked,
+    print_verdict,
+    say,
+    with_trailers,
+)
 from jitpredict.hook.rules import RulesInForce
 from jitpredict.output.console import notice
 from jitpredict.output.safe import plain
@@ -29,9 +36,13 @@ MAX_SHOWN = 5
 
 
 class _Judged(NamedTuple):
-    stopped: bool
     verdict: Verdict
     change: Change
+    score_blocks: bool
+
+    @property
+    def stopped(self) -> Verdict | None:
+        return blocking_part(self.change.rules, self.verdict, self.score_blocks)
 
 
 def on_push(repository: Repository) -> bool:
@@ -50,17 +61,17 @@ def on_push(repository: Repository) -> bool:
             except OutOfTime:
                 notice("the merges were not checked, as that takes too long; run `jitpredict score`")
             lots = [_changes(repository, rules, hashes[:MAX_COMMITS])] if hashes else []
-            return _report(repository, lots, len(hashes), undoing)
+            return _report(repository, lots, len(hashes), undoing, merges[:MAX_COMMITS])
     # Neither the length of a push nor the time that it takes may get a commit past `block`.
     undoing = _undoing(repository, rules, merges)
     if not hashes:
-        return _report(repository, [], 0, undoing)
+        return _report(repository, [], 0, undoing, merges)
     newest = _changes(repository, rules, hashes[:MAX_COMMITS])
     starts = range(MAX_COMMITS, len(hashes), MAX_COMMITS)
     if starts:
         with_history(newest[0].rules, lambda history: history.update(hashes, jobs=1))
     older = (_changes(repository, rules, hashes[start : start + MAX_COMMITS]) for start in starts)
-    return _report(repository, chain([newest], older), len(hashes), undoing)
+    return _report(repository, chain([newest], older), len(hashes), undoing, merges)
 
 
 def _undoing(repository: Repository, rules: RulesInForce, merges: list[str]) -> list[_Judged]:
@@ -76,7 +87,7 @@ def _undoing(repository: Repository, rules: RulesInForce, merges: list[str]) -> 
 
 def _judge(changes: list[Change], found: Assessment) -> list[_Judged]:
     return [
-        _Judged(is_stopped(change.rules, verdict, change.commit, found.score_blocks), verdict, change)
+        _Judged(verdict, change, found.score_blocks)
         for change, verdict in zip(changes, found.verdicts, strict=True)
         if verdict.band != "low" or verdict.hazards
     ]
@@ -88,34 +99,45 @@ def _changes(repository: Repository, rules: RulesInForce, hashes: list[str]) -> 
     return [Change(commit, patches, rules.before(commit, patches)) for commit, patches in pairs]
 
 
-def _report(repository: Repository, lots: Iterable[list[Change]], total: int, merges: list[_Judged]) -> bool:
+def _report(
+    repository: Repository, lots: Iterable[list[Change]], total: int, merges: list[_Judged], merged: list[str]
+) -> bool:
+    """`merges`: those of `merged` that have a hazard."""
+    commits: list[Commit] = list(read_log(repository.view, merged, walk=False))
     judged, scored, caveat, reminder = list(merges), 0, "", None
     failure = ""
     for changes in lots:
         found = assess(changes, [change.commit.hash for change in changes])
         judged += _judge(changes, found)
+        commits += [change.commit for change in changes]
         failure = failure or found.failure
         scored, caveat, reminder = scored + len(changes), caveat or found.caveat, reminder or found.reminder
     if not total and not merges:
         return False
-    judged.sort(key=lambda each: (each.stopped, *each.verdict.urgency), reverse=True)
+    marked = with_trailers([each.verdict for each in judged], commits)
+    judged = [each._replace(verdict=verdict) for each, verdict in zip(judged, marked, strict=True)]
+    judged.sort(key=lambda each: (bool(each.stopped), *each.verdict.urgency), reverse=True)
     risky = sum(each.verdict.band != "low" for each in judged)
     if failure:
         notice(failure)
     if risky or not failure:
         say(_summary(total + len(merges), scored + len(merges), risky) + plain(caveat))
+    _print_verdicts(repository, judged[:MAX_SHOWN])
+    if stopped := [each.stopped for each in judged if each.stopped]:
+        print_blocked(judged[0].change.rules, "push", stopped)
+    if reminder:
+        notice(reminder)
+    return bool(stopped)
+
+
+def _print_verdicts(repository: Repository, judged: list[_Judged]) -> None:
     known, room = set(told(repository) if judged else ()), MAX_HAZARDS
-    for stopped, verdict, change in judged[:MAX_SHOWN]:
-        hazards = [h for h in distinct(verdict.hazards) if stopped or key(h, change.commit) not in known]
+    for each in judged:
+        verdict, commit = each.verdict, each.change.commit
+        hazards = [h for h in distinct(verdict.hazards) if each.stopped or key(h, commit) not in known]
         if verdict.band != "low" or (hazards and room):
             print_verdict(verdict, label(verdict), hazards, room=room)
             room = max(0, room - len(hazards))
-    blocked = bool(judged) and judged[0].stopped
-    if blocked:
-        print_blocked(judged[0].change.rules, "push")
-    if reminder:
-        notice(reminder)
-    return blocked
 
 
 def _summary(total: int, scored: int, risky: int) -> str:

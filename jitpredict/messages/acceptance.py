@@ -1,6 +1,7 @@
-"""The `Risk-Accepted: <reason>` trailer."""
+"""The trailers `Risk-Accepted: <reason>` and `Risk-Accepted: [ID ID] <reason>`."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from jitpredict.wording import shortened
 
@@ -10,6 +11,10 @@ _MAX_REASON = 500
 # and GitHub's lists each subject after a bullet.
 _LINE = re.compile(rf"(?:^|\n)( *+)(?:[*-] )?{TRAILER}[ \t]*:(.*(?:\n\1[ \t]+\S.*)*)", re.IGNORECASE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+# As APP-12, #12 or an address. Hex digits before the dash are rather a mistyped id.
+_TICKET = r"(?![0-9a-f]++-)[A-Za-z]\w*+-\d++|[#!]\d{1,5}+|\w++://[^\s\]]++"
+_TICKETS = re.compile(rf"\[(?:(?:{_TICKET})[, ]*+)++\]")
+_ID = re.compile(r"[0-9a-f]{7}")
 _CLAUSE_END = re.compile(r"[,;:!?(|]|\.(?!\w)| [-\u2013\u2014]+ ")
 # A ticket's number or an address in brackets is a reason; other words in brackets wait to be replaced.
 _BLANK = re.compile(r"<[^<>\d@/]*>|\[[^][\d]*\]|\$?\{[^\d]*\}|^\([^()\d]*\)$|\(#\d+\)$")
@@ -22,13 +27,43 @@ _NO_REASON = re.compile(
 )
 
 
+def trailer(ids: Iterable[str] = ()) -> str:
+    """For a user to complete."""
+    listed = " ".join(ids)
+    return f"{TRAILER}: [{listed}] <reason>" if listed else f"{TRAILER}: <reason>"
+
+
 def accepted_reason(message: str) -> str | None:
-    """The first reason that is neither a refusal nor a template's placeholder."""
-    for match in _LINE.finditer(_COMMENT.sub("", message)):
-        reason = " ".join(match[2].split())
-        if _accepts(reason[:_MAX_REASON]):
-            return shortened(reason, _MAX_REASON)
+    """That of the first plain trailer whose reason is neither a refusal nor a template's placeholder."""
+    for text in _values(message):
+        if not _lists_ids(text) and _accepts(text[:_MAX_REASON]):
+            return shortened(text, _MAX_REASON)
     return None
+
+
+def accepted_hazards(message: str) -> dict[str, str]:
+    """The reason for each id. A malformed id accepts nothing."""
+    reasons: dict[str, str] = {}
+    for text in filter(_lists_ids, _values(message)):
+        listed, _, reason = text[1:].partition("]")
+        if _accepts(reason[:_MAX_REASON]):
+            ids = filter(_ID.fullmatch, listed.lower().replace(",", " ").split())
+            reasons |= dict.fromkeys(ids, shortened(reason.strip(), _MAX_REASON))
+    return reasons
+
+
+def without_ids(message: str) -> str:
+    """Without the trailers that list ids, whose reasons say nothing about any other hazard."""
+    return _LINE.sub(lambda line: "" if _lists_ids(line[2].strip()) else line[0], message)
+
+
+def _values(message: str) -> Iterator[str]:
+    return (" ".join(line[2].split()) for line in _LINE.finditer(_COMMENT.sub("", message)))
+
+
+def _lists_ids(text: str) -> bool:
+    """Any bracket but a ticket's is taken for ids, so that a mistyped one cannot accept everything."""
+    return text.startswith("[") and not _TICKETS.match(text)
 
 
 def _accepts(reason: str) -> bool:

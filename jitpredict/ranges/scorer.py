@@ -15,6 +15,7 @@ from jitpredict.project import Project
 from jitpredict.ranges.hazards import as_declared, at_head, with_resolutions
 from jitpredict.ranges.releases import is_like_release
 from jitpredict.ranges.span import Span
+from jitpredict.scoring.accepted import Trailers
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scorer import Scorer
@@ -30,10 +31,11 @@ class ScoredRange:
         self.history, self.span, self.commits = history, span, commits
         self._scorer = Scorer(history, model)
         self.patches, is_one_commit = _whole_patches(history, span, commits[span.head])
-        self.verdicts = list(self._scorer.commits(list(commits)))
+        self.trailers = Trailers(commits.values())
+        self.verdicts = list(map(self.trailers.mark, self._scorer.commits(list(commits))))
         """Oldest first. A merge is there only if it has a hazard."""
-        if is_one_commit:
-            (self.whole,) = history.reader.commits([span.head])  # It has just been read.
+        if is_one_commit and self.verdicts:
+            self.whole = history.read(self.patches, span.head)
             self.change = self.verdicts[0]._replace(commit=None)
         else:
             self.whole = history.read(self.patches)
@@ -41,6 +43,7 @@ class ScoredRange:
             self.change = with_resolutions(
                 self._scorer, self.score(span.base, self.whole), self.verdicts, head
             )
+            self.change = self.trailers.mark(self.change)
         self.hazard_places = at_head(history, self.verdicts, self.change, span.head)
         self.is_release = is_like_release(history, span)
 
@@ -55,7 +58,7 @@ class ScoredRange:
         squashed = speaker._replace(hash="", parents=(start,))
         messages = [commit.message or "" for commit in self.commits.values()]
         verdict = self._scorer.change(squashed, diff, base, "", messages)
-        return as_declared(verdict, self.verdicts)
+        return self.trailers.mark(as_declared(verdict, self.verdicts))
 
 
 def score_range(history: History, model: Model, span: Span) -> ScoredRange | None:
@@ -80,10 +83,11 @@ def _whole_patches(history: History, span: Span, head: Commit) -> tuple[list[Pat
     history.update([span.head])
     (every,) = read()
     patches = every if span.base == span.target else unlanded(view, every, span.head, span.target)
-    kind = history.reader.kinds.kind
+    is_one_commit = head.parents == (span.base,) and len(patches) == len(every)
+    patches, kind = history.project.scope.keep(patches), history.reader.kinds.kind
     if lost := [patch.path for patch in patches if patch.form == MISSING and kind(patch.path) == PRODUCTION]:
         raise JitError(f"this clone lacks the content of {lost[0]}; fetch it, or clone again")
-    return patches, head.parents == (span.base,) and len(patches) == len(every)
+    return patches, is_one_commit
 
 
 def _unmerged(view: View, span: Span) -> tuple[Span, dict[str, Commit]]:

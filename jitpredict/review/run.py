@@ -1,13 +1,14 @@
 """`review` from start to end: a range or uncommitted work is scored, and gets a guide."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.git.diffs import staged_patches
 from jitpredict.git.repository import Repository
+from jitpredict.git.scope import find_scope
 from jitpredict.git.worktree import all_staged, has_unstaged_work
 from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
@@ -21,8 +22,9 @@ from jitpredict.ranges.span import Span, locate_span
 from jitpredict.review.guide import Stop, make_guide
 from jitpredict.review.known_bugs import find_known_bugs
 from jitpredict.review.release import Release, release_notes
+from jitpredict.scoring.ignored_settings import tell_of_ignored_settings
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.request import SHALLOW
+from jitpredict.scoring.request import OUT_OF_SCOPE, SHALLOW
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 
@@ -49,6 +51,8 @@ class Review(NamedTuple):
     release: Release | None = None
     """For a release, and for any other range that ships a bug whose fix exists."""
     is_tagged: bool = False
+    accepted: Mapping[str, str] = {}
+    """The reason of each commit that has a plain `Risk-Accepted` trailer."""
 
 
 def review_range(span: Span, scored: ScoredRange | None) -> Review:
@@ -74,22 +78,37 @@ def review_range(span: Span, scored: ScoredRange | None) -> Review:
         commit_hazards=own,
         is_release=scored.is_release,
         is_tagged=scored.is_release and is_tagged(history, span),
+        accepted=scored.trailers.plain,
     )
 
 
 def run_review(
-    project: Project, model: Model, revisions: str | None, staged: bool, worktree: bool, progress: Progress
+    project: Project,
+    model: Model,
+    revisions: str | None,
+    staged: bool,
+    worktree: bool,
+    progress: Progress,
+    paths: Sequence[str] = (),
 ) -> Review:
     """With nothing named: what the branch adds, else what is staged, else the last commit."""
     repository = project.repository
     if [revisions is not None, staged, worktree].count(True) > 1:
         raise JitError("a review is of a range, of what is staged, or of the work tree; choose one")
+    span = None if staged or worktree else _span(repository, revisions)
+    ends = [span.base, span.head] if span else []
+    scope = find_scope(repository, paths, [*ends, *filter(None, [repository.head])], uncommitted=True)
+    tell_of_ignored_settings(project.within(scope), progress)
     if worktree:
         with all_staged(repository) as scratch:
-            return run_review(Project(scratch), model, None, True, False, progress)._replace(of="worktree")
-    span = None if staged else _span(repository, revisions)
+            return _review(Project(scratch).within(scope), model, None, progress)._replace(of="worktree")
     if revisions is None and not staged and has_unstaged_work(repository):
         progress.notice("work that is not staged was left out; `jitpredict review --worktree` reviews it")
+    return _review(project, model, span, progress)
+
+
+def _review(project: Project, model: Model, span: Span | None, progress: Progress) -> Review:
+    """Without a span, of what is staged."""
 
     def job(history: History) -> Review:
         if span is None:
@@ -102,7 +121,7 @@ def run_review(
         return found
 
     review = with_history(project, job, progress)
-    if review.change and repository.is_cut_short([c for c in (review.head or review.base,) if c]):
+    if review.change and project.repository.is_cut_short([c for c in (review.head or review.base,) if c]):
         progress.notice(SHALLOW)
     return review
 
@@ -125,8 +144,10 @@ def _span(repository: Repository, revisions: str | None) -> Span | None:
 
 def _staged(history: History, model: Model) -> Review:
     repository = history.project.repository
-    head, patches = repository.head, staged_patches(repository)
+    head, patches = repository.head, history.project.scope.keep(staged_patches(repository))
     if not patches:
+        if history.project.scope.paths:
+            history.progress.notice(OUT_OF_SCOPE)
         return Review("staged", head, None, [], None)
     staged = history.read(patches)
     change = Scorer(history, model).as_staged(staged)

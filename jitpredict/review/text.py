@@ -10,6 +10,7 @@ from jitpredict.review.guide import Stop
 from jitpredict.review.past_fixes import PastFix
 from jitpredict.review.release_text import release_data, release_markdown, release_text
 from jitpredict.review.run import Review
+from jitpredict.scoring.accepted import acceptance_lines
 from jitpredict.scoring.text import hazard_lines, headline, label, not_scored, score_line, sentence
 from jitpredict.scoring.verdict import as_data, hazard_data
 from jitpredict.wording import counted, day, shortened
@@ -106,6 +107,7 @@ def review_text(review: Review) -> str:
         release_text(review.release) if review.release else "",
         _stops_text(review),
         _text_block("Risk", _risk(review)),
+        _text_block("Accepted", acceptance_lines(review.accepted)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -146,6 +148,7 @@ def review_markdown(review: Review) -> str:
         sentence(_summary(review)),
         *guide_markdown(review),
         risk_markdown(review),
+        markdown_block("Accepted", [f"- {escaped(line)}" for line in acceptance_lines(review.accepted)]),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -161,6 +164,7 @@ def review_data(review: Review) -> dict[str, Any]:
         "base": review.base,
         "head": review.head,
         "hazards": [hazard_data(hazard) for hazard in review.hazards],
+        "accepted": [{"commit": commit, "reason": why} for commit, why in review.accepted.items()],
         "read_first": [stop_data(stop) for stop in review.read_first],
         "others": review.others,
         "release": release_data(review.release) if review.release else None,

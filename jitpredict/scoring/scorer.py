@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jitpredict.change.change import Change, Unscored
 from jitpredict.errors import JitError
-from jitpredict.git.diffs import staged_patches
+from jitpredict.git.diffs import commit_patches, staged_patches
 from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.hazards.finder import find_hazards, find_merge_hazards
 from jitpredict.hazards.hazard import Proposal
@@ -58,6 +58,9 @@ class Scorer:
                 f"this shallow clone lacks the parent of {cut[:10]}, so its change is unknown;"
                 " run `git fetch --unshallow`"
             )
+        if history.project.scope.paths:
+            yield from self._parts(hashes)
+            return
         kind = "verdict with lines" if self._clean_lines else "verdict"
         inputs = self._model.data, self._fitted_here, self._settings
         with (
@@ -72,6 +75,18 @@ class Scorer:
                     new[name] = kept.plain_verdict(verdict)
                 if verdict.scored or verdict.hazards:
                     yield verdict
+
+    def _parts(self, hashes: Sequence[str]) -> Iterator[Verdict]:
+        """What each commit changes within the project's scope, if anything. The store has only wholes."""
+        history = self.history
+        with closing(commit_patches(history.view, hashes)) as patches:
+            for commit, every in zip(read_log(history.view, hashes, walk=False), patches, strict=True):
+                if len(commit.parents) > 1:
+                    if (verdict := self.resolution(commit)).hazards:
+                        yield verdict
+                elif part := history.project.scope.keep(every):
+                    parent = history.parent(history.node(commit.hash))
+                    yield self.change(commit, history.read(part, commit.hash), parent)
 
     def _judge(self, hashes: list[str]) -> Generator[tuple[Verdict, bool], None, None]:
         """Each verdict, and whether it may be kept."""
@@ -101,7 +116,7 @@ class Scorer:
 
     def staged(self, message: str | None = None) -> Verdict | None:
         """Catches up first. None if nothing is staged."""
-        patches = staged_patches(self.history.project.repository)
+        patches = self.history.project.scope.keep(staged_patches(self.history.project.repository))
         return self.as_staged(self.history.read(patches), message) if patches else None
 
     def as_staged(self, change: Change, message: str | None = None) -> Verdict:
@@ -126,7 +141,9 @@ class Scorer:
             return Scorer(history, self._model, self._clean_lines).staged(message)
 
         with all_staged(self.history.project.repository) as repository:
-            return with_history(Project(repository), job, self.history.progress)
+            return with_history(
+                Project(repository).within(self.history.project.scope), job, self.history.progress
+            )
 
     def resolution(self, commit: Commit) -> Verdict:
         """For a merge or a resolved conflict: no score, and no hazards while the store lacks a parent."""

@@ -84,6 +84,8 @@ def render(
         details += [*second_opinion(verdict), *map(plain, verdict.reasons)]
         if verdict.lines:
             details.append(f"Read first: {plain(first_place(verdict))}")
+    if verdict.accepted and verdict.band != "low":
+        details.append(f"Risk accepted: {plain(verdict.accepted)}")
     # A path may begin with the `::` of a workflow command, which a CI runner obeys after spaces too.
     details = [f"./{line}" if line.lstrip().startswith("::") else line for line in details]
     if (left_out := not_scored(verdict)) and verdict.band == "low":

@@ -45,6 +45,8 @@ class Verdict(NamedTuple):
     """False for a merge, which has a verdict only if it has a hazard. Its probability is 0."""
     unread: bool = False
     """Whether it leaves source that could not be read, which makes it high whatever its risk."""
+    accepted: str = ""
+    """The reason of the commit's plain `Risk-Accepted` trailer."""
 
     def with_hazards(self, hazards: Sequence[Hazard]) -> "Verdict":
         levels = (hazard.level for hazard in hazards if hazard.level != "note")
@@ -55,6 +57,14 @@ class Verdict(NamedTuple):
     def without_score(self) -> "Verdict":
         """As its hazards alone judge it."""
         return self._replace(band="low", raised_from=None).with_hazards(self.hazards)
+
+    def without_accepted(self) -> "Verdict":
+        """Without the hazards that a trailer accepts by their ids."""
+        return self.with_hazards([hazard for hazard in self.hazards if not hazard.accepted])
+
+    def is_stopped_at(self, level: str) -> bool:
+        """Whether it reaches the level with something that no trailer accepts."""
+        return not self.accepted and self.without_accepted().reaches(level)
 
     @property
     def score_band(self) -> str:
@@ -86,7 +96,8 @@ class Verdict(NamedTuple):
 
 
 def hazard_data(hazard: Hazard) -> dict[str, Any]:
-    return {key: getattr(hazard, key) for key in _HAZARD_KEYS} | {"commits": list(hazard.commits)}
+    data = {key: getattr(hazard, key) for key in _HAZARD_KEYS}
+    return data | {"commits": list(hazard.commits), "accepted": hazard.accepted or None}
 
 
 def as_data(verdict: Verdict) -> dict[str, Any]:
@@ -102,5 +113,6 @@ def as_data(verdict: Verdict) -> dict[str, Any]:
         "reasons": verdict.reasons,
         "lines": [{"path": path, "line": line} for path, line in verdict.lines],
         "hazards": [hazard_data(hazard) for hazard in verdict.hazards],
+        "accepted": verdict.accepted or None,
         "unscored": [file._asdict() for file in verdict.unscored],
     }

@@ -20,9 +20,10 @@ def gate(
         Literal["high", "buggy", "never"] | None,
         Option("The risk that fails the change. Default: the `fail-on` setting, else high."),
     ] = None,
+    path: options.Paths = None,
     model: options.ModelPath = None,
     format: Annotated[
-        Literal["github", "gitlab", "json", "markdown", "sarif", "text"] | None,
+        Literal["github", "gitlab", "json", "line", "markdown", "sarif", "text"] | None,
         Option("Default: github on GitHub Actions, else text."),
     ] = None,
     comment: Annotated[
@@ -38,7 +39,7 @@ def gate(
     from jitpredict.ranges.ci_events import on_github
 
     format = format or ("github" if on_github(os.environ) else "text")
-    judgement = run_gate(location, revisions, fail_on, model, Console())
+    judgement = run_gate(location, revisions, fail_on, model, Console(), path or ())
     FORMATS[format](judgement, sys.stdout)
     if comment:
         from jitpredict.gate.pull_request_comment import keep_comment

@@ -17,8 +17,11 @@ def review(
     ] = None,
     staged: Annotated[bool, Option("Review what is staged.")] = False,
     worktree: Annotated[bool, Option("Review all that differs from HEAD, untracked files too.")] = False,
+    path: options.Paths = None,
     model: options.ModelPath = None,
-    format: Annotated[Literal["text", "markdown", "json"], Option("How to print the result.")] = "text",
+    format: Annotated[
+        Literal["text", "markdown", "json", "line", "sarif"], Option("How to print the result.")
+    ] = "text",
 ) -> None:
     """Say what to read first in a change or a release.
 
@@ -30,8 +33,16 @@ def review(
     from jitpredict.scoring.model.file import find_model
 
     project = open_project(location)
-    found = run_review(project, find_model(project, model), revisions, staged, worktree, Console())
+    found = run_review(
+        project, find_model(project, model), revisions, staged, worktree, Console(), path or ()
+    )
     if format == "json":
         sys.stdout.write(json_line(review_data(found)))
+    elif format in ("line", "sarif"):
+        from jitpredict.cli.editor_formats import write_findings
+        from jitpredict.gate.findings import review_alerts
+
+        whole = [found.change] if found.change else []
+        write_findings(format, review_alerts(found, "high"), whole, project.repository)
     else:
         sys.stdout.write(review_text(found) if format == "text" else review_markdown(found))

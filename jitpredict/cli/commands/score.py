@@ -1,5 +1,5 @@
 import sys
-from typing import Annotated
+from typing import Annotated, Literal
 
 from jitpredict.cli import options
 from jitpredict.cli.options import Option, argument
@@ -15,9 +15,14 @@ def score(
     staged: Annotated[bool, Option("Score what is staged.")] = False,
     worktree: Annotated[bool, Option("Score all uncommitted work, untracked files included.")] = False,
     stdin: Annotated[bool, Option("Read one revision a line.")] = False,
+    path: options.Paths = None,
+    fail_on: Annotated[
+        Literal["high", "buggy", "never"] | None,
+        Option("Exit with 1 at this risk, unless a trailer accepts it. Default: never."),
+    ] = None,
     model: options.ModelPath = None,
-    format: options.Format = "text",
-) -> None:
+    format: Annotated[Literal["text", "json", "line", "sarif"], Option("How to print the result.")] = "text",
+) -> int:
     """Score commits or uncommitted changes, each from the history before it.
 
     Example: jitpredict score main..HEAD
@@ -33,10 +38,24 @@ def score(
     named = [*(revisions or ()), *(sys.stdin.read().removeprefix("\ufeff").split() if stdin else [])]
     asked = named if named or stdin else None
     verdicts = score_named(
-        project, chosen, asked, staged, Console(), clean_lines=format == "json", worktree=worktree
+        project,
+        chosen,
+        asked,
+        staged,
+        Console(),
+        clean_lines=format == "json",
+        worktree=worktree,
+        paths=path or (),
     )
     if format == "json":
         sys.stdout.write(json_line({"commits": [as_data(verdict) for verdict in verdicts]}))
-    else:
+    elif format == "text":
         colour = wants_colour(sys.stdout)
         sys.stdout.writelines(render(v, label(v, worktree), colour) + "\n" for v in verdicts)
+    else:
+        from jitpredict.cli.editor_formats import write_findings
+        from jitpredict.gate.findings import verdict_alerts
+
+        found = [each for verdict in verdicts for each in verdict_alerts(verdict, fail_on or "high")]
+        write_findings(format, found, verdicts, project.repository)
+    return int(any(verdict.is_stopped_at(fail_on or "never") for verdict in verdicts))
