@@ -50,7 +50,7 @@ def blamed_lines(history: History, fixes: Sequence[Fix]) -> dict[int, set[int]]:
                 history.miner.revision(file.patch.old_path, file.patch.old_blob, ancestry).lineage.owners
                 or ()
             )
-            for found, lines in zip((deleted, near), find_clues(file), strict=True):
+            for found, lines in zip((deleted, near), find_clues(file, changes_code=True), strict=True):
                 found.update(owners[line] for line in lines)
         for number in fix.blamed:
             own_deleted, own_near = ({o for o in some if o >> SHIFT == number} for some in (deleted, near))

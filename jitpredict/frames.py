@@ -63,7 +63,7 @@ def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
         risks = expit(np.array([model.log_odds(row) for row in values.tolist()], float))
         named = [model.band(risk) for risk in risks]
     else:
-        sizes = ["code_la", "code_ld"] if model.data.get("idle") else []  # They tell a change without code.
+        sizes = [*model.sizes] if model.data.get("idle") else []  # They tell a change with nothing to score.
         rows = (
             _numbers(frame, list(dict.fromkeys(model.features + sizes)))
             .reindex(columns=list(NAMES))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from jitpredict.change.build_lines import BuildLines, read_build_lines
 from jitpredict.change.edits import Edit, parse_edits
 from jitpredict.change.logic import Logic, read_logic
 from jitpredict.change.renames import Renames, find_renames
@@ -33,6 +34,8 @@ class FileChange:
         self.patch, self.path, self.kind = patch, patch.path, kind
         self.language = language_of(patch.path)
         self.edits = parse_edits(patch.hunks)
+        self.is_build = False
+        """Whether it is a config file that is scored. The reader decides."""
         self._open = open_source
 
     @cached_property
@@ -45,8 +48,12 @@ class FileChange:
         return self._open(self.path, self.patch.blob)
 
     def changes_code(self) -> bool:
-        """In production code, whether the meaning changes. Elsewhere, whether more than layout does."""
+        """In code and build files, whether the meaning changes. Elsewhere, whether more than layout does."""
         return any(edit.changes_code() for edit in self.edits)
+
+    @cached_property
+    def build_lines(self) -> BuildLines:
+        return read_build_lines(self.edits if self.is_build else ())
 
     def extent(self) -> int:
         """One past the last added line."""
@@ -133,6 +140,7 @@ class Change:
     def __init__(self, files: list[FileChange]) -> None:
         self.files = files
         self.production = [file for file in files if file.kind == PRODUCTION]
+        self.build = [file for file in files if file.is_build]
 
     @cached_property
     def changes_code(self) -> bool:
@@ -157,5 +165,5 @@ class Change:
     def unscored(self) -> Iterator[Unscored]:
         for file in self.files:
             reason = _UNREADABLE.get(file.patch.form) if file.kind == PRODUCTION else KIND_NAMES[file.kind]
-            if reason:
+            if reason and not file.is_build:
                 yield Unscored(file.path, reason, sum(file.patch.counts()))

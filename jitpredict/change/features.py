@@ -33,7 +33,8 @@ def own_features(change: Change) -> OwnFeatures:
     """All but `fix`, which the message gives."""
     values, code_added = _content_features(change.files)
     logic, logic_added = _logic_features(change)
-    return OwnFeatures(values | logic | _kamei_metrics(change.files), code_added, logic_added)
+    values |= logic | _build_features(change.build) | _kamei_metrics(change.files)
+    return OwnFeatures(values, code_added, logic_added)
 
 
 def subsystem(path: str) -> str:
@@ -54,6 +55,16 @@ def _kamei_metrics(files: Sequence[FileChange]) -> dict[str, float]:
         "entropy": abs(sum(share * log2(share) for share in shares)),
         "la": sum(added),
         "ld": sum(deleted),
+    }
+
+
+def _build_features(files: Sequence[FileChange]) -> dict[str, float]:
+    lines = [file.build_lines for file in files]
+    return {
+        "build_la": sum(len(each.added) for each in lines),
+        "build_ld": sum(len(each.deleted) for each in lines),
+        "build_files": sum(1 for each in lines if each.added or each.deleted),
+        "build_bumps": sum(each.bumps for each in lines),
     }
 
 

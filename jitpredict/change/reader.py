@@ -70,15 +70,18 @@ class Reader:
         # Apart, so that what comes into production code from elsewhere is new there.
         code = [(at, edit) for at, file in enumerate(files) if self._is_code(file) for edit in file.edits]
         texts = [(at, edit) for at, file in enumerate(files) if self._is_text(file) for edit in file.edits]
+        build = [(at, edit) for at, file in enumerate(files) if file.is_build for edit in file.edits]
         carry_matching_lines(code, moves=True)
+        carry_matching_lines(build, moves=True)
         carry_matching_lines(texts, moves=not self._rules.plain)
         if self._rules.plain:
             return Change(files)
         for index, edit in texts:
             carry_rewrapped(index, edit)
         _prove({index: files[index] for index, _ in code})
+        _prove({index: files[index] for index, _ in build})
         if commit.startswith(self._rules.ignored):
-            for index, edit in code + texts:
+            for index, edit in code + build + texts:
                 carry_by_position(index, edit)
         return Change(files)
 
@@ -125,7 +128,8 @@ class Reader:
         if not plain and kind not in (GENERATED, VENDORED):
             patch = settled(patch, self._blobs, self.source)
         file = FileChange(patch, kind, self.source)
-        if self._is_code(file):
+        file.is_build = kind == CONFIG and self._is_build(path, patch)
+        if self._is_code(file) or file.is_build:
             read_code(file)
         elif self._is_text(file):
             read_text(file.edits, one_quote=not plain)
@@ -146,8 +150,14 @@ class Reader:
     def _is_code(self, file: FileChange) -> bool:
         return file.kind == PRODUCTION and not self._rules.plain
 
+    def _is_build(self, path: str, patch: Patch) -> bool:
+        if self._rules.plain or patch.form != TEXT or not self.kinds.is_build(path):
+            return False
+        is_translation = path.endswith(".ts") and self.kinds.kind(path) == PRODUCTION  # Its content told.
+        return not is_translation and not self._banners.cover(patch, self._blobs)
+
     def _is_text(self, file: FileChange) -> bool:
-        return self._rules.plain or file.kind not in (PRODUCTION, GENERATED, VENDORED)
+        return self._rules.plain or not (file.is_build or file.kind in (PRODUCTION, GENERATED, VENDORED))
 
     def _is_asset(self, patch: Patch) -> bool:
         """Whether a binary file with a name like source is a program or a video."""

@@ -172,7 +172,7 @@ def conclusion(judgement: Judgement) -> str:
     word = {"passed": "passed", "accepted": "passed, with its risk accepted", "failed": "FAILED"}
     if change.has_grave_hazard:
         found = f"has {change.band} risk: it {deeds(change.hazards)}"
-    elif change.changes_code or change.band != "low":
+    elif change.changes_code or change.changes_build or change.band != "low":
         found = f"has {change.band} risk"
     else:
         found = "has no code that was scored" if not_scored(change) else "is clean, no code changed"

@@ -18,15 +18,23 @@ NO_CLUES: Clues = ([], [])
 
 
 class Suspect(NamedTuple):
-    """A commit, and how many lines of production code it owns in each role."""
+    """A commit, and how many lines it owns in each role."""
 
     number: int
     deleted: int
     near: int
 
 
-def find_clues(file: FileChange) -> Clues:
-    return file_clues(file) if file.kind == PRODUCTION and file.patch.old_blob else NO_CLUES
+def find_clues(file: FileChange, changes_code: bool) -> Clues:
+    """A fix of code changes build files only in passing, so those count only if it changes no code."""
+    if not file.patch.old_blob:
+        return NO_CLUES
+    if file.kind == PRODUCTION:
+        return file_clues(file)
+    if changes_code or not file.is_build:
+        return NO_CLUES
+    lines = file.build_lines
+    return lines.deleted, file_clues(file)[1] if lines.added else []
 
 
 def file_clues(file: FileChange) -> Clues:

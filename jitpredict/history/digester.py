@@ -105,7 +105,7 @@ class Digester:
         fix = commit.message is not None and self._rules.is_fix(commit.message, changes_code)
         own.values["fix"] = FIX_UNKNOWN if commit.message is None else fix
         digests = [
-            _file(file, code, logic, find_clues(file))
+            _file(file, code, logic, find_clues(file, changes_code))
             for file, code, logic in zip(files, own.code_added, own.logic_added, strict=True)
         ]
         row = _row(commit.message or "", fix)

@@ -18,7 +18,10 @@ REWORK = (
     *("old_logic_ld", "commits_replaced", "settled_exposure", "fixes_reworked", "logic_file_authors"),
     *("logic_file_fixes", "logic_fix_density", "logic_fix_share", "logic_calls", "logic_nesting"),
 )
-NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT, *LOGIC, *REWORK)
+BUILD = ("build_la", "build_ld", "build_files", "build_bumps")
+NAMES = (*KAMEI, *CONTENT, *PLACE, *PROJECT, *LOGIC, *REWORK, *BUILD)
+CODE_SIZES, BUILD_SIZES = ("code_la", "code_ld"), ("build_la", "build_ld")
+"""A change has something to score if any of these is above 0."""
 CODE_LA, CODE_LD = NAMES.index("code_la"), NAMES.index("code_ld")
 
 FIX_UNKNOWN = 0.25

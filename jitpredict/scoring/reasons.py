@@ -68,7 +68,7 @@ def _size(facts: Facts) -> str | None:
     elif metrics["code_la"]:
         text = f"{counted(metrics['code_la'], 'line')} of code in {counted(metrics['code_files'], 'file')}"
     else:
-        return _deletion(facts)
+        return _deletion(facts) or _build(facts)
     if metrics["conditions_added"]:
         text += f", with {counted(metrics['conditions_added'], 'new condition')}"
     return text if facts.tested else f"{text}, and no test changed"
@@ -77,12 +77,18 @@ def _size(facts: Facts) -> str | None:
 def _deletion(facts: Facts) -> str | None:
     metrics = facts.metrics
     if not metrics["code_la"]:
-        return f"it deletes {counted(metrics['code_ld'], 'line')} of code"
+        return f"it deletes {counted(metrics['code_ld'], 'line')} of code" if metrics["code_ld"] else None
     lines = metrics["logic_ld"]
     if lines < _MANY_LINES:
         return None
     is_mostly_old = 2 * metrics["old_logic_ld"] > lines  # Then both reasons are one, which is told once.
     return _old_code(facts) if is_mostly_old else f"it deletes or rewrites {counted(lines, 'line')} of logic"
+
+
+def _build(facts: Facts) -> str | None:
+    lines, files = max(facts.metrics["build_la"], facts.metrics["build_ld"]), facts.metrics["build_files"]
+    where = counted(files, "build or configuration file")
+    return f"it changes {counted(lines, 'line')} in {where}" if lines else None
 
 
 def _old_code(facts: Facts) -> str | None:
@@ -140,6 +146,7 @@ _REASONS: dict[Callable[[Facts], str | None], str] = {
     " logic_la logic_files logic_words logic_spread conditions_added young_exposure logic_young_exposure"
     " logic_calls logic_nesting",
     _deletion: "code_ld ld logic_ld commits_replaced",
+    _build: "build_la build_ld build_files",
     _old_code: "old_logic_ld settled_exposure",
     _reworked_fixes: "fixes_reworked",
     _conditions_removed: "conditions_removed",

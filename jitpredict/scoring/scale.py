@@ -71,7 +71,7 @@ class Scale(NamedTuple):
 
     def rate(self, model: Formula, features: Sequence[float]) -> tuple[str, float]:
         """A change's band and percentile."""
-        if not (lines := code_lines(features)):
+        if not (lines := model.scored_lines(features)):
             return "low", 0.0
         rank = (
             compared_risk(model, features) if self.is_recent else model.probability(without_message(features))

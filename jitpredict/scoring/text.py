@@ -49,7 +49,8 @@ def score_line(verdict: Verdict) -> str:
     """What the score alone says."""
     if verdict.score_band != "low":
         return f"flagged as buggy: {_ground(verdict)}"
-    return "clean" if verdict.changes_code or not_scored(verdict) else "clean, no code changed"
+    is_changed = verdict.changes_code or verdict.changes_build
+    return "clean" if is_changed or not_scored(verdict) else "clean, no code changed"
 
 
 def _ground(verdict: Verdict) -> str:

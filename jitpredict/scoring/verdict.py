@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from jitpredict.change.change import Unscored
 from jitpredict.hazards.hazard import Hazard
+from jitpredict.history.feature_names import BUILD
 
 _BANDS = ("low", "elevated", "high")
 _HAZARD_KEYS = ("kind", "level", "path", "line", "message", "commit", "commits", "id")
@@ -85,6 +86,11 @@ class Verdict(NamedTuple):
     def changes_code(self) -> bool:
         """Whether the production code that was read changes its meaning."""
         return bool(self.metrics.get("code_la") or self.metrics.get("code_ld"))
+
+    @property
+    def changes_build(self) -> bool:
+        """Whether a build or configuration file changes its meaning, if only in a version."""
+        return any(self.metrics.get(name) for name in BUILD)
 
     @property
     def verdict(self) -> str:

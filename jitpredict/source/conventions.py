@@ -121,4 +121,35 @@ RULES = (
     Rule(PRODUCTION, NAME, "*", _NO_EXTENSION, _SCRIPT),
 )
 """What no rule fits is production if it is in a programming language, and otherwise config."""
+
+_DATA = r"\.(?:json[c5l]?|ya?ml|xml|toml|ini|properties|html?)$"
+BUILD_RULES = (
+    Rule(CONFIG, PATH, "cmakelists.txt *requirements*", r"\.txt$"),
+    # Prose, assets, data, translations, keys and logs.
+    Rule(DOCS, NAME, "*.md *.markdown *.mdx *.rst *.adoc *.txt *.webp keys unlicense"),
+    Rule(DOCS, NAME, """*.svg *.png *.jpg *.jpeg *.gif *.ico *.eps *.ps *.ai *.xpm *.xbm *.ppm *.pgm *.obj
+        *.gltf *.drawio *.excalidraw *.dot *.puml *.mmd *.bdf *.sfd *.csv *.tsv *.psv *.dat *.data *.jsonl
+        *.ndjson *.geojson *.har *.ipynb *.log *.out *.map *.list *.lst *.dic *.dict *.hex *.bib *.cff *.po
+        *.pot *.xlf *.xliff *.resx *.resw *.strings *.stringsdict *.xcstrings *.arb *.ftl *.lang strings.xml
+        *.pem *.crt *.cer *.csr *.key *.pub *.asc *.gpg *.sig *.md.* *.rst.* *.txt.* *.sgml *.info *.ronn
+        *.scd *.wiki *.rmd *.qmd"""),
+    Rule(DOCS, NAME, "*", r"\.[1-8]\.(?:in|xml)$"),
+    Rule(DOCS, NAME, "messages*", r"\.properties$"),
+    Rule(DOCS, FOLDER, """locale locales _locales i18n l10n lang langs languages translations po licenses
+        issue_template pull_request_template discussion_template .changeset .changes changelog changelogs
+        changelog.d changes news newsfragments releasenotes release-notes .vscode .idea .settings"""),
+    Rule(DOCS, FOLDER, "data _data dataset datasets assets site website www", _DATA),
+    # What is about the project, and has no part in building or running it.
+    Rule(DOCS, NAME, """.gitignore .gitattributes .mailmap .git-blame-ignore-revs .gitkeep .keep .hgignore
+        .hgtags .cvsignore .editorconfig .all-contributorsrc .project .classpath *.iml *.dotsettings
+        codeowners owners funding.yml readme* license* licence* copying* copyright* notice* authors*
+        contributors* changelog* changes.* news.* history.* release-notes* release_notes* mkdocs.yml"""),
+    # JSON, XML and pages are data, unless their place or name says otherwise.
+    Rule(CONFIG, PATH, """package.json composer.json bower.json deno.json angular.json
+        vercel.json firebase.json turbo.json nx.json project.json app.json global.json vcpkg.json pom.xml
+        build.xml ivy.xml web.xml index.html *config* *conf.* conf *settings* *manifest* *presets* deploy*
+        k8s meta-inf web-inf .devcontainer .mvn *rc.json"""),
+    Rule(DOCS, NAME, "*.json *.xml *.html *.htm *.xhtml"),
+)
+"""Which config files are scored. The first rule that fits decides: DOCS is not, and the rest is."""
 # fmt: on

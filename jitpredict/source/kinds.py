@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from jitpredict.source.attributes import LinguistMarks
+from jitpredict.source.conventions import BUILD_RULES, RULES, SOURCE_FOLDERS, Rule, Sign
 from jitpredict.source.conventions import CONFIG as CONFIG
 from jitpredict.source.conventions import DOCS as DOCS
 from jitpredict.source.conventions import GENERATED as GENERATED
 from jitpredict.source.conventions import PRODUCTION as PRODUCTION
-from jitpredict.source.conventions import RULES, SOURCE_FOLDERS, Sign
 from jitpredict.source.conventions import TEST as TEST
 from jitpredict.source.conventions import VENDORED as VENDORED
 from jitpredict.source.globs import GlobList
@@ -18,7 +18,10 @@ Guess = tuple[int, Sign | None]
 
 _MARKS = {"vendored": VENDORED, "generated": GENERATED, "documentation": DOCS}
 # With a slash on either side of each name in a path, a rule's names are found as plain text.
-_NEEDLES = [[f"/{name}/".removeprefix("/*").removesuffix("*/") for name in r.names.split()] for r in RULES]
+_NEEDLES = {
+    rule.names: [f"/{name}/".removeprefix("/*").removesuffix("*/") for name in rule.names.split()]
+    for rule in (*RULES, *BUILD_RULES)
+}
 # A JVM package such as `org/example/build` says nothing about what a file is for.
 _PACKAGE = r"(?:(?<=/src/main/)(?:java|kotlin|scala|groovy)|(?<=/src/|java/|main/)(?:org|com|net|io))/.*"
 
@@ -33,12 +36,21 @@ class FileKinds:
         self._include = GlobList(include)
         self._exclude = GlobList(exclude)
         self._known: dict[str, list[Guess]] = {}
+        self._builds: dict[str, bool] = {}
 
     def kind(self, path: str, shows: Callable[[Sign, int], bool] = lambda sign, kind: False) -> int:
         """`shows` tells whether the file's content supports a guess. Without it, none is supported."""
         if (guesses := self._known.get(path)) is None:
             guesses = self._known[path] = self._classify(path.split("/"))
         return next(kind for kind, sign in guesses if sign is None or shows(sign, kind))
+
+    def is_build(self, path: str) -> bool:
+        """Whether a config file says how the project is built, deployed or run, and so is scored."""
+        if path not in self._builds:
+            parts = path.split("/")
+            kind = next((rule.kind for rule in _fitting(BUILD_RULES, parts)), CONFIG)
+            self._builds[path] = kind == CONFIG and not self._exclude.covers(parts)
+        return self._builds[path]
 
     def overrules_banner(self, path: str) -> bool:
         """Whether the user has said that this production file is not generated."""
@@ -58,16 +70,23 @@ class FileKinds:
 
 def _guesses(parts: list[str], denied: set[int]) -> Iterator[Guess]:
     """What the rules say, up to the first that needs no support."""
-    places, name, source = _places(parts), parts[-1].lower(), is_source(parts[-1])
-    for rule, needles in zip(RULES, _NEEDLES, strict=True):
-        fits = rule.kind not in denied and any(map(places[rule.place].__contains__, needles))
-        if fits and (not rule.files or re.search(rule.files, name)):
+    source = is_source(parts[-1])
+    for rule in _fitting(RULES, parts):
+        if rule.kind not in denied:
             if rule.sign is None:
                 yield rule.kind, None
                 return
             if source or rule.kind == PRODUCTION:
                 yield rule.kind, rule.sign
     yield PRODUCTION if source else CONFIG, None
+
+
+def _fitting(rules: tuple[Rule, ...], parts: list[str]) -> Iterator[Rule]:
+    places, name = _places(parts), parts[-1].lower()
+    for rule in rules:
+        is_named = any(map(places[rule.place].__contains__, _NEEDLES[rule.names]))
+        if is_named and (not rule.files or re.search(rule.files, name)):
+            yield rule
 
 
 def _places(parts: list[str]) -> list[str]:

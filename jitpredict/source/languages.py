@@ -77,6 +77,8 @@ _LUA = FREE_FORM - {T.BRACKETS_AROUND_A_WHOLE} | {
     *(T.BLOCKS_BY_INDENTATION, T.OPTIONAL_SEMICOLONS, T.BRACKETS_OF_A_LAST_CALL, T.EITHER_QUOTE)
 }
 _BARE = {T.BARE_CALLS}
+_UNINDENTED = {T.FREE_INDENTATION}
+_STYLE = _UNINDENTED | {T.FREE_LINE_BREAKS}
 
 # fmt: off
 LANGUAGES = (
@@ -149,13 +151,17 @@ LANGUAGES = (
 
     Language("yaml", "yml yaml", n.SHELL, _INDENTED | _BARE, is_code=False),
     Language("make", "mk am makefile", n.SHELL, _INDENTED | _BARE, is_code=False),
-    Language("settings", "toml cmake ac nix dockerfile", n.SHELL, _BARE, is_code=False),
+    Language("settings", "toml cmake ac nix dockerfile", n.SHELL, _BARE | _UNINDENTED, is_code=False),
+    Language("ini", "ini cfg conf properties env", Notation((n.HASH_WORD, n.SEMICOLON_LINE)), _BARE,
+        is_code=False),
     Language("starlark", "bzl bazel", n.PYTHON, _INDENTED, is_code=False),
     Language("bundler", "gemspec gemfile rakefile", n.RUBY, _BARE, is_code=False),
-    Language("like json", "gradle jsonc json5 scss less", n.JAVASCRIPT, is_code=False),
-    Language("css", "css", Notation((n.SLASH_STAR,), (n.DOUBLE, n.SINGLE)), is_code=False),
+    Language("like json", "gradle scss less", n.JAVASCRIPT, _UNINDENTED, is_code=False),
+    Language("json", "json jsonc json5", n.JAVASCRIPT, FREE_FORM, is_code=False),
+    Language("css", "css", Notation((n.SLASH_STAR,), (n.DOUBLE, n.SINGLE)), _STYLE, is_code=False),
     Language("sass", "sass styl", None, {T.INDENTATION_MATTERS, T.BARE_CALLS}, is_code=False),
-    Language("markup", "html htm xhtml xml svg", n.MARKUP, {T.TEMPLATE}, is_code=False),
+    Language("markup", "html htm xhtml xml svg csproj fsproj vbproj vcxproj props targets nuspec plist",
+        n.MARKUP, {T.TEMPLATE}, is_code=False),
 )
 # fmt: on
 SCRIPT = Language("script", "", n.SHELL, _BARE, is_code=False)
@@ -163,6 +169,11 @@ SCRIPT = Language("script", "", n.SHELL, _BARE, is_code=False)
 UNKNOWN = Language("unknown", "", None, _BARE, is_code=False)
 
 _BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions}
+_NAMED_LIKE = {
+    **{"dockerfile.": "dockerfile", "makefile.": "makefile", "cmakelists.txt": "cmake", "go.mod": "gradle"},
+    **{"meson.": "cmake", "configure.in": "ac", "requirements": "cfg", ".env.": "env", ".": "cfg"},
+}
+"""If its extension is unknown, a file whose name begins so is written like one with that extension."""
 
 
 def extension(path: str) -> str:
@@ -173,7 +184,13 @@ def extension(path: str) -> str:
 @lru_cache(maxsize=4096)
 def language_of(path: str) -> Language:
     has_extension = "." in path.rpartition("/")[2]
-    return _BY_EXTENSION.get(extension(path)) or (UNKNOWN if has_extension else SCRIPT)
+    name = path.rpartition("/")[2].lower()
+    known = next((like for start, like in _NAMED_LIKE.items() if name.startswith(start)), "")
+    return (
+        _BY_EXTENSION.get(extension(path))
+        or _BY_EXTENSION.get(known)
+        or (UNKNOWN if has_extension else SCRIPT)
+    )
 
 
 def is_source(path: str) -> bool:

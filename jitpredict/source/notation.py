@@ -28,6 +28,7 @@ SLASHES = Comment(b"//", condition=rb"(?<![ps]://)")  # Not in a URL.
 SLASH_STAR = Comment(b"/*", b"*/", rb"(?!(?<=[\w*.\[]/\*)(?:\.\w|\*/\*|(?!.{0,200}\*/)))")
 HASH = Comment(b"#", condition=rb"(?!!/)")
 HASH_WORD = Comment(b"#", condition=rb"(?<![^\s;]#)(?!!/|\{)")  # Not in $# or ${name#prefix}.
+SEMICOLON_LINE = Comment(b";", condition=rb"(?<![^\n];)")
 DASHES = Comment(b"--")
 ANGLES = Comment(b"<!--", b"-->")
 PAREN_STAR = Comment(b"(*", b"*)", rb"(?!\))")

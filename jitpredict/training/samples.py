@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from jitpredict.history.experience import YEAR
-from jitpredict.history.feature_names import FIX_UNKNOWN, LOGIC, NAMES, PROJECT, REWORK
+from jitpredict.history.feature_names import BUILD, FIX_UNKNOWN, LOGIC, NAMES, PROJECT, REWORK
 from jitpredict.labels.dataset import Dataset, steady_clock
 from jitpredict.tables import Table
 
@@ -60,7 +60,7 @@ class Samples:
     @classmethod
     def of_table(cls, table: Table) -> Self | None:
         """None unless `mine` wrote it. A label counts as known from the first commit dated after it."""
-        if table.dates is None or table.found is None or not set(NAMES) <= set(table.features):
+        if table.dates is None or table.found is None or set(NAMES) - {*table.features, *BUILD}:
             return None
         landed, by_date = np.arange(len(table.dates)), np.argsort(table.dates, kind="stable")
         # Commits land roughly in the order of their dates. If the rows are far from it, they were re-sorted.
@@ -68,7 +68,8 @@ class Samples:
         clock = np.array(steady_clock(table.dates[order].tolist()), np.int64)
         known = np.searchsorted(clock, np.nan_to_num(table.found[order], nan=np.inf))
         found = np.where(table.labels[order] == 1, np.clip(known, landed, len(clock) - 1), NEVER)
-        features = table.features[list(NAMES)].to_numpy(float)[order]
+        # A table without the columns of build files has no changes to those.
+        features = table.features.reindex(columns=list(NAMES), fill_value=0).to_numpy(float)[order]
         roots = () if table.names is None else table.names[table.features["depth"].to_numpy() == 0]
         return cls(features, landed, found, clock, tuple(name[:_ROOT_DIGITS] for name in roots))
 

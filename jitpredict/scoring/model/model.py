@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import exp
 from typing import Any, NamedTuple
 
-from jitpredict.history.feature_names import CODE_LA, CODE_LD, NAMES
+from jitpredict.history.feature_names import BUILD_SIZES, CODE_SIZES, NAMES
 from jitpredict.scoring.model.checked_data import checked, field, items
 from jitpredict.scoring.model.parts import PART_TYPES
 
@@ -30,7 +30,7 @@ class Formula:
         self.features = items(data, "features", str)
         self.intercept = field(data, "intercept", float)
         self._idle = None if data.get("idle") is None else field(data, "idle", float)
-        """The probability of a change without production code, if the parts were not fitted to those."""
+        """The probability of a change with nothing to score, if the parts were not fitted to those."""
         parts = items(data, "parts", dict)
         if len(parts) > _MAX_PARTS or len(self.features) > _MAX_FEATURES or not 0 <= (self._idle or 0) <= 1:
             raise ValueError("it has too many parts or features, or a probability outside 0 to 1")
@@ -38,6 +38,13 @@ class Formula:
             raise ValueError(f"it has a part of the unknown type {min(unknown)[:20]!r}")
         self._parts = [PART_TYPES[part["type"]](part, len(self.features)) for part in parts]
         self._columns = [NAMES.index(name) for name in self.features if name in NAMES]
+        self.sizes = (*CODE_SIZES, *(name for name in BUILD_SIZES if name in self.features))
+        """The counts of lines that it can score. A model that did not learn from build files scores none."""
+        self._size_columns = [NAMES.index(name) for name in self.sizes]
+
+    def scored_lines(self, row: Sequence[float]) -> float:
+        """The size of a change. 0 if it has nothing that this model scores."""
+        return max(row[column] for column in self._size_columns)
 
     def _select(self, row: Sequence[float]) -> list[float]:
         """In single precision, as the trees were grown."""
@@ -49,7 +56,7 @@ class Formula:
 
     def probability(self, row: Sequence[float]) -> float:
         """`row` holds all of a commit's features, in the order of `NAMES`."""
-        if self._idle is not None and not row[CODE_LA] and not row[CODE_LD]:
+        if self._idle is not None and not self.scored_lines(row):
             return self._idle
         probability = 1 / (1 + exp(-max(-30.0, min(30.0, self.log_odds(self._select(row))))))
         return max(probability, self._idle or 0.0)
