@@ -9,14 +9,11 @@ from jitpredict.change.edits import Edit
 
 _SUFFIX = rb"(?:[-.+]?(?:alpha|beta|rc|dev|pre|preview|post|snapshot|final|release|[abm](?=\d))[-.]?\d*)*"
 _VERSION = (
-    (
-        rb"(?i)(?:(?<![\d.])\d++(?:\.\d++){2}(?!\.\d)"  # Three parts are a version anywhere; four may be an address.
-        rb"|(?:(?<=\bv)|(?<=[\^~@])|(?<=[<>=~]=)|(?<=[<>=~][=>] ))\d++(?:\.[\dx*]++)*"
-        rb"""|(?:(?<=["'>])|(?<=\w[-:])|(?<=^go ))\d++\.[\dx*]++(?!\.\d|[a-z%%]{1,3}\b))%b"""
-        rb"|\b[0-9a-f]{12,}+\b|\b\d{4}-\d\d-\d\d\b"  # A digest, or the day of a release.
-    )
-    % _SUFFIX
-)
+    rb"(?i)\b[0-9a-f]{12,}+\b|\b\d{4}-\d\d-\d\d\b"  # A digest, or the day of a release.
+    rb"|(?:(?<![\d.])\d++(?:\.\d++){2}(?!\.\d)"  # Three parts are a version; four may be an address.
+    rb"|(?:(?<=\bv)|(?<=[\^~@])|(?<=[<>=~]=)|(?<=[<>=~][=>] ))\d++(?:\.[\dx*]++)*"
+    rb"""|(?:(?<=["'>])|(?<=\w[-:])|(?<=^go ))\d++\.[\dx*]++(?!\.\d|[a-z%%]{1,3}\b))%b"""
+) % _SUFFIX
 _NAMES_A_VERSION = rb"(?i)version|(?<![a-z])(?:major|minor|patch|rev|from)(?![a-z])"
 _NUMBER = rb"(?i)\d++(?:\.\d++)*%b" % _SUFFIX
 

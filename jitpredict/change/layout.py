@@ -83,6 +83,8 @@ class _Layout:
 
     def _space_matters(self, at: int) -> bool:
         last, text = self._before(at), self._tokens[at].text
+        if Trait.FREE_SPACES_AROUND_DECLARATIONS in self._rules:
+            return last != b":" and {last, text}.isdisjoint((b"{", b"}", b";", b","))
         if Trait.FREE_SPACES not in self._rules:
             is_beside_one = (last in _REDIRECTIONS) != (text in _REDIRECTIONS) and not last.isdigit()
             return not (is_beside_one and Trait.FREE_SPACES_AROUND_REDIRECTIONS in self._rules)

@@ -78,7 +78,8 @@ _LUA = FREE_FORM - {T.BRACKETS_AROUND_A_WHOLE} | {
 }
 _BARE = {T.BARE_CALLS}
 _UNINDENTED = {T.FREE_INDENTATION}
-_STYLE = _UNINDENTED | {T.FREE_LINE_BREAKS}
+_UNWRAPPED = _UNINDENTED | {T.FREE_LINE_BREAKS}
+_STYLE = _UNWRAPPED | {T.FREE_SPACES_AROUND_DECLARATIONS}
 
 # fmt: off
 LANGUAGES = (
@@ -156,12 +157,14 @@ LANGUAGES = (
         is_code=False),
     Language("starlark", "bzl bazel", n.PYTHON, _INDENTED, is_code=False),
     Language("bundler", "gemspec gemfile rakefile", n.RUBY, _BARE, is_code=False),
-    Language("like json", "gradle scss less", n.JAVASCRIPT, _UNINDENTED, is_code=False),
+    Language("gradle", "gradle", n.JAVASCRIPT, _UNINDENTED, is_code=False),
+    Language("scss", "scss less", n.JAVASCRIPT, _STYLE, is_code=False),
     Language("json", "json jsonc json5", n.JAVASCRIPT, FREE_FORM, is_code=False),
     Language("css", "css", Notation((n.SLASH_STAR,), (n.DOUBLE, n.SINGLE)), _STYLE, is_code=False),
     Language("sass", "sass styl", None, {T.INDENTATION_MATTERS, T.BARE_CALLS}, is_code=False),
-    Language("markup", "html htm xhtml xml svg csproj fsproj vbproj vcxproj props targets nuspec plist",
-        n.MARKUP, {T.TEMPLATE}, is_code=False),
+    Language("markup", "html htm xhtml svg", n.MARKUP, {T.TEMPLATE}, is_code=False),
+    Language("xml", "xml csproj fsproj vbproj vcxproj props targets nuspec plist", n.MARKUP, _UNWRAPPED,
+        is_code=False),
 )
 # fmt: on
 SCRIPT = Language("script", "", n.SHELL, _BARE, is_code=False)

@@ -35,6 +35,8 @@ class Trait(StrEnum):
     FREE_SPACES = auto()
     SPACE_MAKES_AN_ARGUMENT = auto()
     """`a -b` is a call and `a - b` is not, however free other spaces are."""
+    FREE_SPACES_AROUND_DECLARATIONS = auto()
+    """In a style sheet. Those in a selector or a value matter."""
     FREE_SPACES_AROUND_REDIRECTIONS = auto()
     FREE_INDENTATION = auto()
     FREE_LINE_BREAKS = auto()

@@ -5,12 +5,12 @@ import pytest
 from jitpredict.history.feature_names import BUILD
 from jitpredict.source.kinds import CONFIG, FileKinds
 
-SCORED = """Dockerfile Dockerfile.dev Makefile CMakeLists.txt meson.build package.json tsconfig.base.json pom.xml
-    go.mod requirements-dev.txt webpack.config.js deploy/app.yaml .github/workflows/ci.yml web/site.css
-    src/App/appsettings.json src/App/App.csproj src/main.unheard"""
-NOT_SCORED = """README.md yarn.lock logo.svg po/de.po web/locales/de.json config/locales/en.yml data/towns.yaml
-    src/towns.json towns.csv .gitignore .github/SECURITY.md .github/ISSUE_TEMPLATE/bug.yml tests/Dockerfile
-    docs/site.css vendor/Makefile src/messages_de.properties"""
+SCORED = """Dockerfile Dockerfile.dev Makefile CMakeLists.txt meson.build package.json tsconfig.base.json
+    pom.xml go.mod requirements-dev.txt webpack.config.js deploy/app.yaml .github/workflows/ci.yml
+    web/site.css src/App/appsettings.json src/App/App.csproj src/main.unheard"""
+NOT_SCORED = """README.md yarn.lock logo.svg po/de.po web/locales/de.json config/locales/en.yml
+    data/towns.yaml src/towns.json towns.csv .gitignore .github/SECURITY.md .github/ISSUE_TEMPLATE/bug.yml
+    tests/Dockerfile docs/site.css vendor/Makefile src/messages_de.properties"""
 
 # The file, its two versions, then the lines added, the lines deleted and the bumps.
 EDITS = [
