@@ -129,6 +129,8 @@ def test_a_doubtful_name_needs_the_support_of_its_content(repo):
     repo.commit("Add", {path: text for path, (text, _) in files.items()})
     (found,) = repo.json("score")["commits"]
     kinds = {file["path"]: file["kind"] for file in found["unscored"]}
+    del files["client/setup.py"]  # It is scored, as a build file.
+    assert repo.rows().popitem()[1]["build_files"] == 1
     assert kinds == {path: kind for path, (_, kind) in files.items() if kind}
 
 
