@@ -17,7 +17,7 @@ from jitpredict.history.graph import difference
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.scoring.model.model import Model
-from jitpredict.scoring.scale import FEWEST, Scale, code_lines, compared_risk
+from jitpredict.scoring.scale import FEWEST, Scale, compared_risk
 
 _LANDINGS, _FURTHEST = 250, 1500
 _GENERATIONS = 20
@@ -148,6 +148,6 @@ class Yardstick:
             return landing, None
         rows = (self._history.row(number) for span in landing.commits for number in span)
         commits = [array("d", row.features) for row in rows if row.features]
-        if not any(map(code_lines, commits)):
+        if not any(map(self._model.scored_lines, commits)):
             return landing, None
         return landing, compared_risk(self._model, as_one_change(commits) if commits[1:] else commits[0])
