@@ -12,14 +12,14 @@ def distinct(hazards: Sequence[Hazard]) -> list[Hazard]:
     kept: list[Hazard] = []
     wholes: list[Hazard] = []
     for hazard in hazards:
-        if not any(_is_part(hazard, whole) for whole in wholes):
+        if not any(is_part(hazard, whole) for whole in wholes):
             kept.append(hazard)
             if hazard.covers and not hazard.accepted:
                 wholes.append(hazard)
     return kept
 
 
-def _is_part(hazard: Hazard, whole: Hazard) -> bool:
+def is_part(hazard: Hazard, whole: Hazard) -> bool:
     is_inside = any(
         path == hazard.path and first <= hazard.line <= last for path, first, last in whole.covers
     )

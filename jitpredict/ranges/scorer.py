@@ -16,8 +16,10 @@ from jitpredict.ranges.hazards import as_declared, at_head, with_resolutions
 from jitpredict.ranges.releases import is_like_release
 from jitpredict.ranges.span import Span
 from jitpredict.scoring.accepted import Trailers
+from jitpredict.scoring.ignored_settings import ignored
 from jitpredict.scoring.model.file import find_model
 from jitpredict.scoring.model.model import Model
+from jitpredict.scoring.request import OUT_OF_SCOPE
 from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.settings import OWN_FILE, SHARED_FILE
@@ -69,6 +71,8 @@ def score_range(history: History, model: Model, span: Span) -> ScoredRange | Non
     if not commits:
         return None
     scored = ScoredRange(history, model, span, commits)
+    if history.project.scope.paths and not scored.patches:
+        history.progress.notice(OUT_OF_SCOPE)
     _check_new_settings(history, span.head, scored.whole)
     return scored
 
@@ -103,6 +107,9 @@ def _unmerged(view: View, span: Span) -> tuple[Span, dict[str, Commit]]:
 
 def _check_new_settings(history: History, head: str, whole: Change) -> None:
     """The head's settings are read only to warn: they take no part in the judgement."""
+    for file in whole.files:
+        if file.path.endswith(f"/{OWN_FILE}") and not file.patch.old_blob:
+            history.progress.notice(ignored(file.path))
     watched = (OWN_FILE, SHARED_FILE, normpath(history.project.settings.model or "."))
     if any(path in watched for file in whole.files for path in (file.path, file.patch.old_path)):
         try:

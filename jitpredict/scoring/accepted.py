@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from jitpredict.git.log import Commit
+from jitpredict.hazards.hazard import Hazard
+from jitpredict.hazards.text import is_part
 from jitpredict.messages.acceptance import accepted_hazards, accepted_reason, trailer
 from jitpredict.scoring.verdict import Verdict
 
@@ -33,10 +35,11 @@ def wanted_trailer(verdicts: Sequence[Verdict], level: str) -> str:
     """The narrowest one that lets these pass. Only the plain form accepts a score."""
     if any(verdict.with_hazards(()).reaches(level) for verdict in verdicts):
         return trailer()
-    ids = (
-        hazard.id
-        for verdict in verdicts
-        for hazard in verdict.hazards
-        if verdict.with_hazards([hazard]).without_accepted().reaches(level)
-    )
-    return trailer(dict.fromkeys(ids))
+    return trailer(dict.fromkeys(hazard.id for verdict in verdicts for hazard in _stopping(verdict, level)))
+
+
+def _stopping(verdict: Verdict, level: str) -> list[Hazard]:
+    """With the hazards that text folds into them, which would otherwise come back on their own."""
+    left = [hazard for hazard in verdict.hazards if hazard.level != "note" and not hazard.accepted]
+    grave = [hazard for hazard in left if verdict.with_hazards([hazard]).reaches(level)]
+    return [hazard for hazard in left if hazard in grave or any(is_part(hazard, whole) for whole in grave)]

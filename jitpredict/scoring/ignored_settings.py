@@ -16,12 +16,12 @@ def ignored_settings(project: Project, paths: Iterable[str]) -> Iterator[str]:
     for folder in sorted(folders):
         own, shared = (posixpath.join(folder, name) for name in (OWN_FILE, SHARED_FILE))
         if project.read(own) is not None:
-            yield _sentence(own)
+            yield ignored(own)
         elif b"[tool.jitpredict" in (project.read(shared) or b""):
-            yield _sentence(f"[tool.jitpredict] in {shared}")
+            yield ignored(f"[tool.jitpredict] in {shared}")
 
 
-def _sentence(name: str) -> str:
+def ignored(name: str) -> str:
     return f"{name} is ignored, as settings are read only at the repository's root; move them there"
 
 

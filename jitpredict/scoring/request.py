@@ -17,7 +17,7 @@ from jitpredict.scoring.scorer import Scorer
 from jitpredict.scoring.verdict import Verdict
 
 SHALLOW = "this clone is shallow, so scores lack history and may be too high; run `git fetch --unshallow`"
-OUT_OF_SCOPE = "nothing changes under the given paths"
+OUT_OF_SCOPE = "there is nothing to judge under the given paths"
 UNSTAGED = "work that is not staged was left out; `jitpredict score --worktree` includes it"
 
 

@@ -117,6 +117,15 @@ def test_the_gate_accepts_only_the_named_hazards(repo):
     assert [line.split(": ")[1] for line in lines] == ["note", "error"]
 
 
+def test_the_remedy_names_what_text_folds_away(repo):
+    repo.commit("Use the usual levels", {".jitpredict.toml": None, **shop("sella")})
+    base = repo.commit("Fix the crash on buying nothing", shop("buya", "sella"))
+    repo.commit("Tidy", shop("sella"))
+    undone, guard = ids(repo, "HEAD")
+    text = repo.run("gate", f"{base}..HEAD", expect=1).stdout
+    assert f'"Risk-Accepted: [{undone} {guard}] <reason>"' in text and text.count(guard) == 1
+
+
 def test_an_id_does_not_accept_the_score(repo):
     repo.commit("Grow", shop("sella") | risky(150))
     repo.git("commit", "-q", "--amend", "-m", f"Grow\n\nRisk-Accepted: [{ids(repo, 'HEAD')[0]}] moved")
@@ -186,7 +195,7 @@ def test_a_path_keeps_only_what_changes_under_it(repo):
     assert (verdict.metrics["la"], verdict.metrics["ld"], list(verdict.hazards)) == (1, 0, [])
     assert {stop.path for stop in api.review(repo.path, RANGE, paths=["b"]).read_first} == {"b/more.py"}
     repo.run("gate", RANGE, "--path=b/")
-    repo.run("gate", "HEAD~2..HEAD~1", "--path=core.py")
+    assert "nothing to judge" in repo.run("gate", "HEAD~2..HEAD~1", "--path=core.py").stderr
     repo.run("gate", RANGE, "--path=b", "--path", repo.path / "a", expect=1)
     lines = jitpredict("gate", RANGE, "--path=../a", "--format=line", cwd=repo.path / "b", expect=1).stdout
     assert lines.startswith("../a/shop.py:2: error: ")
@@ -207,6 +216,7 @@ def test_settings_in_a_subfolder_are_said_to_be_ignored(repo):
     repo.commit("Configure", {"a/.jitpredict.toml": "", "b/pyproject.toml": "[tool.jitpredict]\n"})
     assert "a/.jitpredict.toml is ignored" in jitpredict("score", cwd=repo.path / "a").stderr
     assert "b/pyproject.toml is ignored" in repo.run("gate", "HEAD..HEAD", "--path=b/shop.py").stderr
+    assert "a/.jitpredict.toml is ignored" in repo.run("gate", RANGE).stderr
     assert "ignored" not in repo.run("score").stderr
     assert repo.run("doctor", expect=None).stdout.count("is ignored") == 2
 
