@@ -10,7 +10,7 @@ from jitpredict.output.safe import plain
 from jitpredict.ranges.hazards import unshared
 from jitpredict.review.run import Review
 from jitpredict.scoring.accepted import acceptance_lines, wanted_trailer
-from jitpredict.scoring.text import hazard_lines, label, not_scored, score_line, sentence
+from jitpredict.scoring.text import hazard_lines, label, not_scored, nothing_to_score, score_line, sentence
 from jitpredict.scoring.verdict import Line, Verdict
 from jitpredict.wording import counted
 
@@ -175,7 +175,7 @@ def conclusion(judgement: Judgement) -> str:
     elif change.changes_code or change.changes_build or change.band != "low":
         found = f"has {change.band} risk"
     else:
-        found = "has no code that was scored" if not_scored(change) else "is clean, no code changed"
+        found = f"is clean ({why})" if (why := nothing_to_score(change)) else "has no code that was scored"
     size = counted(sum(verdict.scored for verdict in judgement.commits), "commit")
     return f"{word[judgement.outcome]}: the change ({size}, {ends}) {found}; fail-on is {judgement.fail_on}."
 

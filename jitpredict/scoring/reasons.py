@@ -1,6 +1,6 @@
 """Why a change is risky: the groups of features that raised its score most, each told as a fact.
 
-Features of the author and of the project as a whole are never a reason, since nobody can act on them.
+The author, the project as a whole and the age of lines are never a reason, since nobody can act on them.
 A fact about a file's past is told only when it is news, so that it does not come commit after commit.
 """
 
@@ -20,7 +20,6 @@ from jitpredict.wording import counted, shortened
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
 _MOST_FILES, _MANY_FILES, _MANY_LINES = 20, 10, 10
-_SEVERAL_LINES = 5
 _RESTED = 30 * DAY
 """A file's record is told with its first change after this long."""
 _UNREAD = {
@@ -35,7 +34,6 @@ class Facts:
     ) -> None:
         self.metrics, self.history, self.now = metrics, history, now
         self.coded, self.tested = outline.coded, outline.tested
-        self._parent = parent
         self._parent = parent
 
     @cached_property
@@ -79,30 +77,13 @@ def _deletion(facts: Facts) -> str | None:
     if not metrics["code_la"]:
         return f"it deletes {counted(metrics['code_ld'], 'line')} of code" if metrics["code_ld"] else None
     lines = metrics["logic_ld"]
-    if lines < _MANY_LINES:
-        return None
-    is_mostly_old = 2 * metrics["old_logic_ld"] > lines  # Then both reasons are one, which is told once.
-    return _old_code(facts) if is_mostly_old else f"it deletes or rewrites {counted(lines, 'line')} of logic"
+    return f"it deletes or rewrites {counted(lines, 'line')} of logic" if lines >= _MANY_LINES else None
 
 
 def _build(facts: Facts) -> str | None:
     lines, files = max(facts.metrics["build_la"], facts.metrics["build_ld"]), facts.metrics["build_files"]
     where = counted(files, "build or configuration file")
     return f"it changes {counted(lines, 'line')} in {where}" if lines else None
-
-
-def _old_code(facts: Facts) -> str | None:
-    lines = facts.metrics["old_logic_ld"]
-    return (
-        f"it replaces {counted(lines, 'line')} that had stood for over six months"
-        if lines >= _SEVERAL_LINES
-        else None
-    )
-
-
-def _reworked_fixes(facts: Facts) -> str | None:
-    count = facts.metrics["fixes_reworked"]
-    return f"it changes code at or next to {counted(count, 'earlier fix')}" if count else None
 
 
 def _conditions_removed(facts: Facts) -> str | None:
@@ -145,14 +126,12 @@ _REASONS: dict[Callable[[Facts], str | None], str] = {
     _size: "code_la code_files logic_lines new_words spread branches calls assignments nesting la"
     " logic_la logic_files logic_words logic_spread conditions_added young_exposure logic_young_exposure"
     " logic_calls logic_nesting",
-    _deletion: "code_ld ld logic_ld commits_replaced",
+    _deletion: "code_ld ld logic_ld commits_replaced old_logic_ld settled_exposure",
     _build: "build_la build_ld build_files",
-    _old_code: "old_logic_ld settled_exposure",
-    _reworked_fixes: "fixes_reworked",
     _conditions_removed: "conditions_removed",
     _memory: "memory_lines",
     _fixes: "file_fixes fix_density fix_exposure fix_concentration logic_fix_exposure"
-    " logic_file_fixes logic_fix_density logic_fix_share",
+    " logic_file_fixes logic_fix_density logic_fix_share fixes_reworked",
     _spread: "ns nd nf entropy",
 }
 

@@ -8,17 +8,15 @@ from jitpredict.output.safe import plain
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.wording import counted, shortened
 
-_FRACTIONS = ((1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 _HAZARDS = 20
 _COLOURS = {"low": "32", "elevated": "33", "high": "1;31"}
-
-
-def chance(probability: float) -> str:
-    """As in "1 in 3"."""
-    if probability < 0.36:
-        return f"1 in {round(1 / max(probability, 0.001))}"
-    part, whole = min(_FRACTIONS, key=lambda pair: abs(pair[0] / pair[1] - probability))
-    return f"{part} in {whole}"
+_KINDS = {
+    "test": "tests",
+    "docs": "docs",
+    "config": "configuration",
+    "generated": "generated files",
+    "vendored": "vendored files",
+}
 
 
 def first_place(verdict: Verdict) -> str:
@@ -42,23 +40,39 @@ def headline(verdict: Verdict) -> str:
     """The verdict in one line, which holds no text from git."""
     if verdict.has_grave_hazard:
         return f"flagged as buggy: it {deeds(verdict.hazards)}"
-    return score_line(verdict) if verdict.scored else "clean"
+    return score_line(verdict)
 
 
 def score_line(verdict: Verdict) -> str:
     """What the score alone says."""
     if verdict.score_band != "low":
         return f"flagged as buggy: {_ground(verdict)}"
-    is_changed = verdict.changes_code or verdict.changes_build
-    return "clean" if is_changed or not_scored(verdict) else "clean, no code changed"
+    line = "clean"
+    if notes := [hazard for hazard in distinct(verdict.hazards) if hazard.level == "note"]:
+        line += f", with {counted(len(notes), 'note')}"
+    return f"{line}; {why}" if (why := nothing_to_score(verdict)) else line
+
+
+def nothing_to_score(verdict: Verdict) -> str:
+    """Why the score had no code to look at. Empty if it had some, or if `not_scored` tells."""
+    if verdict.changes_code or verdict.changes_build or not_scored(verdict):
+        return ""
+    if not verdict.scored:
+        return "merges are not scored"
+    kinds = [name for kind, name in _KINDS.items() if any(file.kind == kind for file in verdict.unscored)]
+    if not kinds:
+        return "no code changed"
+    *first, last = kinds
+    listed = f"{', '.join(first)} and {last}" if first else last
+    if len(verdict.unscored) == verdict.metrics["nf"]:
+        return f"only {listed} changed"
+    return f"no code changed outside {listed}"
 
 
 def _ground(verdict: Verdict) -> str:
     if verdict.unread:
         return "some of its code could not be read"
-    elsewhere = "in public projects" if verdict.origin == "shipped" else "where the model was trained"
-    where = "here" if verdict.fitted_here else elsewhere
-    return f"about {chance(verdict.probability)} changes like it needed a fix {where}"
+    return f"the model rates its risk as {verdict.score_band}"
 
 
 def hazard_lines(hazards: Sequence[Hazard], most: int = _HAZARDS) -> list[str]:

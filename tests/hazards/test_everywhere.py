@@ -59,7 +59,7 @@ def test_a_hazard_raises_the_band_and_not_the_probability(repo):
 def test_hazards_come_before_the_score(repo):
     start(repo).commit("Add much", KEY | risky())
     lines = repo.run("score").stdout.splitlines()
-    assert SAID in lines[1] and "needed a fix" in lines[2] and "Read first" in lines[-1]
+    assert SAID in lines[1] and "the model rates" in lines[2] and "Read first" in lines[-1]
 
 
 def test_workers_find_what_one_process_does(repo, monkeypatch):

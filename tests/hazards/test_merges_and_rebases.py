@@ -40,7 +40,7 @@ def merge(repo, content):
 def test_hooks_tell_once_of_a_merge_that_undoes_a_fix(repo, fix, stages):
     repo.run("install", *stages)
     text = said(merge(repo, STALE))
-    assert (text.count(UNDOES), text.count(fix[:7])) == (1, 1) and "needed a fix" not in text
+    assert (text.count(UNDOES), text.count(fix[:7])) == (1, 1) and "the model rates" not in text
 
 
 def test_a_good_merge_has_no_verdict(repo, fix):

@@ -11,7 +11,6 @@ from jitpredict.project import Project
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import Scale
-from jitpredict.scoring.text import chance
 from jitpredict.scoring.yardstick import Yardstick, is_routine
 
 JUDGES = (("review",), ("gate", "--fail-on", "never"))
@@ -175,11 +174,11 @@ def test_the_word_fix_causes_no_second_verdict(repo):
     assert found[0] == found[1]
 
 
-def test_a_flag_has_one_number_counts_new_conditions_and_names_a_function(repo):
+def test_a_flag_gives_its_band_counts_new_conditions_and_names_a_function(repo):
     land(repo, [3] * 45)
     repo.commit(files={"src/new.py": logic("g", 60)})
     head, size, *_, place = call(repo, "score").out.splitlines()
-    assert head.endswith("changes like it needed a fix in public projects") and "%" not in head
+    assert head.endswith(": flagged as buggy: the model rates its risk as high")
     assert size.endswith("of new logic in 1 file, with 60 new conditions, and no test changed")
     line = int(place.split(":")[2].split()[0])
     assert place == f"  Read first: src/new.py:{line} in g_{(line - 1) // 3}"
@@ -194,16 +193,6 @@ def test_no_more_than_the_budget_is_flagged_even_among_equal_risks():
         scale = Scale.of_recent(risks, budget)
         assert sum(risk >= scale.buggy_from for risk in risks) <= len(risks) * budget / 100
         assert sum(risk >= scale.high_from for risk in risks) <= len(risks) * budget / 400
-
-
-def test_chances_are_simple_fractions():
-    assert [*map(chance, (0.05, 0.31, 0.42, 0.66, 1.0))] == [
-        "1 in 20",
-        "1 in 3",
-        "2 in 5",
-        "2 in 3",
-        "9 in 10",
-    ]
 
 
 @pytest.mark.parametrize("value", ["101", "-1", '"20%"', "true", "nan", "0.2"])

@@ -38,7 +38,17 @@ def test_every_format_names_what_was_not_scored(repo):
 @pytest.mark.parametrize(
     ("files", "line"),
     [
-        ({"README.md": "Hi\n", "tests/a.py": code("t", 9), "yarn.lock": "a\n"}, "clean, no code changed"),
+        ({"tests/a.py": code("t", 9)}, "clean; only tests changed"),
+        ({"README.md": "Hi\n"}, "clean; only docs changed"),
+        (
+            {"README.md": "Hi\n", "tests/a.py": code("t", 9), "yarn.lock": "a\n"},
+            "clean; only tests, docs and generated files changed",
+        ),
+        ({"a.py": "# Why.\n" + code("a", 3)}, "clean; no code changed"),
+        (
+            {"a.py": "# Why.\n" + code("a", 3), "tests/a.py": code("t", 9)},
+            "clean; no code changed outside tests",
+        ),
         ({"vendor/a.py": code("v", 320)}, "clean; not scored: 320 lines in vendor/a.py (vendored)"),
     ],
 )
@@ -59,6 +69,13 @@ def test_utf16_is_read_as_text(repo, encoding):
         repo.commit("Change", {"deploy.ps1": content})
         found.append(code_lines(repo))
     assert found == [(30, 0), (0, 0), (1, 1), *[(0, 0)] * 4, (0, 30)]
+
+
+def test_a_clean_line_counts_its_notes(repo):
+    repo.commit("Start", {"a.py": "def wait(seconds=5):\n    return sleep(seconds)\n"})
+    repo.commit("Change", {"a.py": "def wait(seconds=9):\n    return sleep(seconds)\n"})
+    head, note = repo.run("score").stdout.splitlines()
+    assert head.endswith(": clean, with 1 note") and "seconds" in note
 
 
 def test_a_nul_in_a_string_hides_nothing(repo):
