@@ -42,7 +42,7 @@ def test_the_stored_owners_are_those_that_were_mined(repo, seed):
 
     def both(history):
         history.update([repo.git("rev-parse", "HEAD")])
-        kept = history.miner._revisions
+        kept = history.miner.revisions
         made = kept._newest.revisions | kept._superseded.revisions
         return made, {identity: revisions.Revisions(history.database)._load(identity) for identity in made}
 
