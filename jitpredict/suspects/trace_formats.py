@@ -26,17 +26,27 @@ _SPACED_PATH = rf"(?<![^\s'\"(])(?P<path>{_DRIVE}(?:(?:(?<=:[\\/])|/)[^:\t]{{1,3
 _NATIVE = r"^(?>.*?(?<![\w#])#\d{1,6}:? ++)(?:0x[0-9a-f]++ ++(?:in )?)?"
 _SYMBOL = r"(?:\(anonymous namespace\)::)?(?P<function>[A-Za-z_][\w:~.$]*+)"
 _SOURCE = r"(?P<path>[^\s():]++)(?<=[A-Za-z])"
+_PHP_PATH = rf"(?P<path>{_DRIVE}(?:[\\/](?:(?! in | at )[^:]){{1,300}}?|[^\s:]{{1,300}}?)\.(?:php|phtml))"
+_V8_FUNCTION = r"(?:async |new )?(?:(?:\S{1,99}\.)?[gs]et )?(?P<function>[^\s(]++)(?: \[as [^\]\s]++\])?"
 
 FORMATS = (
     # Python, then its fault handler, then pytest
     _format(rf'File "(?P<path>[^"]++)", line {_LINE}(?! in )(?:, in (?P<function>\S+))?', True),
     _format(rf'File "(?P<path>[^"]++)", line {_LINE} in (?P<function>\S+)'),
-    _format(rf"{_WORD_PATH}(?<=\.py):{_LINE}:(?: in (?P<function>\S+)| [A-Z]\w*+)?$", True),
+    _format(rf"{_WORD_PATH}(?<=\.py):{_LINE}:(?: in (?P<function>\S+)| \w++)?$", True),
     # Java and the other languages of its virtual machine
     _format(
         r"(?<![\w.$/@<>-])(?:[\w.$@-]*+/){0,2}(?P<scope>(?:[\w$]++\.)++)(?P<function>[\w$<>-]++) ?"
         rf"\((?P<path>[\w$-]++\.(?:java|kt|scala|groovy|clj))(?::{_LINE})?\)"
     ),
+    _format(  # Kotlin allows spaces in a name.
+        r"\bat (?:[\w.$@-]*+/){0,2}(?P<scope>(?:[\w$]++\.)++)(?P<function>[^.()]{1,300}+)"
+        rf"\((?P<path>[\w$-]++\.(?:kt|groovy)):{_LINE}\)"
+    ),
+    # PHP's stack, then its errors, then PHPUnit
+    _format(rf"#\d{{1,6}} (?P<path>[^()]{{1,300}}+)\({_LINE}\): (?P<function>[\w\\:>{{}}-]*+)"),
+    _format(rf" (?:in|at) {_PHP_PATH}(?::| on line ){_LINE}\)?$"),
+    _format(rf"(?<!\S){_PHP_PATH}:{_LINE}$"),
     # .NET
     _format(
         r"(?<![\w.`<>|+\[\],$])(?P<function>[\w.`<>|+\[\],$]++) ?\([^()]*+\)(?: \[0x\w++\])? \w++ "
@@ -56,16 +66,15 @@ FORMATS = (
     # Rust's panic
     _format(rf"panicked at (?:'.{{0,500}}', )?(?P<path>{_DRIVE}[^:']{{1,300}}+):{_LINE}"),
     # V8, then its unnamed frames with Rust's and the last line of a wrapped gdb frame, then Firefox
-    _format(
-        r"\bat (?:async |new )?(?P<function>[^\s(]++)(?: \[as [^\]\s]++\])? "
-        rf"\((?P<path>.{{1,300}}?):{_LINE}(?::\d++)?\)"
-    ),
+    _format(rf"\bat {_V8_FUNCTION} \((?P<path>.{{1,300}}?):{_LINE}(?::\d++)?\)"),
     _format(
         r"\bat (?:async )?(?P<path>(?:(?:[A-Za-z]:)?[\\/].{1,300}?|\S{1,300}?)\.[A-Za-z+]{1,6}"
         r"(?:\?[^\s:]{0,99})?)"
-        rf":{_LINE}(?::\d++)?(?: \{{)?$"
+        rf":{_LINE}(?::\d++)?(?: \{{|,)?$"
     ),
     _format(rf"(?<!\S)(?P<function>[^\s@]*+)@(?P<path>\S{{1,500}}?):{_LINE}:\d++$"),
+    # Vitest
+    _format(rf"\u276f (?:(?![^\s/]*+/){_V8_FUNCTION} )?(?P<path>\S.{{0,300}}?):{_LINE}:\d++$"),
     # A native frame without a source file
     _format(rf"{_NATIVE}{_SYMBOL} ?(?:\(.{{0,500}}\) from |\(\)$|\(\S{{1,300}}\+0x)"),
     _format(rf"(?:at|by) 0x[0-9A-Fa-f]++: {_SYMBOL} \(in "),
@@ -83,11 +92,18 @@ HEADINGS = tuple(
     )
 )
 
-# What stands between two stacks. After CAUSE comes the cause of the stack above.
-CAUSE = re.compile(r"Caused by: |\[cause\]: ")
-NEXT_STACK = re.compile(
-    r"Traceback \(|During handling of the above|was the direct cause of|___ \S"
-    r"|Exception in thread |Suppressed: "
+# What stands between two stacks. After CAUSE comes the cause of the stack above. Ruby only names its class.
+CAUSE = re.compile(
+    r"[Cc]aused by: |\[cause\]: |\[previous exception\]|(?<!\S)Cause:$"
+    r"|:in [`'][^']++': .{0,500}\([\w:]++\)$"
+)
+NEXT_STACK = re.compile(r"Traceback \(|During handling of the above|was the direct cause of|___ \S")
+# It starts a stack only where the innermost frame comes first. Python prints it among or after the frames.
+ERROR = re.compile(r"(?:Error|Exception)(?: \[\w++\])?(?:: |$)|Exception in thread ")
+
+# The start of a stack that says less than the others: a group's own, a suppressed error's, a PHP warning.
+ASIDE = re.compile(
+    r"Exception Group Traceback|AggregateError\b|Suppressed: |(?:Warning|Notice|Deprecated): .{0,500} on line "
 )
 
 # The folder of one installed package. Python's has no name, since the package's own files repeat it.

@@ -1,5 +1,6 @@
 """Reads a pasted stack trace, and finds its frames among a repository's files."""
 
+import json
 import posixpath
 import re
 from collections import Counter, defaultdict, deque
@@ -13,7 +14,10 @@ from jitpredict.suspects import trace_formats as formats
 MAX_CHARACTERS = 1_000_000
 _MAX_LINE = 2000
 _MAX_PATH = 500
-_COLOUR = re.compile(r"(?:\x1b|\\u001b|\^\[)\[[\d;]*+[A-Za-z]")
+_COLOUR = re.compile(r"(?:\x1b|\\u001[bB]|\\x1[bB]|#033|\^\[)\[[\d;:]*+[A-Za-z]")
+_JSON = re.compile(r'"\s*+:\s*+["\[]|^\s*+".*",?$|\w="(?:[^"\\]|\\[^n])*+\\n')
+"""An object's member, an item on its own line, or a field of several lines in a log of `key=value`."""
+_STRING = re.compile(r'"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+)"?')
 _ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?:\\t|(?= |Caused by|Traceback))|#012")
 _URL = re.compile(r"[a-z][a-z-]+://[^/]*(?P<path>[^?#]*)")
 
@@ -26,46 +30,77 @@ class Frame(NamedTuple):
     function: str
 
 
+class _Stack(NamedTuple):
+    frames: deque[Frame]
+    is_aside: bool = False
+
+
 def read_trace(text: str) -> list[Frame]:
-    """The frames of a trace, innermost first. Of chained errors, the root cause comes first."""
+    """The frames of a trace, innermost first. Of chained or grouped errors, the root cause comes first."""
     if len(text) > MAX_CHARACTERS:
         raise JitError(f"the trace is over {MAX_CHARACTERS:,} characters long; pass only the failure's part")
-    chains: list[list[deque[Frame]]] = [[deque()]]
-    heading = ""
-    outermost_first = False
-    for line in _lines(text):
-        if formats.CAUSE.search(line):
-            chains[-1].append(deque())
-        elif formats.NEXT_STACK.search(line):
-            chains.append([deque()])
-        for pattern, reverse in formats.FORMATS:
-            if found := pattern.search(line):
-                frame = _frame(found, heading)
-                heading = "" if frame.path else frame.function
-                # Ruby's reversed trace ends in an ordinary line, which is the innermost.
-                continues = outermost_first and ":in " in line
-                if reverse and not outermost_first and chains[-1][-1]:
-                    chains.append([deque()])
-                stack = chains[-1][-1]
-                stack.insert(0 if reverse or continues else len(stack), frame)
-                outermost_first = reverse
-                break
-        else:
-            headings = (pattern.search(line) for pattern in formats.HEADINGS)
-            heading = next((found["function"] for found in headings if found), heading)
-    frames = [frame for chain in chains for stack in reversed(chain) for frame in stack]
+    stacks = [stack for chain in _chains(_lines(text)) for stack in reversed(chain)]
+    frames = [frame for stack in sorted(stacks, key=lambda stack: stack.is_aside) for frame in stack.frames]
     if not frames:
         raise JitError("the trace holds no stack frame; paste the lines that name files and line numbers")
     return frames
 
 
+def _chains(lines: Iterable[str]) -> list[list[_Stack]]:
+    """For each error its stack, and then those of the causes that are printed after it."""
+    chains = [[_Stack(deque())]]
+    heading, outermost_first = "", False
+    for line in lines:
+        found, reverse = _search(line)
+        has_frames = bool(chains[-1][-1].frames)
+        follows_stack = has_frames and not outermost_first
+        if formats.ASIDE.search(line) and not formats.CAUSE.search(line):
+            chains[-1].append(_Stack(deque(), is_aside=True))
+        elif formats.CAUSE.search(line):
+            chains[-1].append(_Stack(deque()))
+        elif formats.NEXT_STACK.search(line) or (follows_stack and (reverse or formats.ERROR.search(line))):
+            chains.append([_Stack(deque())])
+        if not found:
+            headings = (pattern.search(line) for pattern in formats.HEADINGS)
+            heading = next((each["function"] for each in headings if each), heading)
+            continue
+        frame, frames = _frame(found, heading), chains[-1][-1].frames
+        heading = "" if frame.path else frame.function
+        # Ruby's reversed trace ends in an ordinary line, which is the innermost.
+        continues = outermost_first and ":in " in line
+        frames.insert(0 if reverse or continues else len(frames), frame)
+        outermost_first = reverse
+    return chains
+
+
+def _search(line: str) -> tuple[re.Match[str] | None, bool]:
+    """The frame on this line, and whether its format has the outermost frame first."""
+    for pattern, outermost_first in formats.FORMATS:
+        if found := pattern.search(line):
+            return found, outermost_first
+    return None, False
+
+
 def _lines(text: str) -> Iterator[str]:
     """The lines as first printed: without colours, and out of a log's one-line string."""
+    text = _out_of_json(_out_of_json(text))  # A container's log wraps the program's own.
     for line in _COLOUR.sub("", text).replace("\xa0", " ").splitlines():
         parts = _ESCAPED_BREAK.split(line)
         for part in parts:
             part = (part.replace('\\"', '"') if len(parts) > 1 else part).strip()
             yield part if len(part) <= _MAX_LINE else f"{part[:500]} {part[-500:]}"
+
+
+def _out_of_json(text: str) -> str:
+    """Each string of a JSON log gets lines of its own, even if the record is cut off."""
+
+    def unquoted(string: re.Match[str]) -> str:
+        content = json.loads(f'"{string[1]}"', strict=False)
+        return f"\n{content}\n"
+
+    return "\n".join(
+        _STRING.sub(unquoted, line) if _JSON.search(line) else line for line in text.splitlines()
+    )
 
 
 def _frame(found: re.Match[str], heading: str) -> Frame:

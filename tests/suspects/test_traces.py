@@ -1,5 +1,7 @@
+import json
 import random
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +52,25 @@ Caused by: java.io.IOException
             ("C:\\Program Files (x86)\\a.js", 1, "Layer.handle"),
             ("file:///app/b.mjs", 2, ""),
         ],
+    ),
+    "getter": ("    at get total [as total] (/a/cart.mjs:3:53)", [("/a/cart.mjs", 3, "total")]),
+    "pytest, lower case": (
+        "t.py:5: \nE   struct.error: no\nlib.py:9: error",
+        [("lib.py", 9, ""), ("t.py", 5, "")],
+    ),
+    "kotlin": ("\tat a.BTest.adds two items(BTest.kt:9)", [("a/BTest.kt", 9, "BTest.adds two items")]),
+    "suppressed": (
+        "x.AException: a\n\tat x.A.a(A.java:1)\n\tSuppressed: x.BException: b\n\t\tat x.B.b(B.java:2)\n"
+        "Caused by: x.CException: c\n\tat x.C.c(C.java:3)",
+        [("x/C.java", 3, "C.c"), ("x/A.java", 1, "A.a"), ("x/B.java", 2, "B.b")],
+    ),
+    "ruby's cause": (
+        "a.rb:3:in 'wrap': no (RuntimeError)\n\tfrom a.rb:9:in 'main'\nb.rb:2:in 'load': no (KeyError)",
+        [("b.rb", 2, "load"), ("a.rb", 3, "wrap"), ("a.rb", 9, "main")],
+    ),
+    "phpunit": (
+        "Error: no\n\n/my app/A.php:3\nC:\\t\\ATest.php:9",
+        [("/my app/A.php", 3, ""), ("C:\\t\\ATest.php", 9, "")],
     ),
     "firefox": (
         "draw@http://localhost:3000/src/a.js?t=1:4:2\n@http://localhost/b.js:5:1",
@@ -116,6 +137,67 @@ def test_a_trace_reads_the_same_however_it_was_pasted(name):
         prefix, end = rng.choice(PREFIXES), rng.choice(["\n", "\r\n", "  \n", "\n\n"])
         paint = rng.choice(["{}", "\x1b[1;31m{}\x1b[0m"]).format
         assert read_trace(end.join(prefix + paint(line) for line in text.splitlines())) == frames
+
+
+PRINTED = {
+    path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).with_name("traces").iterdir())
+}
+"""By Vitest 3, Node 20, PHP 8 and Python 3."""
+FILES = ["src/cart.js", "src/cart.test.js", "app.mjs", "g.py", "a.php"]
+TEXTS = {name: text for name, (text, _) in TRACES.items()} | PRINTED
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("vitest", "cart.js:2 cart.js:5 cart.test.js:4 cart.js:6 cart.js:10 cart.test.js:7"),
+        ("vitest-colour", "cart.js:2 cart.js:5 cart.test.js:4 cart.js:6 cart.js:10 cart.test.js:7"),
+        ("vitest-json", "cart.js:6 cart.test.js:4 cart.js:10 cart.test.js:7"),
+        ("node", "cart.js:2 cart.js:5 app.mjs:3 cart.js:6 cart.js:10 app.mjs:4 app.mjs:5"),
+        ("node-colour", "cart.js:2 cart.js:5 app.mjs:3 cart.js:6 cart.js:10 app.mjs:4 app.mjs:5"),
+        ("python", "g.py:2 g.py:5 g.py:7 g.py:14 g.py:9 g.py:17 g.py:21"),
+        ("php", "a.php:3 a.php:5 a.php:11 a.php:6 a.php:10"),
+    ],
+)
+def test_what_real_tools_print_has_the_root_cause_first(name, lines):
+    frames = locate(read_trace(PRINTED[name]), FILES)
+    assert list(dict.fromkeys(f"{Path(frame.path).name}:{frame.line}" for frame in frames)) == lines.split()
+
+
+@pytest.mark.parametrize("name", sorted(TEXTS.keys() - {"vitest-json"}))
+def test_a_json_log_gives_the_same_frames(name):
+    text = TEXTS[name]
+    record = json.dumps({"level": 50, "stack": text, "pid": 1})
+    logs = [
+        record,
+        record.partition('", "pid"')[0],
+        f"12:00:01 web | {record}".replace("/", "\\/"),
+        json.dumps({"log": record + "\n"}),
+        json.dumps({"trace": text.splitlines()}, indent=1),
+        "\n".join(json.dumps({"log": line + "\n", "stream": "stderr"}) for line in text.splitlines()),
+        "level=error stack=" + json.dumps(text + "\n"),
+    ]
+    for log in logs:
+        assert read_trace(log) == read_trace(text)
+
+
+def test_mutated_and_cut_off_traces_are_read_or_refused():
+    rng, read = random.Random(1), 0
+    pieces = ['"', "\\", "\\u", "\\ud800", "\x1b[", "\n", ":", "(", "9" * 30, "\0", " at ", '":"', "\u276f "]
+    for _ in range(400):
+        text = rng.choice(list(TEXTS.values()))
+        text = rng.choice([text, json.dumps({"stack": text})])
+        for _ in range(rng.randrange(6)):
+            at = rng.randrange(len(text))
+            text = text[:at] + rng.choice(pieces) * rng.choice([1, 1, 50]) + text[at + rng.randrange(9) :]
+        try:
+            frames = read_trace(text[: rng.randrange(2 * len(text))])
+        except JitError as error:
+            assert "no stack frame" in str(error)
+            continue
+        read += 1
+        assert all(frame.path in FILES and (frame.line or 1) > 0 for frame in locate(frames, FILES))
+    assert read > 200
 
 
 def test_a_trace_in_a_json_log():
