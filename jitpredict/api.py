@@ -129,13 +129,14 @@ def suspects(
     at: str | Iterable[str] = (),
     trace: str | None = None,
     next: bool = False,
+    run: str | None = None,
     progress: Progress = SILENT,
 ) -> Ranking:
     """The commits of a range, the likeliest cause of a failure first. `trace` is a stack trace's text."""
 
     places = _listed(at)
     return with_history(
-        open_project(repo), lambda h: find_suspects(h, revisions, symptom, places, trace, next), progress
+        open_project(repo), lambda h: find_suspects(h, revisions, symptom, places, trace, next, run), progress
     )
 
 

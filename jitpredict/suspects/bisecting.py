@@ -72,11 +72,11 @@ def read_bisect(repository: Repository) -> Bisect | None:
     if not steps:
         return None
     first_parent = read("BISECT_FIRST_PARENT") is not None
-    has_good_outside = bool(_unmarked_merge_bases(repository, Bounds(steps[0].bad, bounds.good)))
+    has_good_outside = bool(unmarked_merge_bases(repository, Bounds(steps[0].bad, bounds.good)))
     # After a mark on a commit that it did not choose, git also wants the merge bases inside the range
     # before it names a commit. Later marks settle most of them, so they wait until the end.
     git_waits = read("BISECT_ANCESTORS_OK") is None and _is_narrowed_to_one(repository, bounds, first_parent)
-    unproven = _unmarked_merge_bases(repository, bounds) if has_good_outside or git_waits else ()
+    unproven = unmarked_merge_bases(repository, bounds) if has_good_outside or git_waits else ()
     return Bisect(steps, frozenset(skipped), first_parent, unproven)
 
 
@@ -85,7 +85,7 @@ def _is_narrowed_to_one(repository: Repository, bounds: Bounds, first_parent: bo
     return int(repository.view.run("rev-list", "--count", *options, bounds.bad, "--not", *bounds.good)) == 1
 
 
-def _unmarked_merge_bases(repository: Repository, bounds: Bounds) -> tuple[str, ...]:
+def unmarked_merge_bases(repository: Repository, bounds: Bounds) -> tuple[str, ...]:
     try:
         bases = repository.view.run("merge-base", "--all", bounds.bad, *bounds.good)
     except GitError:  # The histories are unrelated.
@@ -117,7 +117,7 @@ def next_commit(
         )
     if untested := [base for base in bisect.unproven if base not in bisect.skipped]:
         return untested[0]
-    testable = _testable(history, bisect, left)
+    testable = _testable(history, bisect)
     spare, fallback = _spare_builds(
         history, bisect, lambda bounds: plain(history, bounds, bisect.first_parent)
     )
@@ -129,24 +129,34 @@ def next_commit(
     return _halving(testable, left, [1] * len(left))
 
 
-def _testable(history: History, bisect: Bisect, left: Sequence[int]) -> list[Node]:
+def remaining(history: History, bisect: Bisect) -> list[Node]:
+    """The commits that may yet be the first bad one, without the one that is marked bad."""
     node, bad = history.numbered, history.node(bisect.steps[-1].bad)
-    remaining = set(left) - {bad.number}
-    if bisect.first_parent:
-        chain = [bad]
-        while chain[-1].parents and chain[-1].parents[0] in remaining:
-            chain.append(node(chain[-1].parents[0]))
-        remaining = {each.number for each in chain[1:]}
-    if not remaining and bisect.unproven:
+    numbers = set(bisect.steps[-1].numbers(history)) - {bad.number}
+    if not bisect.first_parent:
+        return list(map(node, numbers))
+    chain = [bad]
+    while chain[-1].parents and chain[-1].parents[0] in numbers:
+        chain.append(node(chain[-1].parents[0]))
+    return chain[1:]
+
+
+def _testable(history: History, bisect: Bisect) -> list[Node]:
+    """Broken commits come in runs, so the more were skipped, the further from them the next test keeps."""
+    left, bad = remaining(history, bisect), bisect.steps[-1].bad
+    if not left and bisect.unproven:
         raise JitError(
             f"the bisect is over, but the merge base {bisect.unproven[0][:10]} was skipped,"
-            f" so the cause is either {bad.hash[:10]} or older than the range"
+            f" so the cause is either {bad[:10]} or older than the range"
         )
-    if not remaining:
-        raise JitError(f"the bisect is over, and has found {bad.hash[:10]}; end it with `git bisect reset`")
-    if testable := [each for each in map(node, remaining) if each.hash not in bisect.skipped]:
-        return testable
-    raise JitError("only skipped commits are left to test; run this without --next to rank them")
+    if not left:
+        raise JitError(f"the bisect is over, and has found {bad[:10]}; end it with `git bisect reset`")
+    testable = [node for node in left if node.hash not in bisect.skipped]
+    if not testable:
+        raise JitError("only skipped commits are left to test; run this without --next to rank them")
+    skipped = [node.number for node in left if node.hash in bisect.skipped]
+    clear = [node for node in testable if all(abs(node.number - other) >= len(skipped) for other in skipped)]
+    return clear or testable
 
 
 def _spare_builds(history: History, bisect: Bisect, choose: Callable[[Bounds], str]) -> tuple[int, str]:

@@ -26,7 +26,7 @@ _BESIDE_TRACE = 0.3
 
 class Range(NamedTuple):
     name: str
-    end: str
+    bounds: Bounds
     commits: list[str]
     """The newest first."""
 
@@ -53,7 +53,7 @@ def _listed(repository: Repository, name: str, bounds: Bounds, *options: str) ->
     listing = repository.view.run("rev-list", "--topo-order", *options, bounds.bad, "--not", *bounds.good)
     if not listing:
         raise JitError(f"{name} holds no commits; give a range as GOOD..BAD, with the older commit first")
-    return Range(name, bounds.bad, listing.decode().split())
+    return Range(name, bounds, listing.decode().split())
 
 
 class Suspect(NamedTuple):
@@ -73,6 +73,11 @@ class Ranking(NamedTuple):
     """Whether the clues match any of these commits. None if there are no clues."""
     next: str | None = None
     """The commit to test in a bisect, if that was asked for."""
+    culprit: str | None = None
+    """The first commit at which the command fails, if one was run."""
+    builds: int | None = None
+    saved: int | None = None
+    """How many more builds plain bisect would have needed. It is negative if the clues misled."""
 
 
 def find_suspects(
@@ -82,15 +87,18 @@ def find_suspects(
     at: list[str],
     trace: str | None,
     advise: bool,
+    command: str | None = None,
 ) -> Ranking:
     repository = history.project.repository
+    if command is not None and (advise or not command.strip()):
+        raise JitError("--run takes a command and does the whole bisect, so it goes without --next")
     bisect = read_bisect(repository) if advise or named is None else None
     if advise and not bisect:
         raise JitError("there is no bisect to go on with; begin one with `git bisect start BAD GOOD`")
     span = choose_range(repository, named, bisect)
-    clues = read_clues(history, span.end, symptom, at, trace)
-    history.update([span.end, *(bisect.commits() if bisect else ())])
-    end, nodes = history.node(span.end), list(map(history.node, span.commits))
+    clues = read_clues(history, span.bounds.bad, symptom, at, trace)
+    history.update([span.bounds.bad, *(bisect.commits() if bisect else ())])
+    end, nodes = history.node(span.bounds.bad), list(map(history.node, span.commits))
     model = shipped_model()  # The weights were fitted to its risks.
     candidates = read_candidates(history, model, nodes, with_functions=bool(clues.symptom or clues.names))
     found, reasons = _weigh(history, end, candidates, clues)
@@ -115,7 +123,15 @@ def find_suspects(
     matched = any(reasons[index] for index in kept) if has_clues else None
     by_number = {node.number: chance for node, chance in zip(nodes, found, strict=True)}
     step = next_commit(history, bisect, by_number) if bisect and advise else None
-    return Ranking(span.name, suspects, older and older / total, matched, step)
+    ranking = Ranking(span.name, suspects, older and older / total, matched, step)
+    if command is None:
+        return ranking
+    from jitpredict.suspects.running import run_bisect  # Its imports are slow, and a ranking needs none.
+
+    history.update(span.bounds.good)
+    return ranking._replace(
+        **run_bisect(history, bisect or Bisect([span.bounds]), by_number, command)._asdict()
+    )
 
 
 def _weigh(

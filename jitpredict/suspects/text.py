@@ -19,6 +19,21 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
     return ranking._asdict() | {"suspects": listed, "commits": len(ranking.suspects)}
 
 
+def render_culprit(ranking: Ranking) -> str:
+    culprit = next(each for each in ranking.suspects if each.commit == ranking.culprit)
+    saved = ranking.saved or 0
+    against = f"That saved {counted(saved, 'build')} over plain bisect."
+    if saved < 0:
+        against = f"That saved none: plain bisect needs {counted(-saved, 'build')} fewer."
+    lines = [
+        f"{culprit.commit} is the first bad commit",
+        f"        {culprit.subject[:_WIDTH]}",
+        *(f"        {reason}" for reason in culprit.reasons),
+        f"It took {counted(ranking.builds or 0, 'build')}, with the checks of both ends. {against}",
+    ]
+    return "".join(f"{plain(line)}\n" for line in lines)
+
+
 def render(ranking: Ranking) -> str:
     suspects = ranking.suspects
     shown = suspects[:1] + [each for each in suspects[1:_MOST_SHOWN] if each.probability >= _WORTH_A_LOOK]

@@ -17,6 +17,9 @@ def suspects(
     at: Annotated[list[str] | None, Option("Where it goes wrong, numbered as at B.", "PATH:LINE")] = None,
     trace: Annotated[str | None, Option("A file with a stack trace, or - for stdin.", "FILE")] = None,
     next: Annotated[bool, Option("During a git bisect, print only the commit to test next.")] = False,
+    run: Annotated[
+        str | None, Option("Bisect with this shell command, and print the culprit.", "COMMAND")
+    ] = None,
     format: options.Format = "text",
 ) -> None:
     """Show the commits that most likely caused a failure, and why.
@@ -26,16 +29,18 @@ def suspects(
     from jitpredict.history.opening import with_history
     from jitpredict.project import open_project
     from jitpredict.suspects.search import find_suspects
-    from jitpredict.suspects.text import as_data, render
+    from jitpredict.suspects.text import as_data, render, render_culprit
 
     text = None if trace is None else _read(trace)
     ranking = with_history(
         open_project(location),
-        lambda h: find_suspects(h, revisions, symptom or "", at or [], text, next),
+        lambda h: find_suspects(h, revisions, symptom or "", at or [], text, next, run),
         Console(),
     )
     if format == "json":
         sys.stdout.write(json_line(as_data(ranking)))
+    elif ranking.culprit:
+        sys.stdout.write(render_culprit(ranking))
     else:
         sys.stdout.write(f"{ranking.next}\n" if next else render(ranking))
 
