@@ -10,20 +10,28 @@ from jitpredict.change.change import Change
 from jitpredict.change.edits import Edit
 from jitpredict.git.log import read_log
 from jitpredict.history.experience import DAY
-from jitpredict.history.feature_names import NAMES
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
 from jitpredict.labels.ranking import Features
 from jitpredict.messages.words import MAX_MESSAGE
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import code_lines, compared_risk
+from jitpredict.source.languages import is_source
 from jitpredict.suspects import terms
+from jitpredict.suspects.merges import own_changes
 from jitpredict.suspects.terms import searchable
 
 _LONGEST_SIDE = 100_000
 """Of the lines that one file gains or loses, in bytes. The rest is not searched."""
-_MOST_FILES_READ = 10
-"""Functions are named only in this many production files of a commit, since each must be read whole."""
+_HEADING = re.compile(rb"\n@@ [^@]++@@ (.++)")
+"""Git heads a hunk with the last line above it that is not indented, which is usually a definition."""
+_RISK_OF_RESOLUTION = 0.3
+"""The model does not score merges, so one that changes code gets the usual risk of a few lines."""
+_VERSION = re.compile(
+    r"(?i)\b(?:(?:since|after|in|to|from|upgrad\w++|updat\w++|version|release)\s++){0,4}"
+    r"(?<!\d\.)v?\d++(?:\.(?:\d++|x)){1,2}+(?!\.\d)(?:-?(?:a|b|rc|alpha|beta|dev)\.?\d*+)?\b"
+)
+"""With the words that lead up to it. It dates a failure, and would match the release's own commit."""
 _WORDS_SHOWN = 3
 _TIDYING = re.compile(
     r"(?i)\b(?:refactor|renam|clean|tidy|simplif|reorgani|restructur|moderni[sz]|lint|style|reformat"
@@ -55,46 +63,45 @@ class Candidate(NamedTuple):
     node: Node
     row: Row
     risk: float
-    """0 for a commit without a change of its own: a merge, or the boundary of a shallow clone."""
+    """0 for a commit without a change of its own: a plain merge, or the boundary of a shallow clone."""
+    code_lines: float
     files: list[EditedFile]
     fields: dict[str, bytes]
     """Its parts, each made `searchable`."""
 
 
-def read_candidates(
-    history: History, model: Model, nodes: Sequence[Node], with_functions: bool = True
-) -> list[Candidate]:
-    """Naming the changed functions takes most of the time, and only words of a symptom can match them."""
+def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> list[Candidate]:
     rows = [history.row(node.number) for node in nodes]
     plain = [node.hash for node, row in zip(nodes, rows, strict=True) if row.features]
-    messages = {commit.hash: commit.message or "" for commit in read_log(history.view, plain, walk=False)}
+    merged = own_changes(history, [node.hash for node in nodes if len(node.parents) == 2])
+    commits = read_log(history.view, [*plain, *merged], walk=False)
+    messages = {commit.hash: commit.message or "" for commit in commits}
     found = []
     changes = history.reader.commits(plain, messages)
     for done, (node, row) in enumerate(zip(nodes, rows, strict=True), 1):
-        change = next(changes) if row.features else Change([])
+        if row.features:
+            change, values = next(changes), array("d", row.features)
+            risk, code = compared_risk(model, values), code_lines(values)
+        else:
+            change = merged.get(node.hash) or Change([])
+            sources = (file for file in change.files if is_source(file.path))
+            code = sum(sum(file.patch.counts()) for file in sources)
+            risk = _RISK_OF_RESOLUTION if code else 0.0
         files = [EditedFile(f.path, f.patch.old_path, not f.patch.old_blob, f.edits) for f in change.files]
-        risk = compared_risk(model, array("d", row.features)) if row.features else 0.0
-        functions = _changed_functions(change) if with_functions else []
-        fields = _fields(messages.get(node.hash, ""), change, functions)
-        found.append(Candidate(node, row, risk, files, fields))
+        found.append(Candidate(node, row, risk, code, files, _fields(messages.get(node.hash, ""), change)))
         history.progress.step("Reading commits", done, len(nodes))
     return found
 
 
-def _changed_functions(change: Change) -> list[str]:
-    edited = [file for file in change.production if file.patch.old_blob and file.patch.blob]
-    functions = (file.new.function_at(edit.new) for file in edited[:_MOST_FILES_READ] for edit in file.edits)
-    return [function.title for function in dict.fromkeys(functions) if function]
-
-
-def _fields(message: str, change: Change, functions: Sequence[str]) -> dict[str, bytes]:
+def _fields(message: str, change: Change) -> dict[str, bytes]:
+    headings = (heading for file in change.files for heading in _HEADING.findall(file.patch.hunks))
     added = (b"".join(edit.added for edit in file.edits) for file in change.files)
     deleted = (b"".join(edit.deleted for edit in file.edits) for file in change.files)
     fields = {
         "subject": message[:MAX_MESSAGE].partition("\n")[0].encode(),
         "message": message[:MAX_MESSAGE].encode(),
         "paths": " ".join(file.path for file in change.files).encode(errors="replace"),
-        "functions": " ".join(functions).encode(errors="replace"),
+        "functions": b" ".join(dict.fromkeys(headings)),
         "added": b"".join(lines[:_LONGEST_SIDE] for lines in added),
         "deleted": b"".join(lines[:_LONGEST_SIDE] for lines in deleted),
     }
@@ -110,8 +117,7 @@ def own_evidence(candidates: Sequence[Candidate]) -> list[Evidence]:
     """The candidates are the newest first."""
     newest = max(candidate.node.committed for candidate in candidates)
     found = []
-    for rank, (node, row, risk, files, _) in enumerate(candidates, 1):
-        lines = code_lines(array("d", row.features) or [0.0] * len(NAMES))
+    for rank, (node, row, risk, lines, files, _) in enumerate(candidates, 1):
         features = {
             "candidate": 1,
             "range": log(len(candidates)),
@@ -130,6 +136,7 @@ def own_evidence(candidates: Sequence[Candidate]) -> list[Evidence]:
 
 
 def symptom_evidence(candidates: Sequence[Candidate], symptom: str) -> list[Evidence]:
+    symptom = _VERSION.sub(" ", symptom)
     words, phrases = terms.words(symptom), terms.phrases(symptom)
     found = [Evidence({}, []) for _ in candidates]
     told: list[set[str]] = [set() for _ in candidates]

@@ -14,9 +14,14 @@ from jitpredict.source.source import Source
 from jitpredict.source.words import code_words, is_name
 from jitpredict.suspects import terms
 from jitpredict.suspects.evidence import Candidate, Evidence, quoted
+from jitpredict.suspects.hazards import hazards_of
 
 _NEAR, _NAMES_WITHIN, _FAR = 10, 3, 1_000_000
 _SHORTEST_NAME = 3
+_MOST_SEARCHED = 3
+"""Commits at one place that are searched for hazards, which means reading them whole."""
+_OF_ANY_EDIT = ("sensitive",)
+"""Kinds of hazard that tell no commit at a place from another."""
 _OF_FILE = (
     "file_changes",
     "in_file",
@@ -25,6 +30,7 @@ _OF_FILE = (
     "lines_in_file",
     "created_file",
     "in_folder",
+    "hazard",
 )
 
 
@@ -42,10 +48,13 @@ class _Touch(NamedTuple):
 
     rank: int
     """Among those changes, the newest being 1."""
+    path: str
     lines: int
     distance: int
     """From its nearest edit to the line, as the file was then."""
     created: bool
+    line: int | None
+    """Where the line was after this change."""
     wrote: float
     """The share of the line's words that it brought in, whoever changed the line last."""
 
@@ -89,6 +98,7 @@ def place_evidence(
     """The candidates are the newest first."""
     site = _Site(history, end, place)
     touches = _touches(candidates, place.path, site)
+    hazards = _hazards(history, touches)
     numbers = [candidate.node.number for candidate in candidates]
     owner = site.owner
     wrote = {number: touch.wrote for number, touch in touches.items() if touch.wrote and owner in numbers}
@@ -124,8 +134,11 @@ def place_evidence(
             "names_strength": name.strength,
             "names_rarest": name.rarest,
             "names_function": call.rarest,
+            "hazard": number in hazards,
         }
         reasons = _reasons(place, site, number, touch, number in wrote)
+        if number in hazards:
+            reasons.append(hazards[number])
         if not reasons and (call.found or name.rarest >= 1 / _NAMES_WITHIN):
             reasons = [f"it changes lines with {quoted(call.found or name.found)}, as at {_shown(place)}"]
         found.append(Evidence(of_file(features) if site.line is None else features, reasons))
@@ -150,14 +163,29 @@ def _touches(candidates: Sequence[Candidate], path: str, site: _Site) -> dict[in
         if file is None:
             continue
         paths.add(file.old_path)
-        distance, wrote = _FAR, frozenset[bytes]()
+        distance, after, wrote = _FAR, line, frozenset[bytes]()
         if line is not None and file.edits:
             wrote = unexplained & _new_words(file.edits, line)
             unexplained -= wrote
             distance, line = _step_back(file.edits, line)
         share = sum(map(len, wrote)) / max(1, sum(map(len, site.words)))
-        touches[candidate.node.number] = _Touch(len(touches) + 1, file.lines, distance, file.created, share)
+        touches[candidate.node.number] = _Touch(
+            len(touches) + 1, file.path, file.lines, distance, file.created, after, share
+        )
     return touches
+
+
+def _hazards(history: History, touches: dict[int, _Touch]) -> dict[int, str]:
+    """What the newest commits at the place are known to have put at risk there, as a reason for each."""
+    close = [number for number, touch in touches.items() if touch.line is None or touch.distance <= _NEAR]
+    found: dict[int, str] = {}
+    for number in [number for number in close if not touches[number].created][:_MOST_SEARCHED]:
+        touch = touches[number]
+        for hazard in hazards_of(history, history.numbered(number)):
+            is_near = touch.line is None or abs(hazard.line - 1 - touch.line) <= _NEAR
+            if hazard.path == touch.path and is_near and hazard.kind not in _OF_ANY_EDIT:
+                found.setdefault(number, f"it has a hazard there: {hazard.message}")
+    return found
 
 
 def _new_words(edits: Sequence[Edit], line: int) -> set[bytes]:

@@ -100,7 +100,7 @@ def find_suspects(
     history.update([span.bounds.bad, *(bisect.commits() if bisect else ())])
     end, nodes = history.node(span.bounds.bad), list(map(history.node, span.commits))
     model = shipped_model()  # The weights were fitted to its risks.
-    candidates = read_candidates(history, model, nodes, with_functions=bool(clues.symptom or clues.names))
+    candidates = read_candidates(history, model, nodes)
     found, reasons = _weigh(history, end, candidates, clues)
     left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
     kept = [index for index, node in enumerate(nodes) if node.number in left]

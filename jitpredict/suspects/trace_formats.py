@@ -103,7 +103,8 @@ ERROR = re.compile(r"(?:Error|Exception)(?: \[\w++\])?(?:: |$)|Exception in thre
 
 # The start of a stack that says less than the others: a group's own, a suppressed error's, a PHP warning.
 ASIDE = re.compile(
-    r"Exception Group Traceback|AggregateError\b|Suppressed: |(?:Warning|Notice|Deprecated): .{0,500} on line "
+    r"Exception Group Traceback|AggregateError\b|Suppressed: "
+    r"|(?:Warning|Notice|Deprecated): .{0,500} on line "
 )
 
 # The folder of one installed package. Python's has no name, since the package's own files repeat it.

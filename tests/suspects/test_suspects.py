@@ -210,3 +210,44 @@ def test_the_writer_of_a_line_is_remembered_after_a_later_edit(repo):
     }
     assert reasons[last] == "it wrote a.py:2"
     assert reasons[wrote] == "it wrote an earlier version of a.py:2"
+
+
+@pytest.mark.parametrize("clue", [{"at": "reader.py:2"}, {"symptom": "a shebang is not seen"}])
+def test_a_merge_that_drops_a_fix_is_the_cause_and_a_plain_one_is_not(repo, clue):
+    reader = "def kind_of(source):\n    head = source.split()[0]\n{}    return KINDS.get(head)\n"
+    repo.commit("Start", {"reader.py": reader.format(""), "gone.py": "a = 1\n"})
+    repo.git("branch", "feature")
+    repo.git("branch", "plain")
+    guard = "    if head.startswith('#!'):\n        return shebang_kind(head)\n"
+    good = repo.commit("Fix scripts", {"reader.py": reader.format(guard), "gone.py": None})
+    for number in range(5):
+        repo.commit(f"Add part {number}", {f"part{number}.py": code(f"part{number}", 3)})
+    repo.git("checkout", "plain")
+    repo.commit("Add C", {"c.py": "c = 1\n"})
+    plain = repo.merge("main")
+    repo.git("checkout", "feature")
+    repo.commit("Add B", {"gone.py": "a = 2\n"})
+    repo.try_git("merge", "--no-commit", "plain")
+    guilty = repo.commit("Merge", {"reader.py": reader.format("")})
+    repo.commit("Add Z", {"z.py": "z = 1\n"})
+    suspects = jitpredict.suspects(repo.path, good, **clue).suspects
+    assert (suspects[0].commit, suspects[-1].commit) == (guilty, plain)
+
+
+def test_a_hazard_at_the_place_is_evidence(repo):
+    text = "def total(order):\n{}    price = order.price\n    return price * {}\n"
+    guard = "    if order is None:\n        return 0\n"
+    start = repo.commit("Start", {"a.py": text.format(guard, 1) + code("far", 40)})
+    dropped = repo.commit("Go on", {"a.py": text.format("", 1) + code("far", 40)})
+    repo.commit("Go on", {"a.py": text.format("", 1) + code("far", 41)})
+    first = jitpredict.suspects(repo.path, start, at="a.py:2").suspects[0]
+    assert first.commit == dropped and "hazard" in first.reasons[1] and "order is None" in first.reasons[1]
+    far = jitpredict.suspects(repo.path, start, at="a.py:40").suspects
+    assert not any("hazard" in reason for each in far for reason in each.reasons)
+
+
+@pytest.mark.parametrize("words", ["since 2.14.10", "after upgrading to v2.14", "in release 2.14.10-rc1"])
+def test_a_version_in_the_symptom_is_no_clue(repo, cause, words):
+    repo.commit("Release 2.14.10", {"app/version.py": "VERSION = '2.14.10-rc1'  # v2.14\n"})
+    with_version, without = (jitpredict.suspects(repo.path, symptom=f"trimmed {end}") for end in (words, ""))
+    assert with_version == without
