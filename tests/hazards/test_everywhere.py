@@ -45,6 +45,7 @@ def test_a_hazard_raises_the_band_and_not_the_probability(repo):
         "commit",
         "commits",
         "id",
+        "accepted",
     ]
     text = repo.run("score").stdout.splitlines()
     assert text[0].endswith("flagged as buggy: it changes a sensitive path") and len(text) == 2
