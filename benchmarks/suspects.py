@@ -8,7 +8,7 @@ import json
 import pickle
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from jitpredict.scoring.model.file import shipped_model
 from jitpredict.source.kinds import PRODUCTION
 from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
 from jitpredict.suspects.evidence import Candidate, own_evidence, read_candidates, symptom_evidence
+from jitpredict.suspects.hazards import hazards_of
 from jitpredict.suspects.odds import chances, joined
 from jitpredict.suspects.places import Place, of_file, place_evidence
 
@@ -64,6 +65,7 @@ def gather(clone: Path) -> list[Case]:
     cases: list[Case] = []
     with open_history(open_project(clone)) as history:
         model = shipped_model()
+        hazards = cache(partial(hazards_of, history))
         read: dict[str, Candidate] = {}
         room = {True: _MOST_INSIDE, False: _MOST_OLDER}
         named = named_causes(history, [history.project.repository.require_head()])
@@ -87,7 +89,7 @@ def gather(clone: Path) -> list[Case]:
                 evidence = (
                     own_evidence(candidates),
                     symptom_evidence(candidates, symptom),
-                    place_evidence(history, end, candidates, place),
+                    place_evidence(history, end, candidates, place, hazards),
                 )
                 features = ([each.features for each in part] for part in evidence)
                 cases.append(

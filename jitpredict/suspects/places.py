@@ -1,12 +1,13 @@
 """What each commit of a range did at and around a place in the code."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log1p
 from posixpath import dirname
 from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
+from jitpredict.hazards.hazard import Hazard
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.labels.ranking import Features
@@ -14,7 +15,6 @@ from jitpredict.source.source import Source
 from jitpredict.source.words import code_words, is_name
 from jitpredict.suspects import terms
 from jitpredict.suspects.evidence import Candidate, Evidence, quoted
-from jitpredict.suspects.hazards import hazards_of
 
 _NEAR, _NAMES_WITHIN, _FAR = 10, 3, 1_000_000
 _SHORTEST_NAME = 3
@@ -93,12 +93,16 @@ class _Site:
 
 
 def place_evidence(
-    history: History, end: Node, candidates: Sequence[Candidate], place: Place
+    history: History,
+    end: Node,
+    candidates: Sequence[Candidate],
+    place: Place,
+    hazards_of: Callable[[int], list[Hazard]],
 ) -> list[Evidence]:
     """The candidates are the newest first."""
     site = _Site(history, end, place)
     touches = _touches(candidates, place.path, site)
-    hazards = _hazards(history, touches)
+    hazards = _hazards(touches, hazards_of)
     numbers = [candidate.node.number for candidate in candidates]
     owner = site.owner
     wrote = {number: touch.wrote for number, touch in touches.items() if touch.wrote and owner in numbers}
@@ -175,13 +179,13 @@ def _touches(candidates: Sequence[Candidate], path: str, site: _Site) -> dict[in
     return touches
 
 
-def _hazards(history: History, touches: dict[int, _Touch]) -> dict[int, str]:
+def _hazards(touches: dict[int, _Touch], hazards_of: Callable[[int], list[Hazard]]) -> dict[int, str]:
     """What the newest commits at the place are known to have put at risk there, as a reason for each."""
     close = [number for number, touch in touches.items() if touch.line is None or touch.distance <= _NEAR]
     found: dict[int, str] = {}
     for number in [number for number in close if not touches[number].created][:_MOST_SEARCHED]:
         touch = touches[number]
-        for hazard in hazards_of(history, history.numbered(number)):
+        for hazard in hazards_of(number):
             is_near = touch.line is None or abs(hazard.line - 1 - touch.line) <= _NEAR
             if hazard.path == touch.path and is_near and hazard.kind not in _OF_ANY_EDIT:
                 found.setdefault(number, f"it has a hazard there: {hazard.message}")

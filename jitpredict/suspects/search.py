@@ -1,19 +1,21 @@
 """Choosing a range, and ranking its commits as causes of a failure."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
 from jitpredict.history.experience import DAY
-from jitpredict.history.history import History
+from jitpredict.history.history import History, no_collection
 from jitpredict.history.store.records import Node
 from jitpredict.labels.ranking import Features
 from jitpredict.scoring.model.file import shipped_model
 from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, read_bisect
 from jitpredict.suspects.clues import Clues, read_clues
 from jitpredict.suspects.evidence import Candidate, Evidence, own_evidence, read_candidates, symptom_evidence
+from jitpredict.suspects.hazards import hazards_of
 from jitpredict.suspects.odds import chances, mixed
 from jitpredict.suspects.places import place_evidence
 from jitpredict.wording import counted
@@ -100,8 +102,9 @@ def find_suspects(
     history.update([span.bounds.bad, *(bisect.commits() if bisect else ())])
     end, nodes = history.node(span.bounds.bad), list(map(history.node, span.commits))
     model = shipped_model()  # The weights were fitted to its risks.
-    candidates = read_candidates(history, model, nodes)
-    found, reasons = _weigh(history, end, candidates, clues)
+    with no_collection():
+        candidates = read_candidates(history, model, nodes)
+        found, reasons = _weigh(history, end, candidates, clues)
     left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
     kept = [index for index, node in enumerate(nodes) if node.number in left]
     reaches_start = not history.project.repository.boundary and len(nodes) == _ancestors(end)
@@ -140,7 +143,8 @@ def _weigh(
     """Each candidate's probability and reasons."""
     own = _table(own_evidence(candidates))
     words = _matches(candidates, clues.symptom)
-    places = [(place_evidence(history, end, candidates, place), w) for place, w in clues.places]
+    hazards = cache(partial(hazards_of, history))  # The frames of a trace often share their commits.
+    places = [(place_evidence(history, end, candidates, place, hazards), w) for place, w in clues.places]
     readings = [(chances(own, _table(words), _table(place)), weight) for place, weight in places]
     if clues.names or not places:
         words = _matches(candidates, f"{clues.symptom} {clues.names}") if clues.names else words

@@ -20,15 +20,16 @@ def as_data(ranking: Ranking) -> dict[str, Any]:
 
 
 def render_culprit(ranking: Ranking) -> str:
-    culprit = next(each for each in ranking.suspects if each.commit == ranking.culprit)
     saved = ranking.saved or 0
     against = f"That saved {counted(saved, 'build')} over plain bisect."
     if saved < 0:
         against = f"That saved none: plain bisect needs {counted(-saved, 'build')} fewer."
+    about = [
+        [each.subject[:_WIDTH], *each.reasons] for each in ranking.suspects if each.commit == ranking.culprit
+    ]
     lines = [
-        f"{culprit.commit} is the first bad commit",
-        f"        {culprit.subject[:_WIDTH]}",
-        *(f"        {reason}" for reason in culprit.reasons),
+        f"{ranking.culprit} is the first bad commit",
+        *(f"        {line}" for told in about for line in told),
         f"It took {counted(ranking.builds or 0, 'build')}, with the checks of both ends. {against}",
     ]
     return "".join(f"{plain(line)}\n" for line in lines)

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -118,3 +119,30 @@ def test_a_signal_ends_the_command_and_leaves_nothing(repo, commits, number):
     child.communicate(timeout=60)  # It returns only once `sleep` has let go of the pipe.
     assert child.returncode in (130, -signal.SIGTERM)
     assert not os.path.exists(folder) and state(repo) == before
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_culprit_is_found_among_branches_and_merges(repo, seed):
+    chance, commits = random.Random(seed), [repo.commit("Start", {"a.py": "a = 1\n"})]
+    for number in range(25):
+        parents = sorted({chance.choice(commits[-2:]), chance.choice(commits[-5:])})
+        commits.append(repo.git("commit-tree", "HEAD^{tree}", f"-m{number}", *(f"-p{p}" for p in parents)))
+    span = f"{commits[0]}..{commits[-1]}"
+    for cause in chance.sample(repo.git("rev-list", span).split(), 2):
+        command = f"! git merge-base --is-ancestor {cause} HEAD"
+        assert jitpredict.suspects(repo.path, span, run=command).culprit == cause
+
+
+def test_submodules_links_and_a_script_that_old_commits_track(repo):
+    start = repo.commit("Start", {"check.sh": "exit 0", "n": "0", ".gitignore": "deps/\n"})
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{start},lib")
+    repo.write({"check.sh": None})
+    repo.git("commit", "-m", "Add a library", "--", "check.sh")
+    repo.git("commit", "-m", "Link it")
+    for number in "123":
+        repo.write({"n": number})
+        repo.git("commit", "-m", "Go on", "--", "n")
+    repo.write({"check.sh": "grep -qf lib/good deps/link", "lib/good": "[01]", "deps/other": ""})
+    (repo.path / "deps/link").symlink_to("../n")
+    os.mkfifo(repo.path / "deps/pipe")
+    assert jitpredict.suspects(repo.path, start, run="sh check.sh").culprit == repo.git("rev-parse", "HEAD^")
