@@ -11,9 +11,9 @@ _MAX_REASON = 500
 # and GitHub's lists each subject after a bullet.
 _LINE = re.compile(rf"(?:^|\n)( *+)(?:[*-] )?{TRAILER}[ \t]*:(.*(?:\n\1[ \t]+\S.*)*)", re.IGNORECASE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-# As APP-12, #12 or an address. Hex digits before the dash are rather a mistyped id.
-_TICKET = r"(?![0-9a-f]++-)[A-Za-z]\w*+-\d++|[#!]\d{1,5}+|\w++://[^\s\]]++"
-_TICKETS = re.compile(rf"\[(?:(?:{_TICKET})[, ]*+)++\]")
+# A bracket that holds only a ticket, an address or a label such as [hotfix] is part of a plain reason.
+_TICKET = r"(?![0-9a-f]++-)[A-Za-z]\w*+-\d++|[#!]\d{1,5}+|\w++://[^\s\]]++|(?![a-f]*+\b|ids?\b)[a-z]{3,}+\b"
+_TICKETS = re.compile(rf"\[(?:(?:{_TICKET})[, ]*+)++\]", re.IGNORECASE)
 _ID = re.compile(r"[0-9a-f]{7}")
 _CLAUSE_END = re.compile(r"[,;:!?(|]|\.(?!\w)| [-\u2013\u2014]+ ")
 # A ticket's number or an address in brackets is a reason; other words in brackets wait to be replaced.
