@@ -14,7 +14,7 @@ from jitpredict.history.fix_signs import FixSigns
 from jitpredict.history.graph import contains, short_branch
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
-from jitpredict.messages.subjects import CHORE, UNCLEAR, is_tidying, is_typed_fix
+from jitpredict.messages.subjects import CHORE, UNCLEAR, is_marked_fix, is_tidying, is_typed_fix
 from jitpredict.messages.words import regex
 from jitpredict.project import Project
 
@@ -73,6 +73,15 @@ class Fixes:
             return True
         merges = (merge for merge in self._history.merges_of(number) if contains(at.ancestry, merge))
         return self._may_be_part(number) and any(self._is_called_fix(n, self._history.row(n)) for n in merges)
+
+    def is_certain(self, number: int) -> bool:
+        """Whether a fix is called one in so many words: by the user, by its message or by its merge's."""
+        row = self._history.row(number)
+        if self._told(number, row) or row.references or is_marked_fix(row.subject):
+            return True
+        if row.fix:
+            return bool(self._settings.fix_patterns)
+        return any(self._history.row(merge).fix for merge in self._history.merges_of(number))
 
     def find(self, order: Sequence[int], rows: Sequence[Row]) -> Iterator[FoundFix]:
         """Each time that one of these commits, which are in landing order, makes a fix known."""

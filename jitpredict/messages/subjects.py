@@ -66,6 +66,11 @@ def read_subject(subject: str) -> int:
     return _judge(subject)[0]
 
 
+def is_marked_fix(subject: str) -> bool:
+    """Whether a word such as "fix" or "crash" says so, and no guess from its wording is needed."""
+    return _judge(subject) == (FIX, 0)
+
+
 def is_typed_fix(subject: str) -> bool:
     """Whether a prefix such as `fix:` or `BUG/MINOR:`, or a gitmoji, says so."""
     return any(map(rule("fix type").starts, split_subject(subject)[0]))

@@ -16,7 +16,10 @@ _INDENTED = rb"(?:(?:async|local|private) )?(?:(%b)|%b) +([\w.:?!]*[\w?!]|(?<=de
 )
 _FUNCTION = rb"\b(?:%b)\b[ *&]*+(?:\([^()]*+\) *(?=\w+[(\[])|<[^<>]*+> *)?([\w$][\w$.-]*+|`[^`\n]++`)"
 _ASSIGNED = rb"(?<![\w$])([\w$]++) *[=:] *(?:async *)?(?:function\b[^{]*|(?:\([^;]*\)[^;()]*|\w+ *)=>\s*)\Z"
-_CALL_LIKE = rb"(?<![\w$.@:~])([\w$:~-]++)(?:<[^()=]*>)?\s*+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
+_CALL_LIKE = (
+    rb"(?<![\w$.@:~])([\w$:~-]++)(?:<(?:[^()=<>]|<[^()=<>]*+>)*+>)?\s*+"
+    rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)(?!\])"
+)
 _CLASS = rb"\b(?:%b)\b(?:<[^<>]*+>)?\s++([\w$]++)[^=]*\Z" % _CLASSES
 _NOT_NAMES = word_set(
     "if for foreach while switch try catch with using lock fixed synchronized return function __attribute__"

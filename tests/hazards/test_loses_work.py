@@ -163,3 +163,16 @@ def test_a_branch_that_reverts_its_merge_of_the_target_fails_the_gate(repo, star
     assert lost(repo) == [("high", {commit})]
     repo.commit("Go on", {"src/coupons.py": code("coupon", 4)})
     assert repo.json("gate", "main..topic", expect=1)["change"]["hazards"][0]["commit"] == commit
+
+
+def test_not_when_the_place_is_written_anew(repo, start):
+    def matrix(flags, versions):
+        return {
+            "ci.yml": f"script: test {flags}\nenv: all\njobs:\n" + "".join(f"- VERTX={v}\n" for v in versions)
+        }
+
+    repo.commit("Add CI", matrix("--quick", []))
+    repo.commit("Test more", matrix("--quick --feign", [3.5]), "bob")
+    repo.commit("Test yet more", matrix("--quick --feign", [3.5, 3.6]), "bob")
+    repo.commit("Move on", matrix("--quick", [4.0]))
+    assert lost(repo) == []

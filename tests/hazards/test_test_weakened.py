@@ -439,3 +439,17 @@ def test_long_assertions_are_quoted_where_they_differ(repo):
     start = "assert x.the_price_of_the_whole_basket_with_tax_and_postage_in_cents "
     (hazard,) = rewrite(repo, PY, start + "== 3", start + "> 0")
     assert "in_cents == 3` to `..." in hazard.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("assert 'a' in names(x)", "assert 'a' not in names(x)"),
+        ("assertThat(api.load().get()).isEqualTo('foo')", "assertThat(api.load()).contains('foo')"),
+        ("assertEquals(size(path), parse(text))", "assertThat(path).exists(limit)"),
+    ],
+)
+def test_an_assertion_that_says_something_else_is_not_called_looser(repo, old, new):
+    for line in (old, new):
+        repo.commit("Work", {"tests/test_a.py": f"def test_a():\n    {line}\n"})
+    assert [each.message for each in hazards_of(repo) if "loosens" in each.message] == []

@@ -50,13 +50,13 @@ def undone(repo):
     [(TEST, "Its test test_scheme stays in"), ("", "It also deletes that fix's test test_scheme from")],
 )
 def test_names_the_fix_and_its_test(repo, test, said):
-    fix = write(repo, "Reject other schemes", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
+    fix = write(repo, "Fix other schemes", FIXED, **{"tests/test_app.py": OTHER_TEST + TEST})
     write(repo, "Tidy", BROKEN, **{"tests/test_app.py": OTHER_TEST + test})
     (hazard,) = hazards_of(repo, "undoes-fix")
     assert (hazard.level, hazard.path, hazard.line, hazard.commit) == ("high", "app.py", 3, fix)
     assert ("tests/test_app.py" in [path for path, _, _ in hazard.covers]) == (not test)
     assert hazard.message == (
-        f'deletes `if parsed.scheme not in WEB_SCHEMES:`, from the fix {fix[:7]} "Reject other schemes",'
+        f'deletes `if parsed.scheme not in WEB_SCHEMES:`, from the fix {fix[:7]} "Fix other schemes",'
         f" so embed is again as it was before that fix. {said} tests/test_app.py"
     )
 
@@ -347,3 +347,21 @@ def test_imports_and_markup_of_a_fix_are_not_worth_a_note(repo):
     ):
         repo.commit(message, {"page.jsx": page % parts})
     assert undone(repo) == []
+
+
+def test_a_commit_that_is_only_guessed_to_be_a_fix_fails_no_gate(repo):
+    fix = write(repo, "Reject other schemes", FIXED)
+    write(repo, "Tidy", BROKEN)
+    assert (undone(repo), raised(repo)) == ([fix], [])
+
+
+def test_a_change_that_works_on_with_the_fixs_names_fails_no_gate(repo):
+    fix = write(repo, "Fix embedding", FIXED)
+    spread = "def route(a):\n    kind = a.scheme\n" + "    step()\n" * 9 + "    return WEB_SCHEMES\n"
+    write(
+        repo,
+        "Route by kind",
+        BROKEN,
+        **{"routes.py": spread + code("more", 9) + "error = Refused(web, address)\n"},
+    )
+    assert (undone(repo), raised(repo)) == ([fix], [])

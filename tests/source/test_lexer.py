@@ -77,6 +77,7 @@ def test_each_token_of_any_text_stands_on_its_line():
         ("a.kt", "val a = 1\nfun f(a: Int) {\n  run(a) {\n  }\n}\n", [("f", 1, 5)]),
         ("a.rs", "impl A {\n  #[inline]\n  fn f<'a>(a: &'a u8) -> u8 {\n  }\n}\n", [("f", 1, 4)]),
         ("a.py", 'def f():\n    """A.\n\nB.\n    """\nx = 1\n', [("f", 0, 5)]),
+        ("a.cs", "class A {\n  Task<B<T>> Run<T>(int a) {\n  }\n}\n", [("Run", 1, 3)]),
         ("a.odin", "a := 1\nrun :: proc(b: int) {\n}\n", [("run", 1, 3)]),
         ("a.php", "<?php\nfunction f($a) {\n}\n", [("f", 1, 3)]),
         ("a.rb", "class A\n  def ok?\n    b\n  end\nend\n", [("ok?", 1, 4)]),

@@ -79,7 +79,8 @@ def _lines_within_strings(file: FileChange) -> set[int]:
 def _code_below(file: FileChange, number: int) -> range:
     """The next line of code, with the rest of its function if it begins one."""
     following = range(number + 1, len(file.new.lines))
-    first = next((each for each in following if squeezed(file.new.lines[each])), None)
+    outline = file.new.outline.split(b"\n")
+    first = next((each for each in following if outline[each].strip()), None)
     if first is None:
         return range(0)
     function = file.new.function_at(first)

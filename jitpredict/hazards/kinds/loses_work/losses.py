@@ -1,9 +1,10 @@
 """Which commits a change really takes back, from their own patches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from jitpredict.change.change import Change, FileChange
+from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Fact, Proposal, cited
 from jitpredict.hazards.landed import landed, reverts_a_sync
 from jitpredict.hazards.resolutions import is_lost_to_all
@@ -29,6 +30,8 @@ class Loss(NamedTuple):
     """The file is again what it was before them."""
     restores: bool
     """What they replaced is back, which no rewrite or removal would do."""
+    did: Net
+    """What they did to it together, in lines."""
 
 
 def find_losses(
@@ -60,13 +63,17 @@ def _lost_commits(proposal: Proposal, suspects: Mapping[FileChange, list[int]]) 
     changes = history.changes(wanted[:_MOST_READ])
     losses = [loss for file, numbers in suspects.items() if (loss := _loss(file, numbers, changes))]
     losses = [loss for loss in losses if len(loss.commits) == 1 or not _flips(proposal, loss.file)]
+    restored = {loss.file for loss in losses if loss.is_exact}
+    written = _lines(
+        [edit for file in proposal.change.files if file not in restored for edit in file.edits]
+    ).gained
+    losses = [loss for loss in losses if not _has_moved(loss, written)]
     by_commit: dict[int, list[Loss]] = {}
     for loss in losses:
         for number in loss.commits:
             by_commit.setdefault(number, []).append(loss)
     # To take back a revert is to land the work again.
     by_commit = {n: each for n, each in by_commit.items() if not declares_revert(history.row(n).subject)}
-    restored = {loss.file for loss in losses if loss.is_exact}
     stale = {loss.file for loss in losses if loss.restores and len(by_commit.keys() & loss.commits) > 1}
     return {
         number: own
@@ -78,23 +85,41 @@ def _lost_commits(proposal: Proposal, suspects: Mapping[FileChange, list[int]]) 
 
 def _loss(file: FileChange, numbers: list[int], changes: Mapping[int, Change]) -> Loss | None:
     """The longest run of the file's latest changes that is reversed."""
-    does, did, path = _lines(file), Net.between((), ()), file.patch.old_path
+    does, did, path = _lines(file.edits), Net.between((), ()), file.patch.old_path
     loss = None
     for count, number in enumerate(numbers, 1):
         past = next((f for f in changes[number].files if f.path == path), None) if number in changes else None
         if past is None:
             break
-        did, path = did + _lines(past), past.patch.old_path
+        did, path = did + _lines(past.edits), past.patch.old_path
         if (path, past.patch.old_blob) == (file.path, file.patch.blob):
-            return Loss(file, numbers[:count], True, bool(file.patch.blob))
-        if any(did) and file.patch.blob and did.gone_by(does) >= _ALL and did.restored_by(does) >= _MOST:
-            loss = Loss(file, numbers[:count], False, bool(names_in(did.lost)) and file.kind != DOCS)
+            return Loss(file, numbers[:count], True, bool(file.patch.blob), did)
+        is_reversed = any(did) and did.gone_by(does) >= _ALL and did.restored_by(does) >= _MOST
+        if is_reversed and file.patch.blob and not _is_rewritten(file, did):
+            loss = Loss(file, numbers[:count], False, bool(names_in(did.lost)) and file.kind != DOCS, did)
     return loss
 
 
-def _lines(file: FileChange) -> Net:
-    deleted = b"".join(edit.deleted for edit in file.edits).translate(None, b" \t").split(b"\n-")
-    added = b"".join(edit.added for edit in file.edits).translate(None, b" \t").split(b"\n+")
+def _is_rewritten(file: FileChange, did: Net) -> bool:
+    """Whether an edit that takes lines back also writes ones of its own, with some of the same names."""
+    for edit in file.edits:
+        does = _lines([edit])
+        if names_in(does.gained - did.lost) & (
+            names_in(does.lost & did.gained) - names_in([edit.before, edit.after])
+        ):
+            return True
+    return False
+
+
+def _has_moved(loss: Loss, written: Container[bytes]) -> bool:
+    """Whether most of the lines that a file loses are among those that the change writes elsewhere."""
+    lines = [line for line in loss.did.gained if names_in([line])]
+    return 2 * sum(line in written for line in lines) > len(lines)
+
+
+def _lines(edits: list[Edit]) -> Net:
+    deleted = b"".join(edit.deleted for edit in edits).translate(None, b" \t").split(b"\n-")
+    added = b"".join(edit.added for edit in edits).translate(None, b" \t").split(b"\n+")
     return Net.between(filter(None, deleted), filter(None, added))
 
 

@@ -13,6 +13,8 @@ from jitpredict.source.words import VALUES, WORD_BYTES, is_name, is_string, word
 
 _LONGEST_SHAPE = 200
 """In tokens."""
+_MOST_DROPPED = 3
+"""An assertion that loses more names than this is another one."""
 _BEFORE_DATA = word_set(", ( [ : =")
 _HANDLERS = word_set("catch except rescue")
 _FAILS = r"(?:\w+\.|\$this->)*(?:[fF]ail(?:Now)?|FAIL|XCTFail|flunk|panic!)\(|[tb]\.(?:Error|Fatal)f?\("
@@ -187,11 +189,8 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
     )
     new_names = [word for word in gained if is_name(word) and word not in now]
     subjects = [word for word in before & after if is_name(word) and not re.match(_FRAME, word)]
-    if (
-        not (subjects or re.search(_RAISES, shape(new.span)))
-        or len(new_names) > 3
-        or old.is_failure != new.is_failure
-    ):
+    is_comparable = old.is_failure == new.is_failure and (subjects or re.search(_RAISES, shape(new.span)))
+    if not is_comparable or len(new_names) > 3:
         return False
     if _has_wider_margin(old, new) or any(_LAXER.get(word) in gained for word in lost):
         return True
@@ -202,8 +201,8 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
         both, either = either, both
     if (both & lost.keys() and not gained) or (either & gained.keys() and not lost):
         return True
-    if b"not" in gained and any(map(is_string, gained)):
-        return False  # It says something else.
+    if _says_something_else(before, after, was, now):
+        return False
     only_respells_a_value = VALUES & lost.keys() and b"toBeDefined" not in gained
     if not was or only_respells_a_value or new.span.words[:2] == (b"assert", b"not"):
         return False  # As from `x == True` to `x`.
@@ -211,6 +210,29 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
     if only_asks_for_truth:
         return min(was.values()) == EXACT and any(word[:1].isalnum() or is_string(word) for word in lost)
     return any(strength < min(was.values()) for strength in now.values())
+
+
+def _says_something_else(
+    before: Counter[bytes], after: Counter[bytes], was: Container[bytes], now: Container[bytes]
+) -> bool:
+    """Whether it is negated, asks about another thing, or is only written for another library."""
+    lost, gained, kept = before - after, after - before, before & after
+    dropped = [word for word in lost if word not in was and (is_name(word) or _is_literal(word))]
+    brought = [word for word in gained if word not in now and is_name(word) and not re.match(_FRAME, word)]
+    is_negated = any(re.fullmatch(rb"not|not_to|to_not", word) for word in gained)
+    if is_negated and (not dropped or any(map(is_string, gained))):
+        return True
+    dropped_names = [
+        word for word in dropped if is_name(word) and word not in VALUES and not re.match(_FRAME, word)
+    ]
+    asks_another_thing = bool(dropped_names) and any(word not in VALUES for word in brought)
+    keeps_its_value = (
+        bool(dropped_names)
+        and not any(map(_is_literal, lost))
+        and any(map(is_string, kept))
+        and not any(re.search(rb"(?i)nil|null|none|defined|truthy", word) for word in gained)
+    )
+    return asks_another_thing or keeps_its_value or len(dropped_names) > _MOST_DROPPED
 
 
 def _error_details(assertion: Assertion) -> int:

@@ -47,7 +47,7 @@ def _fate(proposal: Proposal, written: FileChange) -> Fate:
                 f"It also deletes that fix's test {test.name} from {now.path}",
                 [(now.path, line - 1, line + 1)],
             )
-    return Fate(f"Its test {names[0]} is no longer in {written.path}")
+    return Fate(f"Its test {names[0]} was in {written.path}, which no longer holds it")
 
 
 def _is_deleted(file: FileChange, lines: range) -> bool:

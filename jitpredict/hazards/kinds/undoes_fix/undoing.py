@@ -15,7 +15,7 @@ from jitpredict.source.lexer import tokenize
 from jitpredict.source.source import Source
 from jitpredict.source.words import CONDITIONS, IMPORTING, JOINERS, word_set
 
-_ALL, _MOST = 0.9, 0.6
+_ALL, _MOST, _HALF = 0.9, 0.6, 0.5
 _SHORT_FIX = 15
 """In a fix of at most this many lines, any one of them may be what decides."""
 _PUNCTUATION = word_set("( ) { } [ ] , ; . :")
@@ -40,10 +40,11 @@ def find_undone(
     history, parent = proposal.history, proposal.parent
     if not near or parent is None:
         return {}
-    is_fix = Fixes(history).is_fix
-    fixes = [number for number in near if is_fix(number, parent)][:_MOST_FIXES]
+    known = Fixes(history)
+    fixes = [number for number in near if known.is_fix(number, parent)][:_MOST_FIXES]
     undoings = (_Undoing(proposal, n, fix, near[n]) for n, fix in history.changes(fixes).items())
-    return {each.number: fact for each in undoings if (fact := each.fact(is_resolution))}
+    facts = ((each.number, each.fact(known.is_certain(each.number), is_resolution)) for each in undoings)
+    return {number: fact for number, fact in facts if fact}
 
 
 def _tokens(places: Iterable[Place]) -> Net:
@@ -78,24 +79,40 @@ class _Undoing:
         self._near = [place for place in places if self._is_at_the_fix(*place)]
         self._did = _tokens(self._fixed)
 
-    def fact(self, is_resolution: bool) -> Fact | None:
+    def fact(self, is_certain: bool, is_resolution: bool) -> Fact | None:
+        """`is_certain`: whether the commit is known to be a fix. A guess is told only if all of it goes."""
         if not self._near:
             return None
         does = _tokens(self._near)
         gone, restored = self._did.gone_by(does), self._did.restored_by(does)
         is_whole = any(self._did) and min(gone, restored) >= _ALL
-        again = self._as_before()
-        is_small = self._proposal.history.row(self.number).is_small
-        is_partial = (
-            is_small and self._loses_logic() and (self._replaces_most(gone) or self._takes_a_part(does))
-        )
-        if not (again or is_whole or is_partial):
+        again, places = self._as_before() or ("", [place for place in self._near if _function_stays(*place)])
+        if not places or not (again or is_whole or (is_certain and self._is_partial(does, gone))):
             return None
-        places = self._near if again else [place for place in self._near if _function_stays(*place)]
         lives_on = self._has_moved(does) or self._is_a_sweep(does)
-        if not places or (lives_on and not again):
+        if lives_on and not again:
             return None
-        return self._worded(places, again, (bool(again) and not lives_on) or (is_whole and is_resolution))
+        may_raise = is_certain and not lives_on and not self._is_reworked(does)
+        is_exact = (bool(again) and gone >= _HALF) or (is_whole and is_resolution)
+        return self._worded(places, again, may_raise and is_exact, may_raise and gone >= _ALL)
+
+    def _is_partial(self, does: Net, gone: float) -> bool:
+        is_small = self._proposal.history.row(self.number).is_small
+        return is_small and self._loses_logic() and (self._replaces_most(gone) or self._takes_a_part(does))
+
+    def _is_reworked(self, does: Net) -> bool:
+        """Whether the rest of the change works with the fix's own names, as no accident would."""
+        near, fixed = {edit for _, edit in self._near}, {file.path for file, _ in self._fixed}
+        names = names_in(does.lost & self._did.gained)
+        written: set[bytes] = set()
+        for file in self._proposal.change.production:
+            others = [edit for edit in file.edits if edit not in near]
+            old, new = (
+                names_in(e.old_code for e in others),
+                names_in(line for e in others for line in e.new_code),
+            )
+            written |= new - old if file.path in fixed else old ^ new
+        return bool(names) and len(names & written) >= _HALF * len(names)
 
     def _is_at_the_fix(self, file: FileChange, edit: Edit) -> bool:
         """Whether it deletes a line that the fix wrote, or writes one that it deleted where that stood."""
@@ -152,19 +169,20 @@ class _Undoing:
         names = names_in(lost) if len(names_in(lost)) > 2 else names_in(lines)
         return comes_back(names, len(lines), others)
 
-    def _as_before(self) -> str:
-        """The function that is again, token for token, what it was before the fix, or "this file"."""
+    def _as_before(self) -> tuple[str, list[Place]] | None:
+        """The function that is again, token for token, as before the fix, or "this file", and its edits."""
         for file, fixed in self._reversed_files():
+            places = [(own, edit) for own, edit in self._near if own is file]
             before = {pair.old.title: pair.old for pair in fixed.functions if pair.old and pair.new}
             for old, new in file.functions:
                 if old and new and (earlier := before.get(new.title)):
                     now = _spelt(file.new, new.lines)
                     if _spelt(fixed.old, earlier.lines) == now != _spelt(file.old, old.lines):
-                        return new.name
+                        return new.name, [each for each in places if each[1].old in old.lines] or places
             has_same_names = names_in([file.new.outline]) == names_in([fixed.old.outline])
             if has_same_names and _spelt(fixed.old, _EVERY_LINE) == _spelt(file.new, _EVERY_LINE):
-                return "this file"
-        return ""
+                return "this file", places
+        return None
 
     def _reversed_files(self) -> Iterator[tuple[FileChange, FileChange]]:
         """Each file of the change with a file of the fix, if it may reverse an edit there."""
@@ -177,7 +195,8 @@ class _Undoing:
                     pairs[file, fixed] = None
         return iter(pairs)
 
-    def _worded(self, places: Sequence[Place], again: str, is_exact: bool) -> Fact:
+    def _worded(self, places: Sequence[Place], again: str, is_exact: bool, all_goes: bool) -> Fact:
+        """`all_goes`: so that it is exact if the fix's test goes too."""
         from jitpredict.hazards.kinds.undoes_fix.its_test import fate_of_test  # Few changes undo a fix.
 
         history = self._proposal.history
@@ -193,7 +212,7 @@ class _Undoing:
             deed.file.place_after(deed.edit.old) + 1,
             f"{message}. {test.sentence}" if test.sentence else message,
             what=subject,
-            is_exact=(is_exact or bool(test.weakened)) and not is_reland,
+            is_exact=(is_exact or (all_goes and bool(test.weakened))) and not is_reland,
             is_announced=fixes_again(self._proposal.message, subject),
             names=[subject, deed.code, function.name if function else "", "workaround check"],
             commits=[commit],
