@@ -2,12 +2,14 @@
 
 import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
-from jitpredict.change.change import Change
+from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
+from jitpredict.change.saving import readable, settled
+from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import read_log
 from jitpredict.history.experience import DAY
 from jitpredict.history.history import History
@@ -16,6 +18,7 @@ from jitpredict.labels.ranking import Features
 from jitpredict.messages.words import MAX_MESSAGE
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import code_lines, compared_risk
+from jitpredict.source.conventions import CONFIG
 from jitpredict.source.languages import is_source
 from jitpredict.suspects import terms
 from jitpredict.suspects.merges import own_changes
@@ -70,14 +73,17 @@ class Candidate(NamedTuple):
     """Its parts, each made `searchable`."""
 
 
-def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> list[Candidate]:
+def read_candidates(
+    history: History, model: Model, nodes: Sequence[Node], with_moves: bool = True
+) -> list[Candidate]:
+    """Finding the lines that only moved takes half of the time, and only a place needs them."""
     rows = [history.row(node.number) for node in nodes]
     plain = [node.hash for node, row in zip(nodes, rows, strict=True) if row.features]
     merged = own_changes(history, [node.hash for node in nodes if len(node.parents) == 2])
     commits = read_log(history.view, [*plain, *merged], walk=False)
     messages = {commit.hash: commit.message or "" for commit in commits}
     found = []
-    changes = history.reader.commits(plain, messages)
+    changes = history.reader.commits(plain, messages) if with_moves else _skimmed(history, plain)
     for done, (node, row) in enumerate(zip(nodes, rows, strict=True), 1):
         if row.features:
             change, values = next(changes), array("d", row.features)
@@ -91,6 +97,14 @@ def read_candidates(history: History, model: Model, nodes: Sequence[Node]) -> li
         found.append(Candidate(node, row, risk, code, files, _fields(messages.get(node.hash, ""), change)))
         history.progress.step("Reading commits", done, len(nodes))
     return found
+
+
+def _skimmed(history: History, commits: Sequence[str]) -> Iterator[Change]:
+    """As plain text, whatever its encoding and line ends."""
+    blobs, source = history.blobs, history.reader.source
+    for patches in commit_patches(history.view, commits):
+        texts = (readable(patch, blobs) if is_source(patch.path) else patch for patch in patches)
+        yield Change([FileChange(settled(patch, blobs, source), CONFIG, source) for patch in texts])
 
 
 def _fields(message: str, change: Change) -> dict[str, bytes]:

@@ -103,7 +103,7 @@ def find_suspects(
     end, nodes = history.node(span.bounds.bad), list(map(history.node, span.commits))
     model = shipped_model()  # The weights were fitted to its risks.
     with no_collection():
-        candidates = read_candidates(history, model, nodes)
+        candidates = read_candidates(history, model, nodes, with_moves=bool(clues.places))
         found, reasons = _weigh(history, end, candidates, clues)
     left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
     kept = [index for index, node in enumerate(nodes) if node.number in left]
