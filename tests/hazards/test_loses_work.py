@@ -176,3 +176,10 @@ def test_not_when_the_place_is_written_anew(repo, start):
     repo.commit("Test yet more", matrix("--quick --feign", [3.5, 3.6]), "bob")
     repo.commit("Move on", matrix("--quick", [4.0]))
     assert lost(repo) == []
+
+
+def test_a_commit_that_a_later_one_had_replaced_does_not_count(repo, start):
+    for scope in ("scope = read_tools(user)\n", "scope = nothing_at_all()\n"):
+        repo.commit("Set the scope", {"src/cart.py": FILES["src/cart.py"] + scope}, "bob")
+    repo.commit("Tidy", {"src/cart.py": FILES["src/cart.py"]})
+    assert lost(repo) == []

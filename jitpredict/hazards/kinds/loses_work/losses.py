@@ -32,6 +32,14 @@ class Loss(NamedTuple):
     """What they replaced is back, which no rewrite or removal would do."""
     did: Net
     """What they did to it together, in lines."""
+    steps: Sequence[Net]
+    """What each did."""
+
+    def standing(self) -> set[int]:
+        """Those of the commits whose work the later ones had not wholly replaced."""
+        lost, gained = self.did
+        pairs = zip(self.commits, self.steps, strict=True)
+        return {n for n, own in pairs if own.lost & lost or own.gained & gained or not any(own)}
 
 
 def find_losses(
@@ -41,9 +49,9 @@ def find_losses(
     found = list(map(_lost_commits, sides, suspects))
     for side, lost in zip(sides, found, strict=True):
         lost = {number: losses for number, losses in lost.items() if is_lost_to_all(number, sides, found)}
-        if _looks_stale(side, lost) and len(lost := _landed(side, lost)) >= (
-            1 if reverts_a_sync(side) else 2
-        ):
+        lost = _landed(side, lost) if _looks_stale(side, lost) else {}
+        standing = [number for number, own in lost.items() if any(number in loss.standing() for loss in own)]
+        if len(standing) > 1 or (standing and reverts_a_sync(side)):
             yield _fact(side, lost, is_merge=len(sides) > 1)
             return
 
@@ -86,17 +94,20 @@ def _lost_commits(proposal: Proposal, suspects: Mapping[FileChange, list[int]]) 
 def _loss(file: FileChange, numbers: list[int], changes: Mapping[int, Change]) -> Loss | None:
     """The longest run of the file's latest changes that is reversed."""
     does, did, path = _lines(file.edits), Net.between((), ()), file.patch.old_path
-    loss = None
+    loss, steps = None, []
     for count, number in enumerate(numbers, 1):
         past = next((f for f in changes[number].files if f.path == path), None) if number in changes else None
         if past is None:
             break
-        did, path = did + _lines(past.edits), past.patch.old_path
+        steps.append(_lines(past.edits))
+        did, path = did + steps[-1], past.patch.old_path
         if (path, past.patch.old_blob) == (file.path, file.patch.blob):
-            return Loss(file, numbers[:count], True, bool(file.patch.blob), did)
+            return Loss(file, numbers[:count], True, bool(file.patch.blob), did, steps)
         is_reversed = any(did) and did.gone_by(does) >= _ALL and did.restored_by(does) >= _MOST
         if is_reversed and file.patch.blob and not _is_rewritten(file, did):
-            loss = Loss(file, numbers[:count], False, bool(names_in(did.lost)) and file.kind != DOCS, did)
+            loss = Loss(
+                file, numbers[:count], False, bool(names_in(did.lost)) and file.kind != DOCS, did, [*steps]
+            )
     return loss
 
 
