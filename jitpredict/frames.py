@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 from jitpredict.errors import JitError
-from jitpredict.history.feature_names import NAMES
+from jitpredict.history.feature_names import BUILD, NAMES
 from jitpredict.labels.dataset import Example, write_csv
 from jitpredict.output.safe import plain
 from jitpredict.scoring.model.model import Model
@@ -64,11 +64,10 @@ def predict_frame(model: Model, frame: pd.DataFrame) -> pd.DataFrame:
         named = [model.band(risk) for risk in risks]
     else:
         sizes = [*model.sizes] if model.data.get("idle") else []  # They tell a change with nothing to score.
-        rows = (
-            _numbers(frame, list(dict.fromkeys(model.features + sizes)))
-            .reindex(columns=list(NAMES))
-            .to_numpy()
-        )
+        # A frame without the columns of build files has no changes to those.
+        frame = frame.assign(**{name: 0 for name in BUILD if name not in frame.columns})
+        numbers = _numbers(frame, list(dict.fromkeys(model.features + sizes)))
+        rows = numbers.reindex(columns=list(NAMES)).to_numpy()
         risks, scale = probabilities(model, rows), Scale.of_model(model, Settings().budget)
         named = [scale.rate(model, row)[0] for row in rows.tolist()]
     bands = pd.Series(named, frame.index, "str")

@@ -120,7 +120,9 @@ def _left_out_result(histories: list[Samples], seed: int) -> HoldoutResult | Non
 def fit_pooled(histories: Sequence[Samples], seed: int) -> Model:
     matrices, labels, weights, named = [], [], [], []
     for samples in histories:
-        rows = np.flatnonzero(samples.changes_code[: samples.mature])[-(_MOST_ROWS // len(histories)) :]
+        rows = np.flatnonzero(samples.has_something_to_score[: samples.mature])[
+            -(_MOST_ROWS // len(histories)) :
+        ]
         matrices.append(samples.training_matrix(rows, DEFAULT_FEATURES, seed))
         labels.append(samples.labels[rows] | samples.named[rows])
         named.append(samples.named[rows])

@@ -92,7 +92,7 @@ class Blend(NamedTuple):
 
 def learnable_rows(samples: Samples, options: Options) -> np.ndarray:
     rows = np.arange(samples.mature)
-    return (rows if options.kamei else rows[samples.changes_code[rows]])[-_MOST_ROWS:]
+    return (rows if options.kamei else rows[samples.has_something_to_score[rows]])[-_MOST_ROWS:]
 
 
 def time_folds(labels: np.ndarray) -> list[Fold]:

@@ -7,7 +7,16 @@ from typing import Self
 import numpy as np
 
 from jitpredict.history.experience import YEAR
-from jitpredict.history.feature_names import BUILD, FIX_UNKNOWN, LOGIC, NAMES, PROJECT, REWORK
+from jitpredict.history.feature_names import (
+    BUILD,
+    BUILD_SIZES,
+    CODE_SIZES,
+    FIX_UNKNOWN,
+    LOGIC,
+    NAMES,
+    PROJECT,
+    REWORK,
+)
 from jitpredict.labels.dataset import Dataset, steady_clock
 from jitpredict.tables import Table
 
@@ -15,17 +24,17 @@ NEVER = np.iinfo(np.int64).max
 _MOST_IMMATURE = 0.2
 _ROOT_DIGITS = 12
 _MOST_DISPLACED = 0.05
-CHANGE_FEATURES = (*LOGIC, *REWORK, "fix")
+CHANGE_FEATURES = (*LOGIC, *REWORK, *BUILD_SIZES, "build_files", "fix")
 """Those that tell one change from another of the same day.
 
-They rest on logic, so docs, lock files, constants and type hints do little to a score. Nothing describes the
-author: experience added no accuracy, and the same change should score the same for anyone.
+They rest on logic and build files, so docs, bumps, constants and type hints do little to a score. Nothing
+describes the author: experience added no accuracy, and the same change should score the same for anyone.
 """
 DEFAULT_FEATURES = (*CHANGE_FEATURES, *PROJECT)
 _RISING = frozenset({*CHANGE_FEATURES, "project_fix_rate"})
 """Constrained to raise the risk, so that adding or deleting more does not make a change look safer."""
 IDLE = 0.002
-"""The probability of a change without production code. Only a message that names such a commit blames it."""
+"""The probability of a change with nothing to score. Only a message that names such a commit blames it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +118,10 @@ class Samples:
     @property
     def changes_code(self) -> np.ndarray:
         return self.column("code_la") + self.column("code_ld") > 0
+
+    @property
+    def has_something_to_score(self) -> np.ndarray:
+        return np.any([self.column(name) for name in (*CODE_SIZES, *BUILD_SIZES)], axis=0)
 
     @property
     def mature(self) -> int:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from jitpredict.history.feature_names import BUILD
+from jitpredict.history.feature_names import BUILD, NAMES
+from jitpredict.scoring.model.model import Formula
 from jitpredict.source.kinds import CONFIG, FileKinds
 
 SCORED = """Dockerfile Dockerfile.dev Makefile CMakeLists.txt meson.build package.json tsconfig.base.json
@@ -87,3 +88,26 @@ def test_a_fix_blames_the_lines_of_a_build_file(repo, fixed, is_blamed):
     cause = repo.commit("Add an image", {"Dockerfile": "FROM python:3.12\nEXPOSE 80\n"})
     repo.commit("Fix the crash on start", fixed)
     assert repo.rows()[cause]["buggy"] == is_blamed
+
+
+def settings(name, version="1.0.0"):
+    return "".join(f"{name}_{number}: {version}\n" for number in range(200))
+
+
+def test_a_large_change_of_settings_is_flagged_and_as_many_bumps_are_not(repo):
+    repo.commit("Start", {f"deploy/{part}.yml": settings(f"old_{part}") for part in "abc"})
+    for number in range(60):
+        repo.commit("Step", {"a.py": f"run({number})\n"})
+    repo.commit("Swap", {f"deploy/{part}.yml": settings(f"new_{part}") for part in "abc"})
+    repo.commit("Bump", {f"deploy/{part}.yml": settings(f"new_{part}", "2.0.0") for part in "abc"})
+    found = {each["subject"]: each for each in repo.json("score", "HEAD~2..HEAD")["commits"]}
+    assert (found["Swap"]["verdict"], found["Bump"]["verdict"]) == ("buggy", "clean")
+    assert "it changes 600 lines in 3 build or configuration files" in found["Swap"]["reasons"]
+
+
+def test_a_model_that_did_not_learn_from_build_files_does_not_score_them():
+    part = {"type": "linear", "weight": 1.0, "slopes": [1.0], "centres": [0.0]}
+    formula = {"intercept": 0.0, "parts": [part], "idle": 0.002}
+    row = [9.0 if name in BUILD else 0.0 for name in NAMES]
+    assert Formula(formula | {"features": ["logic_la"]}).probability(row) == 0.002
+    assert Formula(formula | {"features": ["build_la"]}).probability(row) == pytest.approx(10 / 11)
