@@ -44,8 +44,8 @@ def test_every_owner_of_the_replaced_code_is_labelled(repo, bug):
     assert {commit for commit, row in repo.rows().items() if row["buggy"]} == {bug, second}
 
 
-@pytest.mark.parametrize("path", ["docs/guide.md", "tests/test_a.py", "setup.cfg"])
-def test_a_fix_or_revert_outside_production_code_labels_nothing(repo, bug, path):
+@pytest.mark.parametrize("path", ["docs/guide.md", "tests/test_a.py", "data/towns.csv"])
+def test_a_fix_or_revert_of_what_is_not_scored_labels_nothing(repo, bug, path):
     first = repo.commit("Add a file", {path: "x = 1\n"})
     repo.commit(f"Fix the value\n\nFixes: {first}", {path: "x = 2\n"})
     repo.git("revert", "--no-edit", "HEAD")
