@@ -17,6 +17,8 @@ from jitpredict.wording import counted
 
 _ALL, _MOST = 0.95, 0.8
 _MOST_READ, _MOST_CITED = 300, 3
+_LINES_FOR_ONE = 3
+"""One new line can do the work of about this many."""
 _WHOLE_FILE = 1 << 30
 
 
@@ -112,14 +114,14 @@ def _loss(file: FileChange, numbers: list[int], changes: Mapping[int, Change]) -
 
 
 def _is_rewritten(file: FileChange, did: Net) -> bool:
-    """Whether an edit that takes lines back also writes ones of its own, with some of the same names."""
+    """Whether most of the lines go in edits that write ones of their own, with some of the same names."""
+    rewritten = 0
     for edit in file.edits:
         does = _lines([edit])
-        if names_in(does.gained - did.lost) & (
-            names_in(does.lost & did.gained) - names_in([edit.before, edit.after])
-        ):
-            return True
-    return False
+        taken, own = does.lost & did.gained, does.gained - did.lost
+        if names_in(own) & (names_in(taken) - names_in([edit.before, edit.after])):
+            rewritten += min(taken.total(), _LINES_FOR_ONE * own.total())
+    return 2 * rewritten > did.gained.total()
 
 
 def _has_moved(loss: Loss, written: Container[bytes]) -> bool:
