@@ -59,8 +59,8 @@ def test_a_named_merge_stands_for_its_branch(repo, story):
     assert answers(repo, merge) == {merge: [story[1]]}
 
 
-@pytest.mark.parametrize("path", ["app.yml", "vendor/app.py"])
-def test_a_fix_outside_production_code_has_an_answer_but_no_label(repo, story, path):
+@pytest.mark.parametrize("path", ["data/app.yml", "vendor/app.py"])
+def test_a_fix_of_what_is_not_scored_has_an_answer_but_no_label(repo, story, path):
     wrong = repo.commit("Configure", {path: "port: 80\n"})
     repo.commit("Fix the port", {path: "port: 8080\n"})
     (found,) = repo.json("szz", "HEAD")["fixes"]
