@@ -20,7 +20,8 @@ from jitpredict.review.copies import ByPrefix, Picks, marks, standing, subject
 from jitpredict.review.later import later_commits
 
 MOST_RANKED = 200
-_LIKELY = 0.5
+_LIKELY = 0.9
+"""From here on, four guesses in five are right; `benchmarks/likely_bugs.py` measures it."""
 _REGRESSION = re.compile(r"(?i)\b(?:regress(?:ion|ed)|broken?)\b")
 
 
@@ -138,5 +139,5 @@ class _Search:
         for done, finding in enumerate(CauseFinder(self._history, self._labeller).findings(fixes), 1):
             self._history.progress.step("Finding causes", done, len(fixes))
             for commit, _, probability, _ in finding.evidence[: len(finding.inducing)]:
-                if commit in self._causes and (probability is None or probability >= _LIKELY):
+                if commit in self._causes and probability is not None and probability >= _LIKELY:
                     yield _Link(finding.commit, self._causes[commit], False, probability)

@@ -85,12 +85,23 @@ def test_another_range_has_the_notes_only_if_it_ships_a_bug(shipped):
 
 
 def test_a_cause_that_the_fix_does_not_name_is_a_guess(start):
-    cause = start.commit("Count the items", {"a.py": BROKEN})
+    start.commit("Count the items", {"a.py": MENDED})
+    cause = start.commit("Count the header too", {"a.py": BROKEN})
     start.git("branch", "release")
-    fix = start.commit("Fix the count", {"a.py": MENDED})
+    fix = start.commit("Fix the count of the header", {"a.py": MENDED})
     start.commit("Fix a crash in old code", {"b.py": code("b", 9)})
     release = notes(start)
     assert (release.known_bugs, pairs(release.likely_bugs)) == ([], [(cause, fix)])
+
+
+def test_a_doubtful_guess_is_not_shown(start):
+    cause = start.commit("Count the items", {"a.py": BROKEN})
+    start.git("branch", "release")
+    fix = start.commit("Fix the count", {"a.py": MENDED})
+    (finding,) = jitpredict.szz(start.path, [fix])
+    assert finding.inducing == [cause]
+    assert 0.5 <= finding.evidence[0].probability < 0.9
+    assert notes(start).likely_bugs == []
 
 
 def test_new_work_that_names_a_commit_is_a_fix_only_if_it_tells_of_a_regression(start):
