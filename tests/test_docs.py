@@ -34,7 +34,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_further_feature_is_documented():
-    text = (ROOT / "docs/model.md").read_text()
+    text = (ROOT / "docs/metrics.md").read_text()
     assert [name for name in NAMES if name not in KAMEI and f"`{name}`" not in text] == []
 
 

@@ -45,7 +45,7 @@ WEIGHTS = {
     "restored": 0.68,
     "unread": 0.59,
 }
-"""Fitted by `benchmarks.szz_weights`; docs/szz.md says on which fixes."""
+"""Fitted by `benchmarks.szz_weights`; docs/accuracy.md says on which fixes."""
 
 _COMMON = word_set("fix fixes fixed the for and bug with from when not add use introduced commit regression")
 _HIGHEST_SCORE = 50

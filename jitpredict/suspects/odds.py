@@ -16,7 +16,7 @@ _MISLEADING = 0.1
 
 @cache
 def _weights() -> dict[str, dict[str, float]]:
-    """For each set of clues. `benchmarks.suspects` fits them, as docs/suspects.md describes."""
+    """For each set of clues. `benchmarks.suspects` fits them, as docs/accuracy.md describes."""
     with open(os.path.join(bundled("models"), "suspects.json"), encoding="utf-8") as file:
         return json.load(file)
 
