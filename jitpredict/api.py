@@ -1,6 +1,6 @@
 """The commands as functions. They print nothing, and save no model unless asked.
 
-Those that need pandas or scikit-learn import it when called, so that scoring a commit loads neither.
+Each imports the package that does its work when it is called, so that scoring a commit loads no other.
 """
 
 import os
@@ -9,25 +9,23 @@ from datetime import date
 from typing import TYPE_CHECKING, Literal
 
 from jitpredict.errors import JitError
-from jitpredict.files.past_fixes import FixedFile, find_past_fixes
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection
-from jitpredict.labels.dataset import mine_dataset
-from jitpredict.labels.likeliest_cause import Finding
-from jitpredict.labels.pydriller_commits import DrilledCommit, chosen_examples, locate
-from jitpredict.labels.szz import find_causes
 from jitpredict.progress import SILENT, Progress
 from jitpredict.project import Project, open_project
-from jitpredict.review.run import Review, run_review
 from jitpredict.scoring.model import file as model_file
 from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.request import score_named
 from jitpredict.scoring.verdict import Verdict
-from jitpredict.suspects.search import Ranking, find_suspects
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from jitpredict.files.past_fixes import FixedFile
+    from jitpredict.labels.likeliest_cause import Finding
+    from jitpredict.labels.pydriller_commits import DrilledCommit
+    from jitpredict.review.run import Review
+    from jitpredict.suspects.search import Ranking
     from jitpredict.training.repository import Trained
 
 Path = str | os.PathLike[str]
@@ -35,7 +33,7 @@ Date = str | date | None
 
 
 def mine(
-    source: Path | Iterable[DrilledCommit] = ".",
+    source: "Path | Iterable[DrilledCommit]" = ".",
     *,
     rev: str | None = None,
     after: str | None = None,
@@ -46,6 +44,8 @@ def mine(
 ) -> "DataFrame":
     """Each commit's metrics and label, from a path, a URL or PyDriller's commits."""
     from jitpredict.frames import commit_frame
+    from jitpredict.labels.dataset import mine_dataset
+    from jitpredict.labels.pydriller_commits import chosen_examples, locate
 
     _check_numbers(jobs)
     selection = _selection(rev, after, since, until)
@@ -92,8 +92,9 @@ def review(
     paths: Path | Iterable[Path] = (),
     model: Model | Path | None = None,
     progress: Progress = SILENT,
-) -> Review:
+) -> "Review":
     """What to read first in an `A..B` range, a commit, the staged change or all uncommitted work."""
+    from jitpredict.review.run import run_review
 
     project = open_project(repo)
     return run_review(project, _model(project, model), revisions, staged, worktree, progress, _paths(paths))
@@ -101,8 +102,10 @@ def review(
 
 def past_fixes(
     repo: Path, paths: Path | Iterable[Path], *, rev: str | None = None, progress: Progress = SILENT
-) -> list[FixedFile]:
+) -> "list[FixedFile]":
     """The past fixes of each of these files, by function."""
+    from jitpredict.files.past_fixes import find_past_fixes
+
     return find_past_fixes(open_project(repo), _paths(paths), rev, progress)
 
 
@@ -112,8 +115,9 @@ def szz(
     *,
     references: bool = True,
     progress: Progress = SILENT,
-) -> list[Finding]:
+) -> "list[Finding]":
     """What each fix blames. A named commit counts as a fix; by default, every fix up to HEAD."""
+    from jitpredict.labels.szz import find_causes
 
     project, named = open_project(repo), [] if revisions is None else _listed(revisions)
     if revisions is not None and not named:
@@ -131,8 +135,9 @@ def suspects(
     next: bool = False,
     run: str | None = None,
     progress: Progress = SILENT,
-) -> Ranking:
+) -> "Ranking":
     """The commits of a range, the likeliest cause of a failure first. `trace` is a stack trace's text."""
+    from jitpredict.suspects.search import find_suspects
 
     places = _listed(at)
     return with_history(

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from jitpredict.change.build_lines import BuildLines, read_build_lines
 from jitpredict.change.edits import Edit, parse_edits
@@ -11,19 +11,17 @@ from jitpredict.change.logic import Logic, read_logic
 from jitpredict.change.renames import Renames, find_renames
 from jitpredict.git.patches import BINARY, ENCRYPTED, MISSING, OVERSIZED, Patch
 from jitpredict.source.conventions import KIND_NAMES, PRODUCTION
+from jitpredict.source.functions import Definition
 from jitpredict.source.languages import is_source, language_of
 from jitpredict.source.source import OpenSource, Source
-
-if TYPE_CHECKING:
-    from jitpredict.source.functions import Definition
 
 _UNREADABLE = {BINARY: "binary", ENCRYPTED: "encrypted", OVERSIZED: "too-large", MISSING: "missing"}
 
 
 class ChangedFunction(NamedTuple):
-    old: "Definition | None"
+    old: Definition | None
     """None if the change creates it."""
-    new: "Definition | None"
+    new: Definition | None
     """None if the change deletes it."""
 
 
@@ -101,7 +99,7 @@ class FileChange:
         fresh = (new for new in _functions_at(self.new, added) if new not in known)
         return found + [ChangedFunction(self.old.counterpart(new, self.new), new) for new in fresh]
 
-    def successor(self, old: "Definition") -> "Definition | None":
+    def successor(self, old: Definition) -> Definition | None:
         """What an old function has become: by its name or, if that is gone, by the lines that it keeps."""
         if named := self.new.counterpart(old, self.old):
             return named
@@ -115,7 +113,7 @@ class FileChange:
         return self.edits[at - 1] if at else None
 
 
-def _functions_at(source: Source, lines: Iterable[int]) -> "list[Definition]":
+def _functions_at(source: Source, lines: Iterable[int]) -> list[Definition]:
     return [function for function in dict.fromkeys(map(source.function_at, lines)) if function]
 
 

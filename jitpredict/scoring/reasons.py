@@ -13,7 +13,6 @@ from jitpredict.history.features import recent_fixes
 from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.store.records import Node
-from jitpredict.labels.fixes import Fixes
 from jitpredict.scoring.outline import Outline
 from jitpredict.wording import counted, shortened
 
@@ -46,11 +45,13 @@ class Facts:
         return {path: past for path, past in self.pasts.items() if self.now - past.time >= _RESTED}
 
     @cached_property
-    def _fixes(self) -> Fixes:
-        return Fixes(self.history)
+    def _is_fix_at(self) -> Callable[[int, Node], bool]:
+        from jitpredict.labels.fixes import Fixes  # A slow import, which a clean change never needs.
+
+        return Fixes(self.history).is_fix
 
     def is_fix(self, number: int) -> bool:
-        return self._parent is not None and self._fixes.is_fix(number, self._parent)
+        return self._parent is not None and self._is_fix_at(number, self._parent)
 
     def cite(self, number: int) -> str:
         subject = self.history.row(number).subject

@@ -13,13 +13,13 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from jitpredict.source.comments import WITHOUT_DOCS
+from jitpredict.source.functions import Definition, find_definitions
 from jitpredict.source.languages import language_of
 from jitpredict.source.lexer import Token, has_markup, lexer_of, tokenize
 from jitpredict.source.traits import Trait
 from jitpredict.wording import shortened
 
 if TYPE_CHECKING:
-    from jitpredict.source.functions import Definition
     from jitpredict.source.tree import Statement
 
 ReadBlob = Callable[[str], bytes]
@@ -126,7 +126,7 @@ class Source:
         """Those at the top. Reading a whole file takes about a millisecond for each hundred lines."""
         return self._parse(self.tokens)
 
-    def statements_of(self, definition: "Definition") -> "list[Statement]":
+    def statements_of(self, definition: Definition) -> "list[Statement]":
         """Reads only that function or class, which is usually one statement."""
         if definition.lines not in self._parsed:
             self._parsed[definition.lines] = self._parse(self.tokens_of(definition.lines))
@@ -142,21 +142,19 @@ class Source:
         return tokenize(self.language, b"\n".join([*self.lines[lines.start : lines.stop], b""]), lines.start)
 
     @cached_property
-    def definitions(self) -> "list[Definition]":
+    def definitions(self) -> list[Definition]:
         """Its functions and classes, each before those that are nested in it."""
-        from jitpredict.source.functions import find_definitions  # The hook's usual path needs none.
-
         return find_definitions(self.language, self.outline, self.lines) if self.language.notation else []
 
     @cached_property
-    def functions(self) -> "list[Definition]":
+    def functions(self) -> list[Definition]:
         return [each for each in self.definitions if not each.is_class]
 
-    def function_at(self, line: int) -> "Definition | None":
+    def function_at(self, line: int) -> Definition | None:
         """The innermost."""
         return self._innermost[line] if 0 <= line < len(self._innermost) else None
 
-    def counterpart(self, function: "Definition", other: "Source") -> "Definition | None":
+    def counterpart(self, function: Definition, other: "Source") -> Definition | None:
         """What a function of another version is here. Overloads are told apart by their headers."""
         found = self._by_title.get(function.title, [])
         if len(found) > 1 or len(other._by_title[function.title]) > 1:
@@ -177,20 +175,20 @@ class Source:
         return {}
 
     @cached_property
-    def _innermost(self) -> "list[Definition | None]":
+    def _innermost(self) -> list[Definition | None]:
         found: list[Definition | None] = [None] * len(self.lines)
         for function in self.functions:
             found[function.lines.start : function.lines.stop] = [function] * len(function.lines)
         return found
 
     @cached_property
-    def _by_title(self) -> "dict[str, list[Definition]]":
+    def _by_title(self) -> dict[str, list[Definition]]:
         found: dict[str, list[Definition]] = {}
         for function in self.functions:
             found.setdefault(function.title, []).append(function)
         return found
 
-    def _header(self, function: "Definition") -> bytes:
+    def _header(self, function: Definition) -> bytes:
         lines = self.lines[function.lines.start : function.lines.stop]
         name = function.name.encode()
         return next((b"".join(line.split()) for line in lines if name in line), b"")

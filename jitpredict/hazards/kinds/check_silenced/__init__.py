@@ -1,5 +1,6 @@
 """What was checked no longer is: an error, a linter's rule, a step of the build or a coverage floor."""
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
 
@@ -14,6 +15,12 @@ _MARKING = word_set(
     PYTEST pytest" pytest' unittest" unittest' _ENV JEST VITEST Testing() test.v env.test (test) UnitTests"""
 )
 _FLOORS = word_set("under minimum_coverage")
+PIPELINES = r"\.github/(workflows|actions)/|\.circleci/|(gitlab-ci|travis|pipelines)\.ya?ml$"
+BUILDS = PIPELINES + r"|(^|/)(Makefile|[jJ]ustfile|package\.json|tox\.ini)$"
+_SETTINGS = (
+    r"(tsconfig|pyright|eslint|biome|mypy|ruff|flake8|golangci|rubocop|phpstan|pytest|cover|codecov"
+    r"|jest|vitest|nycrc|pyproject|setup\.cfg|_helper\.rb|pom\.xml|\.gradle|\.csproj|\.props)[^/]*$"
+)
 
 
 def find(proposal: Proposal) -> Iterator[Fact]:
@@ -31,7 +38,8 @@ def _readers(file: FileChange) -> Iterator[str]:
         yield "marks"
     if file.kind == PRODUCTION and rewrites and any(word in file.patch.hunks for word in _HANDLING):
         yield "handlers"
-    if not file.language.is_code or "conf" in file.path or any(word in added for word in _FLOORS):
+    may_configure = not file.language.is_code or "conf" in file.path or any(word in added for word in _FLOORS)
+    if may_configure and re.search(f"{BUILDS}|{_SETTINGS}", file.path):
         yield "builds"
 
 

@@ -5,16 +5,11 @@ from collections.abc import Iterator
 
 from jitpredict.change.change import Change, FileChange
 from jitpredict.hazards.hazard import Fact, quoted
+from jitpredict.hazards.kinds.check_silenced import BUILDS, PIPELINES
 from jitpredict.hazards.kinds.check_silenced.lines import Line, added, deleted, gained
 from jitpredict.hazards.kinds.check_silenced.marks import OR_TRUE, discards
 from jitpredict.source.tree import walk
 
-_PIPELINES = r"\.github/(workflows|actions)/|\.circleci/|(gitlab-ci|travis|pipelines)\.ya?ml$"
-_BUILDS = _PIPELINES + r"|(^|/)(Makefile|[jJ]ustfile|package\.json|tox\.ini)$"
-_SETTINGS = (
-    r"(tsconfig|pyright|eslint|biome|mypy|ruff|flake8|golangci|rubocop|phpstan|pytest|cover|codecov"
-    r"|jest|vitest|nycrc|pyproject|setup\.cfg|_helper\.rb|pom\.xml|\.gradle|\.csproj|\.props)[^/]*$"
-)
 _CHECK = rb"""(?x) (?<![\w./@-]) (?: pytest | tox | mypy | pyright | flake8 | pylint | ruff\ check
     | jest | vitest | mocha | eslint | tsc | rspec | rubocop | phpunit | phpstan | golangci-lint\ run | ctest
     | (?:go|cargo|dotnet|swift|mix)\ (?:test|vet|clippy)
@@ -44,16 +39,14 @@ _FLOOR = rb"""(?x) \b(fail[-_]under|minimum_coverage|branches|lines|functions|st
 
 
 def find(file: FileChange, change: Change) -> Iterator[Fact]:
-    if not re.search(f"{_BUILDS}|{_SETTINGS}", file.path):
-        return
     yield from _loosenings(file)
     yield from _lower_floors(file)
-    if re.search(_BUILDS, file.path):
+    if re.search(BUILDS, file.path):
         yield from (fact for fact in discards(OR_TRUE, file) if _tool(file.new.lines[fact.line - 1]))
         yield from _narrowings(file)
-    if re.search(_PIPELINES, file.path):
+    if re.search(PIPELINES, file.path):
         yield from _steps_that_cannot_fail(file)
-    if re.search(_PIPELINES + r"|package\.json$", file.path):
+    if re.search(PIPELINES + r"|package\.json$", file.path):
         yield from _dropped_checks(file, change)
 
 
@@ -98,7 +91,7 @@ def _dropped_checks(file: FileChange, change: Change) -> Iterator[Fact]:
     dropped = [(number, text) for number, text in deleted(file) if _tool(text)]
     if not dropped:
         return
-    builds = (each for each in change.files if re.search(_BUILDS, each.path))
+    builds = (each for each in change.files if re.search(BUILDS, each.path))
     if any(_may_run_a_check(text) for each in builds for _, text in added(each)):
         return
     remaining = {_command(text) for text in file.new.lines if _tool(text)}

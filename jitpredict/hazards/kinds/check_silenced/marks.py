@@ -7,7 +7,7 @@ from jitpredict.change.change import Change, FileChange
 from jitpredict.hazards.hazard import Fact, quoted
 from jitpredict.hazards.kinds.check_silenced.lines import added, deleted, gained, squeezed
 from jitpredict.source.conventions import PRODUCTION
-from jitpredict.source.words import code_words, is_string
+from jitpredict.source.words import code_words
 
 _FOR_A_FILE = rb"""(?x) ^\s*+(?: //\s*@ts-nocheck | /\*\s*eslint-disable\s*\*/ | \#!\[allow\(.*
     | \#\s*(?:(?:ruff|flake8):\s*noqa | mypy:\s*(?:ignore-errors|disable) | pylint:\s*skip-file).*
@@ -52,18 +52,18 @@ def _suppressions(file: FileChange) -> Iterator[Fact]:
     whole, partial = dict(gained(_FOR_A_FILE, file)), dict(gained(_FOR_SOME_CODE, file))
     if not whole and not partial:
         return
-    in_strings = _lines_within_strings(file)
+    outline = file.new.outline.split(b"\n")
     fresh, gone = dict(added(file)), {squeezed(text) for _, text in deleted(file)}
     rewritten = {number for number, text in fresh.items() if squeezed(text) not in gone}
     for number, mark in sorted((partial | whole).items()):
-        if number in in_strings:
+        if outline[number].startswith(b"\0"):  # It lies within a string.
             continue
         if number in whole:
             yield Fact(file.path, number + 1, f"switches a check off for the file with {quoted(mark[0])}")
             continue
         code = mark.string[: mark.start()].strip().removesuffix(b"{")
         stays = squeezed(code) in gone
-        if not code and (below := _code_below(file, number)):
+        if not code and (below := _code_below(file, outline, number)):
             code, stays = file.new.lines[below.start], rewritten.isdisjoint(below)
         if code and stays:
             yield Fact(
@@ -71,15 +71,9 @@ def _suppressions(file: FileChange) -> Iterator[Fact]:
             )
 
 
-def _lines_within_strings(file: FileChange) -> set[int]:
-    long = (token for token in file.new.tokens if is_string(token.text))
-    return {token.line + below for token in long for below in range(1, token.text.count(b"\n") + 1)}
-
-
-def _code_below(file: FileChange, number: int) -> range:
+def _code_below(file: FileChange, outline: list[bytes], number: int) -> range:
     """The next line of code, with the rest of its function if it begins one."""
     following = range(number + 1, len(file.new.lines))
-    outline = file.new.outline.split(b"\n")
     first = next((each for each in following if outline[each].strip()), None)
     if first is None:
         return range(0)

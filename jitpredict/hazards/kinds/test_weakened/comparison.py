@@ -28,7 +28,7 @@ from jitpredict.hazards.kinds.test_weakened.suite import (
     helper,
     tests_of,
 )
-from jitpredict.labels.fixes import Fixes
+from jitpredict.history.store.records import Node
 from jitpredict.source.conventions import TEST
 from jitpredict.source.languages import is_source
 from jitpredict.source.tree import Span
@@ -306,11 +306,13 @@ class Comparison:
         writers = self._writers[file][lines.start : lines.stop]
         if not writers or writers[0] < 0 or 2 * writers.count(writers[0]) <= len(writers):
             return None
-        return writers[0] if self._fixes.is_fix(writers[0], parent) else None
+        return writers[0] if self._is_fix_at(writers[0], parent) else None
 
     @cached_property
-    def _fixes(self) -> Fixes:
-        return Fixes(self._proposal.history)
+    def _is_fix_at(self) -> Callable[[int, Node], bool]:
+        from jitpredict.labels.fixes import Fixes  # A slow import, and most edits of tests weaken none.
+
+        return Fixes(self._proposal.history).is_fix
 
 
 def _new_switch(old: Case | None, new: Case) -> Switch | None:
