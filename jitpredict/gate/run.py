@@ -33,7 +33,9 @@ def run_gate(
     model: str | None,
     progress: Progress,
     paths: Sequence[str] = (),
+    guided: bool = True,
 ) -> Judgement:
+    """`guided`: with the functions to read first, which only Markdown shows."""
     repository = open_repository(location)
     span = find_span(repository, revisions, os.environ)
     scope = find_scope(repository, paths, [span.base, span.head, span.target])
@@ -43,14 +45,14 @@ def run_gate(
     with _from_base(span) if model is None and project.settings.model else nullcontext():
         chosen = find_model(project, model)
     level = fail_on or project.settings.fail_on
-    return with_history(project, lambda history: judge(history, chosen, span, level), progress)
+    return with_history(project, lambda history: judge(history, chosen, span, level, guided), progress)
 
 
-def judge(history: History, model: Model, span: Span, fail_on: str) -> Judgement:
+def judge(history: History, model: Model, span: Span, fail_on: str, guided: bool = True) -> Judgement:
     if span.unknown and fail_on != "never":
         raise JitError(span.unknown)
     scored = score_range(history, model, span)
-    review = review_range(span, scored)
+    review = review_range(span, scored, guided)
     if scored is None:
         return Judgement(span, fail_on, [], None, {}, {}, review)
     places = _places(scored)

@@ -19,8 +19,11 @@ def last_landed(view: View, commits: Mapping[str, Commit], target: str) -> str |
     """The newest of these commits, given parents first, whose merge into the target would add nothing."""
     forks: dict[str, str] = {}
     for name, commit in commits.items():
-        if len(commit.parents) == 1:
-            forks[name] = forks.get(commit.parents[0], commit.parents[0])
+        inherited = {forks.get(parent, parent) for parent in commit.parents}
+        if target in inherited:
+            forks[name] = target
+        elif len(inherited) == 1:
+            forks[name] = inherited.pop()
         else:
             forks[name] = merge_base(view, name, target)
     behind = [name for name in reversed(forks) if forks[name] not in ("", target)]

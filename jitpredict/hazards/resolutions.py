@@ -1,6 +1,8 @@
 """A merge, or a conflict that a rebase resolved, as each of its parents sees it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
 
 from jitpredict.git.diffs import LISTING, RENAMES, commit_patches, diff_tree, staged_patches
 from jitpredict.git.log import Commit
@@ -11,32 +13,81 @@ from jitpredict.history.graph import contains
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 
+_READ_TOGETHER = 24
+"""Merges. Git compares each in the files that are at stake in any of them."""
+
 
 def read_sides(history: History, merge: Commit) -> list[Proposal]:
-    """Each holds only the files in which that parent has work to lose, so a plain merge needs little reading.
+    """The merge has no hash while it is staged. Its parents must have been mined."""
+    if merge.hash:
+        return next(read_merges(history, [merge]))
+    listings = [staged_patches(history.project.repository, name) for name in merge.parents]
+    return _sides(history, merge, _at_stake(history, merge, listings), not listings[0])
 
-    The merge has no hash while it is staged. Its parents must have been mined.
-    """
+
+def read_merges(history: History, merges: Sequence[Commit]) -> Iterator[list[Proposal]]:
+    """The sides of each of these saved merges."""
+    for start in range(0, len(merges), _READ_TOGETHER):
+        yield from _read_together(history, merges[start : start + _READ_TOGETHER])
+
+
+def _read_together(history: History, merges: Sequence[Commit]) -> Iterator[list[Proposal]]:
+    """Git runs twice: to list what differs from each parent, and for the patches of the files at stake."""
+    requests = [request for merge in merges for request in _requests(merge)]
+    listed = map(parse_patches, diff_tree(history.view, requests, (*LISTING, *RENAMES)))
+    chosen, wanted = [], {}
+    for merge in merges:
+        listings = list(islice(listed, len(merge.parents)))
+        files = _at_stake(history, merge, listings)
+        chosen.append((merge, not listings[0]))
+        wanted |= {request: _paths(own) for request, own in zip(_requests(merge), files, strict=True) if own}
+    read = commit_patches(history.view, list(wanted), set().union(*wanted.values()))
+
+    def patches(request: str) -> list[Patch]:
+        return [patch for patch in next(read) if patch.path in wanted[request]] if request in wanted else []
+
+    with closing(read):
+        for merge, keeps_first_parent in chosen:
+            yield _sides(history, merge, list(map(patches, _requests(merge))), keeps_first_parent)
+
+
+def _requests(merge: Commit) -> list[str]:
+    """Git compares a commit with the parent that is named after it."""
+    return [f"{merge.hash} {name}" for name in merge.parents]
+
+
+def _paths(patches: list[Patch]) -> set[str]:
+    return {path for patch in patches for path in (patch.path, patch.old_path)}
+
+
+def _at_stake(history: History, merge: Commit, listings: list[list[Patch]]) -> list[list[Patch]]:
+    """For each parent, the files in which it has work to lose. A plain merge has none."""
     parents = [history.node(name) for name in merge.parents]
-    if merge.hash:  # Git compares a commit with the parent that is named after it.
-        requests = [f"{merge.hash} {name}" for name in merge.parents]
-        listings = list(map(parse_patches, diff_tree(history.view, requests, (*LISTING, *RENAMES))))
-    else:
-        listings = [staged_patches(history.project.repository, name) for name in merge.parents]
     new_to_all = set.intersection(*({patch.path for patch in listing} for listing in listings))
-    # A merge's subject names a branch, which declares nothing about the resolution.
-    body = "\n" + (merge.message or "").partition("\n")[2]
-    sides = []
+    found = []
     for parent, listing in zip(parents, listings, strict=True):
         others = [other for other in parents if other is not parent]
         judged = history.project.scope.keep(listing)
-        patches = [p for p in judged if p.path in new_to_all or _has_own_work(history, p, parent, others)]
-        if patches and merge.hash:
-            paths = {path for patch in patches for path in (patch.path, patch.old_path)}
-            (patches,) = commit_patches(history.view, [f"{merge.hash} {parent.hash}"], paths)
-        side = Proposal(history.read(patches), history, parent, body, history.author(merge))
-        sides.append(side._replace(keeps_first_parent=not listings[0]))
-    return sides
+        found.append([p for p in judged if p.path in new_to_all or _has_own_work(history, p, parent, others)])
+    return found
+
+
+def _sides(
+    history: History, merge: Commit, patches: list[list[Patch]], keeps_first_parent: bool
+) -> list[Proposal]:
+    # A merge's subject names a branch, which declares nothing about the resolution.
+    body, author = "\n" + (merge.message or "").partition("\n")[2], history.author(merge)
+    return [
+        Proposal(
+            history.read(own),
+            history,
+            history.node(name),
+            body,
+            author,
+            keeps_first_parent=keeps_first_parent,
+        )
+        for name, own in zip(merge.parents, patches, strict=True)
+    ]
 
 
 def _has_own_work(history: History, patch: Patch, parent: Node, others: Sequence[Node]) -> bool:

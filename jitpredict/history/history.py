@@ -2,10 +2,10 @@
 
 import gc
 import sqlite3
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from jitpredict.change.change import Change
 from jitpredict.change.reader import MiningRules
@@ -25,7 +25,6 @@ from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.files import (
     drop_store,
-    forget_purged_results,
     holds_purged,
     store_path,
     stores,
@@ -170,10 +169,22 @@ class History:
         return self.database.risks(f"{model} {at.hash}")
 
     def save_risks(self, model: str, at: Node, risks: list[tuple[float, bool]]) -> None:
-        """Keep a model's risks of what landed up to a commit. It never waits for another process."""
+        """Keep a model's risks of what landed up to a commit."""
+        self._save_if_idle(lambda: self.database.save_risks(f"{model} {at.hash}", risks))
+
+    def saved_readings(self, basis: str, hashes: Iterable[str]) -> dict[str, Any]:
+        """What `save_readings` was last given for these commits, if that was on the same basis."""
+        found = ((name, self.database.reading(name)) for name in hashes)
+        return {name: saved[1] for name, saved in found if saved and saved[0] == basis}
+
+    def save_readings(self, basis: str, readings: Mapping[str, Any]) -> None:
+        self._save_if_idle(lambda: self.database.save_readings({n: (basis, r) for n, r in readings.items()}))
+
+    def _save_if_idle(self, save: Callable[[], None]) -> None:
+        """For what can be worked out again, and so is not worth waiting for another process."""
         with writer_lock(self.path + ".lock", None) as writing, suppress(sqlite3.OperationalError):
             if writing:
-                self.database.save_risks(f"{model} {at.hash}", risks)
+                save()
 
     def author(self, commit: Commit) -> str:
         """As `Node.author` has it."""
@@ -307,7 +318,6 @@ class History:
 
     def forget_purged(self) -> None:
         """Delete the other stores that hold commits which git has deleted, and raise if this one does."""
-        forget_purged_results(self.project.repository.state_dir, self.view)
         purged = [p for p in stores(self.project.repository.state_dir) if holds_purged(p, self.view)]
         for path in purged:
             if path != self.path:

@@ -48,7 +48,7 @@ def replay(history: History, dataset: Dataset, most: int, code_only: bool = Fals
     """The newest commits first, each judged from the history before it. Declared reverts are left out."""
     examples = (e for e in reversed(dataset.examples) if not is_revert(e.row.subject))
     chosen = list(islice((e for e in examples if not code_only or _code_lines(e)), most))
-    with closing(read_commits(history, [(example.node.hash, False) for example in chosen])) as readings:
+    with closing(read_commits(history, [example.node.hash for example in chosen])) as readings:
         return [
             Replayed(e.node.hash, e.row.subject, e.node.time, _code_lines(e), bool(e.label), reading.hazards)
             for e, reading in zip(chosen, readings, strict=True)

@@ -19,7 +19,7 @@ from jitpredict.ranges.hazards import unshared
 from jitpredict.ranges.releases import is_tagged
 from jitpredict.ranges.scorer import ScoredRange, score_range
 from jitpredict.ranges.span import Span, locate_span
-from jitpredict.review.guide import Stop, make_guide
+from jitpredict.review.guide import Guide, Stop, make_guide
 from jitpredict.review.known_bugs import find_known_bugs
 from jitpredict.review.release import Release, release_notes
 from jitpredict.scoring.ignored_settings import tell_of_ignored_settings
@@ -55,8 +55,8 @@ class Review(NamedTuple):
     """The reason of each commit that has a plain `Risk-Accepted` trailer."""
 
 
-def review_range(span: Span, scored: ScoredRange | None) -> Review:
-    """Without the notes on a release."""
+def review_range(span: Span, scored: ScoredRange | None, guided: bool = True) -> Review:
+    """Without the notes on a release. `guided`: with the functions to read first."""
     if scored is None:
         return Review("range", span.base, span.head, [], None)
     history, base, hazards = scored.history, scored.span.base, scored.change.hazards
@@ -65,7 +65,7 @@ def review_range(span: Span, scored: ScoredRange | None) -> Review:
         for hazard in unshared(verdict.hazards, hazards):
             place = scored.hazard_places.get(hazard) or hazard
             own.append((str(verdict.commit), hazard._replace(path=place.path, line=place.line)))
-    guide = make_guide(history, scored.whole, history.node(base))
+    guide = make_guide(history, scored.whole, history.node(base)) if guided else Guide()
     return Review(
         of="range",
         base=base,

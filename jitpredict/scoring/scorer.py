@@ -1,7 +1,7 @@
 """Scoring commits and staged changes, each from the history before it."""
 
 from array import array
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -49,8 +49,6 @@ class Scorer:
 
     def commits(self, hashes: Sequence[str]) -> Iterator[Verdict]:
         """Catches up first. A merge has a verdict only if it has a hazard."""
-        from jitpredict.scoring import kept_results as kept  # The hook never needs it.
-
         history = self.history
         history.update(hashes)
         if cut := next(filter(history.project.repository.boundary.__contains__, hashes), None):
@@ -58,23 +56,7 @@ class Scorer:
                 f"this shallow clone lacks the parent of {cut[:10]}, so its change is unknown;"
                 " run `git fetch --unshallow`"
             )
-        if history.project.scope.paths:
-            yield from self._parts(hashes)
-            return
-        kind = "verdict with lines" if self._clean_lines else "verdict"
-        inputs = self._model.data, self._fitted_here, self._settings
-        with (
-            kept.kept_results(history, kind, list(hashes), *inputs) as (known, new),
-            closing(self._judge([name for name in hashes if name not in known])) as judged,
-        ):
-            for name in hashes:
-                verdict, lasting = (
-                    (kept.restored_verdict(known[name]), False) if name in known else next(judged)
-                )
-                if lasting:
-                    new[name] = kept.plain_verdict(verdict)
-                if verdict.scored or verdict.hazards:
-                    yield verdict
+        return self._parts(hashes) if history.project.scope.paths else self._wholes(hashes)
 
     def _parts(self, hashes: Sequence[str]) -> Iterator[Verdict]:
         """What each commit changes within the project's scope, if anything. The store has only wholes."""
@@ -88,27 +70,21 @@ class Scorer:
                     parent = history.parent(history.node(commit.hash))
                     yield self.change(commit, history.read(part, commit.hash), parent)
 
-    def _judge(self, hashes: list[str]) -> Generator[tuple[Verdict, bool], None, None]:
-        """Each verdict, and whether it may be kept."""
+    def _wholes(self, hashes: Sequence[str]) -> Iterator[Verdict]:
         from jitpredict.scoring.reading import read_commits  # The hook never needs it.
 
         history = self.history
-        nodes = [node for node in map(history.node, hashes) if len(node.parents) < 2]
-        rows = [history.row(node.number) for node in nodes]
-        parents = list(map(history.parent, nodes))
-        ratings = list(map(self._rate, rows, parents))
-        wanted = [(n.hash, self._needs_outline(r, p)) for n, r, p in zip(nodes, rows, ratings, strict=True)]
-        merged = [name for name in hashes if len(history.node(name).parents) > 1]
-        merges = {commit.hash: commit for commit in read_log(history.view, merged, walk=False)}
-        with closing(read_commits(history, wanted)) as readings:
-            plain = zip(nodes, rows, parents, ratings, readings, strict=True)
-            for name in hashes:
-                if name not in merges:
-                    node, row, parent, rating, (found, hazards, lasting) = next(plain)
-                    verdict = self._verdict(name, row, rating, found, parent, node.time)
-                    yield verdict.with_hazards(hazards), lasting
-                else:
-                    yield self.resolution(merges[name]), True
+        with closing(read_commits(history, hashes)) as readings:
+            for node, (found, hazards, _) in zip(map(history.node, hashes), readings, strict=True):
+                row, parent = history.row(node.number), history.parent(node)
+                if len(node.parents) < 2:
+                    rating = self._rate(row, parent)
+                    found = found if self._needs_outline(row, rating) else None
+                    yield self._verdict(node.hash, row, rating, found, parent, node.time).with_hazards(
+                        hazards
+                    )
+                elif hazards:
+                    yield self._unscored(node.hash, row.subject).with_hazards(hazards)
 
     @property
     def _fitted_here(self) -> bool:
@@ -147,10 +123,18 @@ class Scorer:
 
     def resolution(self, commit: Commit) -> Verdict:
         """For a merge or a resolved conflict: no score, and no hazards while the store lacks a parent."""
-        history, message = self.history, commit.message or ""
-        verdict = Verdict(
-            commit=commit.hash or None,
-            subject=message.partition("\n")[0][:200],
+        history = self.history
+        verdict = self._unscored(commit.hash or None, (commit.message or "").partition("\n")[0][:200])
+        if any(history.find(parent) is None for parent in commit.parents):
+            return verdict
+        from jitpredict.hazards.resolutions import read_sides  # Few commits are merges.
+
+        return verdict.with_hazards(find_merge_hazards(read_sides(history, commit), self._failures))
+
+    def _unscored(self, commit: str | None, subject: str) -> Verdict:
+        return Verdict(
+            commit=commit,
+            subject=subject,
             band="low",
             probability=0.0,
             percentile=0.0,
@@ -161,11 +145,6 @@ class Scorer:
             fitted_here=False,
             scored=False,
         )
-        if any(history.find(parent) is None for parent in commit.parents):
-            return verdict
-        from jitpredict.hazards.resolutions import read_sides  # Few commits are merges.
-
-        return verdict.with_hazards(find_merge_hazards(read_sides(history, commit), self._failures))
 
     def change(
         self,

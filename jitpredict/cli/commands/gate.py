@@ -39,7 +39,8 @@ def gate(
     from jitpredict.ranges.ci_events import on_github
 
     format = format or ("github" if on_github(os.environ) else "text")
-    judgement = run_gate(location, revisions, fail_on, model, Console(), path or ())
+    writes_markdown = comment or format in ("github", "markdown")
+    judgement = run_gate(location, revisions, fail_on, model, Console(), path or (), writes_markdown)
     FORMATS[format](judgement, sys.stdout)
     if comment:
         from jitpredict.gate.pull_request_comment import keep_comment

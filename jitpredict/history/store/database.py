@@ -1,11 +1,11 @@
-"""The SQLite file: commits, file revisions, authors and recent risks. The first two are only added to."""
+"""The SQLite file: commits, file revisions, authors and saved results. The first two are only added to."""
 
 import marshal
 import os
 import sqlite3
 import zlib
 from bisect import insort
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -23,6 +23,7 @@ CREATE TABLE IF NOT EXISTS authors (id INTEGER PRIMARY KEY, name TEXT UNIQUE, da
 CREATE TABLE IF NOT EXISTS missing (blob TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS marks (mark INTEGER, number INTEGER, PRIMARY KEY (mark, number)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS risks (key TEXT PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS readings (hash TEXT PRIMARY KEY, data BLOB);
 PRAGMA user_version = 1;
 """
 _SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
@@ -195,9 +196,22 @@ class Database:
         """Written at once, in place of the oldest. The caller holds the store's lock."""
         self._sql.execute("INSERT OR REPLACE INTO risks VALUES (?, ?)", (key, pack(risks)))
         self._sql.execute("DELETE FROM risks WHERE rowid <= last_insert_rowid() - ?", (_RISKS_KEPT,))
+        self._commit()
+
+    def reading(self, commit: str) -> Any:
+        blob = self._one("SELECT data FROM readings WHERE hash = ?", commit)
+        return None if blob is None else unpack(blob)
+
+    def save_readings(self, readings: Mapping[str, object]) -> None:
+        """Written at once. The caller holds the store's lock."""
+        rows = ((commit, pack(reading)) for commit, reading in readings.items())
+        self._sql.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?)", rows)
+        self._commit()
+
+    def _commit(self) -> None:
         self._sql.commit()
         self._sql.execute("BEGIN")
-        self.risks(key)  # A snapshot starts with its first read, which must come before another writer.
+        self.risks("")  # A snapshot starts with its first read, which must come before another writer.
 
     def revision(self, identity: int) -> Any:
         blob = self._new_revisions.get(identity) or self._one(

@@ -3,14 +3,14 @@
 import pytest
 
 import jitpredict
-from jitpredict.scoring import kept_results, reading
+from jitpredict.scoring import reading
 
 GUARDED = "def load(x):\n    if x is None:\n        return None\n    return x.read()\n"
 
 
 @pytest.fixture
 def scored(repo, monkeypatch):
-    monkeypatch.setattr(kept_results, "FEWEST", 2)
+    monkeypatch.setattr(reading, "FEWEST_SAVED", 2)
     repo.commit("Start", {"a.py": GUARDED, "README.md": "Hello\n"})
     repo.commit("Use hunter2", {"a.py": "def load(x):\n    return x.read()\n"})
     repo.commit("Add b", {"b.py": GUARDED.replace("load", "save"), "README.md": "Bye\n"})
@@ -31,7 +31,8 @@ def test_kept_verdicts_are_the_same_and_survive_damage(repo, scored, searched):
     first = scored()
     assert first[1].hazards and first[2].lines and first[2].unscored
     assert repr(scored()) == repr(first) and len(searched) == 3
-    (repo.path / ".git/jitpredict/results.sqlite").write_bytes(b"damaged" * 100)
+    (store,) = (repo.path / ".git/jitpredict").glob("*.sqlite")
+    store.write_bytes(b"damaged" * 100)
     assert scored() == first == scored() and len(searched) == 6
 
 
@@ -60,11 +61,15 @@ def test_a_change_to_a_migration_is_always_read(repo, scored, searched):
 
 def test_a_purged_commit_leaves_the_kept_results(repo, scored):
     scored()
-    path = repo.path / ".git/jitpredict/results.sqlite"
+
+    def is_kept():
+        files = (repo.path / ".git/jitpredict").glob("*.sqlite*")
+        return any(b"if x is None" in file.read_bytes() for file in files)
+
     repo.run("train")
-    assert b"hunter2" in path.read_bytes()
+    assert is_kept()
     repo.git("reset", "-q", "--hard", "HEAD~2")
     repo.git("reflog", "expire", "--expire=now", "--all")
     repo.git("gc", "-q", "--prune=now")
     repo.run("train")
-    assert not path.exists()
+    assert not is_kept()
