@@ -35,7 +35,8 @@ def _read_together(history: History, merges: Sequence[Commit]) -> Iterator[list[
     """Git runs twice: to list what differs from each parent, and for the patches of the files at stake."""
     requests = [request for merge in merges for request in _requests(merge)]
     listed = map(parse_patches, diff_tree(history.view, requests, (*LISTING, *RENAMES)))
-    chosen, wanted = [], {}
+    chosen = []
+    wanted: dict[str, set[str]] = {}
     for merge in merges:
         listings = list(islice(listed, len(merge.parents)))
         files = _at_stake(history, merge, listings)
@@ -96,17 +97,24 @@ def _has_own_work(history: History, patch: Patch, parent: Node, others: Sequence
     return last >= 0 and not any(contains(other.ancestry, last) for other in others)
 
 
-def is_lost_to_all(number: int, sides: Sequence[Proposal], lost: Sequence[Collection[int]]) -> bool:
-    """Whether every parent that has the commit loses it. Otherwise one of them had dropped it already.
+def may_be_lost_to_all(sides: Sequence[Proposal], at_stake: Sequence[Collection[int]]) -> set[int]:
+    """The commits that are at stake for every parent that has them. Otherwise one had dropped it already."""
+    pairs = list(zip(sides, at_stake, strict=True))
+    return {
+        number
+        for number in set().union(*at_stake)
+        if all(number in own for side, own in pairs if _holds(side, number))
+    }
 
-    `lost`: the commits that each side loses. Closing a branch with `-s ours` loses only what had landed.
-    """
-    holders = [
-        (side, own)
-        for side, own in zip(sides, lost, strict=True)
-        if side.parent is not None and contains(side.parent.ancestry, number)
-    ]
-    if not all(number in own for _, own in holders):
-        return False
-    trunks = (landed(side) for side, _ in holders)
-    return not sides[0].keeps_first_parent or any(each and contains(each.ancestry, number) for each in trunks)
+
+def lost_to_all(sides: Sequence[Proposal], lost: Sequence[Collection[int]]) -> set[int]:
+    """`lost`: the commits that each side loses. Closing a branch with `-s ours` loses only what had landed."""
+    numbers = may_be_lost_to_all(sides, lost)
+    if not (numbers and sides[0].keeps_first_parent):
+        return numbers
+    trunks = [trunk for trunk in map(landed, sides) if trunk]
+    return {number for number in numbers if any(contains(trunk.ancestry, number) for trunk in trunks)}
+
+
+def _holds(side: Proposal, number: int) -> bool:
+    return side.parent is not None and contains(side.parent.ancestry, number)

@@ -21,9 +21,7 @@ Suspects = dict[FileChange, list[int]]
 
 def _find(proposal: Proposal) -> Iterable[Fact]:
     suspects = _suspects(proposal)
-    commits = {number for numbers in suspects.values() for number in numbers}
-    may_revert_a_merge = any("reversing" in message for message in (proposal.message, *proposal.parts))
-    if len(commits) < (1 if may_revert_a_merge else 2):
+    if len(_commits(suspects)) < _fewest(proposal):
         return ()
     from jitpredict.hazards.kinds.loses_work.losses import find_losses  # Most commits give no reason to look.
 
@@ -31,12 +29,24 @@ def _find(proposal: Proposal) -> Iterable[Fact]:
 
 
 def _find_in_merge(sides: Sequence[Proposal]) -> Iterable[Fact]:
+    from jitpredict.hazards.resolutions import may_be_lost_to_all
+
     suspects = [_suspects(side, any_age=True) for side in sides]
-    if not any(suspects):
+    if len(may_be_lost_to_all(sides, list(map(_commits, suspects)))) < _fewest(sides[0]):
         return ()
     from jitpredict.hazards.kinds.loses_work.losses import find_losses
 
     return find_losses(sides, suspects)
+
+
+def _commits(suspects: Suspects) -> set[int]:
+    return {number for numbers in suspects.values() for number in numbers}
+
+
+def _fewest(proposal: Proposal) -> int:
+    """How many lost commits make a finding."""
+    may_revert_a_merge = any("reversing" in message for message in (proposal.message, *proposal.parts))
+    return 1 if may_revert_a_merge else 2
 
 
 def _suspects(proposal: Proposal, any_age: bool = False) -> Suspects:

@@ -7,7 +7,7 @@ from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
 from jitpredict.hazards.hazard import Fact, Proposal, cited
 from jitpredict.hazards.landed import landed, reverts_a_sync
-from jitpredict.hazards.resolutions import is_lost_to_all
+from jitpredict.hazards.resolutions import lost_to_all
 from jitpredict.hazards.reversal import Net, comes_back, names_in
 from jitpredict.history.graph import contains
 from jitpredict.history.history import History
@@ -49,8 +49,9 @@ def find_losses(
 ) -> Iterator[Fact]:
     """`sides`: the change, or a merge as each parent sees it. `suspects`: those of each side."""
     found = list(map(_lost_commits, sides, suspects))
+    to_all = lost_to_all(sides, found)
     for side, lost in zip(sides, found, strict=True):
-        lost = {number: losses for number, losses in lost.items() if is_lost_to_all(number, sides, found)}
+        lost = {number: losses for number, losses in lost.items() if number in to_all}
         lost = _landed(side, lost) if _looks_stale(side, lost) else {}
         standing = [number for number, own in lost.items() if any(number in loss.standing() for loss in own)]
         if len(standing) > 1 or (standing and reverts_a_sync(side)):

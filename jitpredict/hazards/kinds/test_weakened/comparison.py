@@ -105,6 +105,11 @@ class Comparison:
         if file.kind != TEST or file.language.family not in FRAMEWORKS:
             return
         in_tests = {line for case in self._old[file] for line in case.lines}
+        in_new_tests = {line for case in self._new[file] for line in case.lines}
+        deleted = (n for edit in file.edits for n in edit.old_lines() if file.old.quote(n))
+        added = (n for edit in file.edits for n in edit.new_lines() if file.new.quote(n))
+        if in_tests.issuperset(deleted) and in_new_tests.issuperset(added):
+            return
         for before, after in file.functions:
             if before and after and in_tests.isdisjoint(before.lines):
                 old, new = helper(file.old, before), helper(file.new, after)
@@ -317,6 +322,8 @@ class Comparison:
 
 def _new_switch(old: Case | None, new: Case) -> Switch | None:
     """A test that is skipped from its start loses nothing, but a focus mark or a second name is a slip."""
+    if old and old.is_switched_as(new):
+        return None
     for effect in (FOCUS, SHADOW):
         if new.switch(effect) and not (old and old.switch(effect)):
             return new.switch(effect)

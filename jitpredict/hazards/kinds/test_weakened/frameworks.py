@@ -25,6 +25,8 @@ class Frameworks(NamedTuple):
     """A handler that a failed assertion would reach."""
     replaces: str = _NEVER
     """A definition that takes the place of an earlier one of its name."""
+    subtest: str = ""
+    """Found among the spaced words of any test that holds other tests."""
 
 
 _PYTEST = r"(?:@|pytestmark\b.*?)(?:\w+\.)*"
@@ -77,6 +79,7 @@ FRAMEWORKS = {
         rf'|test\.(?:skip|fixme|fail)\((?!true\b|[")])|{_JS_OPTION}(?:skip|ignore):(?!true|false|")',
         focus=rf"f(?:it|describe)\b|{_JS_ANY}(?:\.\w+)*\.only\b|{_JS_OPTION}only:true",
         catches_failure=r"catch",
+        subtest=rf"(?:{_JS_TEST}|{_JS_GROUP}|module) [.(]",
     ),
     "go": Frameworks(
         test=r"func(?: |\([^()]*\))((?:Test(?!Main\b)|Fuzz)\w*)\("
@@ -86,6 +89,7 @@ FRAMEWORKS = {
         r"|^(?:s|suite|is|qt|c)\.(?:Assert|Require|Equal|True|False|No|Nil|Len|Contains|Error)",
         skip=rf"(?:\w+(?:\.T\(\))?\.)?Skip(?:f|Now)?\(|(?:var _=)?(?:[XP]{_GINKGO}|{_GINKGO}.*,Pending[,)])",
         focus=rf"(?:var _=)?(?:F{_GINKGO}|{_GINKGO}.*,Focus[,)])",
+        subtest=rf"(?:Run|{_GINKGO_TEST}|{_GINKGO_GROUP}) \(",
     ),
     "java": _JVM,
     "kotlin": _JVM,

@@ -33,8 +33,21 @@ class Case:
         self.name, self.groups, self.statement, self._reader = name, groups, statement, reader
         self.lines = statement.lines
         """From 0, with its annotations."""
-        self.switches: list[Switch] = []
-        """Those of its groups and its file come first."""
+        self.given: list[Switch] = []
+        """The switches of its file, its groups and its marks."""
+        self.shadow: list[Switch] = []
+
+    @cached_property
+    def switches(self) -> list[Switch]:
+        return [*self.given, *self._reader.switches_in(self.statement.body, in_test=True), *self.shadow]
+
+    def is_switched_as(self, other: "Case") -> bool:
+        """Whether that is plain without reading the statements of either."""
+        own, others = ([each.effect for each in case.given + case.shadow] for case in (self, other))
+        return own == others and self._written() == other._written()
+
+    def _written(self) -> list[bytes]:
+        return self._reader.source.lines[self.lines.start : self.lines.stop]
 
     @cached_property
     def body(self) -> tuple[bytes, ...]:
@@ -69,12 +82,16 @@ def helper(source: Source, function: Definition) -> Case | None:
     """A function that is no test, read as if it were one."""
     statements = source.statements_of(function)
     reader = _Reader(source, FRAMEWORKS[source.language.family])
-    return Case(function.name, (), statements[0], reader) if statements else None
+    if not statements:
+        return None
+    case = Case(function.name, (), statements[0], reader)
+    case.switches = []
+    return case
 
 
 class _Reader:
     def __init__(self, source: Source, forms: Frameworks) -> None:
-        self._source, self.forms = source, forms
+        self.source, self.forms = source, forms
         self._is_indented = Trait.BLOCKS_BY_INDENTATION in source.language.traits
         self._shape, self._test_name = cache(self._read_shape), cache(self._read_test_name)
         self.siblings: dict[Statement, list[Statement]] = {}
@@ -89,17 +106,21 @@ class _Reader:
             if not name:
                 yield from self.tests_in(statement.body, groups, outer)
                 continue
-            is_test = bool(self._test_name(statement))
-            switches = [*outer, *self._marks(block, at), *self.switches_in(statement.body, is_test)]
-            if last[name] is not statement and re.match(self.forms.replaces, self._shape(statement)):
-                switches.append(Switch(SHADOW, last[name].head.lines.start, name))
-            if is_test:
-                case = Case(name, groups, statement, self)
-                case.switches = switches
-                self.siblings[statement] = block[at + 1 : at + 2]
-                yield case
-            if not is_test or self._source.language.family in ("go", "javascript"):  # They have subtests.
+            given = [*outer, *self._marks(block, at)]
+            is_shadowed = last[name] is not statement and re.match(
+                self.forms.replaces, self._shape(statement)
+            )
+            shadow = [Switch(SHADOW, last[name].head.lines.start, name)] if is_shadowed else []
+            if not self._test_name(statement):
+                switches = [*given, *self.switches_in(statement.body), *shadow]
                 yield from self.tests_in(statement.body, (*groups, name), switches)
+                continue
+            case = Case(name, groups, statement, self)
+            case.given, case.shadow = given, shadow
+            self.siblings[statement] = block[at + 1 : at + 2]
+            yield case
+            if self.forms.subtest and re.search(self.forms.subtest.encode(), b" ".join(case.body)):
+                yield from self.tests_in(statement.body, (*groups, name), case.switches)
 
     def switches_in(self, block: list[Statement], in_test: bool = False) -> Iterator[Switch]:
         """The statements that skip the test, group or file whose block this is."""
@@ -132,7 +153,7 @@ class _Reader:
         for effect, pattern in ((FOCUS, forms.focus), (MAY_SKIP, forms.skip_if), (SKIP, forms.skip)):
             if match := re.match(pattern, text):
                 line = span.lines.start
-                yield Switch(effect, line, _as_written(span, match[0], self._source.quote(line)))
+                yield Switch(effect, line, _as_written(span, match[0], self.source.quote(line)))
                 return
 
     def _read_shape(self, statement: Statement) -> str:
@@ -153,10 +174,10 @@ class _Reader:
 
     def _is_tagged(self, statement: Statement) -> bool:
         """Whether PHPUnit's `@test` stands in the comment above it."""
-        if self._source.language.family != "php" or b"function" not in statement.head.words:
+        if self.source.language.family != "php" or b"function" not in statement.head.words:
             return False
         above = statement.tokens.all[statement.start - 1].line + 1
-        return bool(re.search(rb"@test\b", b" ".join(self._source.lines[above : statement.lines.start])))
+        return bool(re.search(rb"@test\b", b" ".join(self.source.lines[above : statement.lines.start])))
 
 
 def _as_written(span: Span, matched: str, first_line: str) -> str:

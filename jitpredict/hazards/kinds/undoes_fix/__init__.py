@@ -26,11 +26,17 @@ def _find(proposal: Proposal) -> Iterable[Fact]:
 
 def _find_in_merge(sides: Sequence[Proposal]) -> Iterable[Fact]:
     from jitpredict.hazards.kinds.undoes_fix.undoing import find_undone
-    from jitpredict.hazards.resolutions import is_lost_to_all
+    from jitpredict.hazards.resolutions import lost_to_all, may_be_lost_to_all
 
-    found = [find_undone(side, _near_commits(side), is_resolution=True) for side in sides]
+    near = list(map(_near_commits, sides))
+    at_stake = may_be_lost_to_all(sides, near)
+    found = [
+        find_undone(side, {n: places for n, places in own.items() if n in at_stake}, is_resolution=True)
+        for side, own in zip(sides, near, strict=True)
+    ]
     facts = {number: fact for each in reversed(found) for number, fact in each.items()}
-    return [fact for number, fact in facts.items() if fact.is_exact and is_lost_to_all(number, sides, found)]
+    lost = lost_to_all(sides, found)
+    return [fact for number, fact in facts.items() if fact.is_exact and number in lost]
 
 
 def _near_commits(proposal: Proposal) -> Near:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from jitpredict.change.change import Change, FileChange
@@ -77,7 +78,10 @@ class _Undoing:
         self.number, self._proposal, self._fix = number, proposal, fix
         self._fixed = [(file, edit) for file in fix.production for edit in file.edits]
         self._near = [place for place in places if self._is_at_the_fix(*place)]
-        self._did = _tokens(self._fixed)
+
+    @cached_property
+    def _did(self) -> Net:
+        return _tokens(self._fixed)
 
     def fact(self, is_certain: bool, is_resolution: bool) -> Fact | None:
         """`is_certain`: whether the commit is known to be a fix. A guess is told only if all of it goes."""
@@ -86,8 +90,11 @@ class _Undoing:
         does = _tokens(self._near)
         gone, restored = self._did.gone_by(does), self._did.restored_by(does)
         is_whole = any(self._did) and min(gone, restored) >= _ALL
-        again, places = self._as_before() or ("", [place for place in self._near if _function_stays(*place)])
-        if not places or not (again or is_whole or (is_certain and self._is_partial(does, gone))):
+        as_before = self._as_before()
+        if not (as_before or is_whole or (is_certain and self._is_partial(does, gone))):
+            return None
+        again, places = as_before or ("", [place for place in self._near if _function_stays(*place)])
+        if not places:
             return None
         lives_on = self._has_moved(does) or self._is_a_sweep(does)
         if lives_on and not again:
