@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.gate import WARM, make_pull_request, time_warm
+from benchmarks.gate import WARM, last_changes, time_warm
 from benchmarks.hook import BARE, time_quick_paths
 from benchmarks.mining import PATCHES, time_mining
 from benchmarks.timing import JITPREDICT, Timing, git, throwaway_clone, timed
@@ -105,7 +105,7 @@ def main() -> None:
             for name, timing in long_runs(clone):
                 print(f"{clone.name}: {name}: {timing}", file=sys.stderr)
                 rows[clone][name] = timing
-            rows[clone][WARM] = time_warm(clone, *make_pull_request(clone), None, options.rounds)[WARM]
+            rows[clone][WARM] = time_warm(clone, *last_changes(clone), None, options.rounds)[WARM]
             git(clone, "checkout", "-q", "--detach", head)
         quick = time_quick_paths(clones, options.rounds, None)
         for clone, head, targets in zip(clones, heads, (_TARGETS, _TARGETS + _LARGE_TARGETS), strict=True):

@@ -1,9 +1,9 @@
-"""A pull request of 20 commits: `gate` and `review` warm against repowise, and `gate` cold against `mine`.
+"""The last 20 landed changes: `gate` and `review` warm against repowise, and `gate` cold against `mine`.
 
 python -m benchmarks.gate REPO... [--repowise PATH/bin/repowise]
 
-The pull request is the last 20 commits of the first-parent line, made again as a straight branch. Warm means
-a store that ends at the base, as a cache from the target branch does: each run mines the 20.
+The range is HEAD~20..HEAD, with its merges and the commits that they bring in. Warm means a store that ends
+at the base, as a cache from the target branch does: each run mines the range.
 """
 
 import argparse
@@ -19,25 +19,18 @@ from benchmarks.timing import (
     git,
     sampling,
     set_state,
-    signed,
     state,
     throwaway_clone,
     timed,
     typical,
 )
 
-COMMITS = 20
+CHANGES = 20
 WARM, REVIEW, PEER = "gate, warm", "review, warm", "repowise risk"
 
 
-def make_pull_request(clone: Path) -> tuple[str, str]:
-    base = head = git(clone, "rev-parse", f"HEAD~{COMMITS}")
-    log = git(clone, "log", "--first-parent", "--reverse", "--format=%T%n%an%n%ae%n%aI%n%s", f"{base}..")
-    lines = iter(log.split("\n"))
-    for tree, name, email, date, subject in zip(*[lines] * 5, strict=True):
-        head = git(clone, "commit-tree", tree, "-p", head, "-m", subject, env=signed(name, email, date))
-    git(clone, "checkout", "-q", "--detach", head)
-    return base, head
+def last_changes(clone: Path) -> tuple[str, str]:
+    return git(clone, "rev-parse", f"HEAD~{CHANGES}"), git(clone, "rev-parse", "HEAD")
 
 
 def gate(start: str, end: str) -> list[str]:
@@ -77,7 +70,7 @@ def compare(timings: dict[str, Timing], target: str) -> None:
 
 def report(clone: Path, repowise: str | None, repeats: int, cold_repeats: int) -> None:
     print(clone.name)
-    base, head = make_pull_request(clone)
+    base, head = last_changes(clone)
     if repowise:
         compare(time_warm(clone, base, head, repowise, repeats), "at least 10")
     if cold_repeats:
