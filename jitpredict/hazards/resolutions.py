@@ -108,7 +108,7 @@ def may_be_lost_to_all(sides: Sequence[Proposal], at_stake: Sequence[Collection[
 
 
 def lost_to_all(sides: Sequence[Proposal], lost: Sequence[Collection[int]]) -> set[int]:
-    """`lost`: the commits that each side loses. Closing a branch with `-s ours` loses only what had landed."""
+    """`lost`: what each side loses. Closing a branch with `-s ours` loses only what had landed."""
     numbers = may_be_lost_to_all(sides, lost)
     if not (numbers and sides[0].keeps_first_parent):
         return numbers
