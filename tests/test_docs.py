@@ -2,8 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
-from jitpredict.cli.commands import COMMANDS
+from jitpredict.cli.app import build_app
+from jitpredict.cli.commands import COMMANDS, load_command
 from jitpredict.cli.reference import reference
 from jitpredict.history.feature_names import KAMEI, NAMES
 
@@ -11,20 +13,25 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "models/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def options_by_command(text):
-    """Typer's releases lay help out differently, so only its content is compared."""
-    sections = re.findall(r"^## (\w+)\n(.*?)(?=^## |\Z)", text, re.DOTALL | re.MULTILINE)
-    return {name: set(re.findall(r"^  (--[\w-]+)", body, re.MULTILINE)) for name, body in sections}
-
-
 def test_the_command_reference_is_current():
-    current = options_by_command(reference())
-    assert list(current) == list(COMMANDS)
-    assert options_by_command((ROOT / "docs/commands.md").read_text()) == current
+    assert re.findall(r"^## (\w+)$", reference(), re.MULTILINE) == list(COMMANDS)
+    assert (ROOT / "docs/commands.md").read_text() == reference()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_shows_each_summary_whole_and_the_reference_names_each_option(name):
+    def help_of(*command):
+        return CliRunner().invoke(build_app(), [*command, "--help"], terminal_width=72).output
+
+    summary = load_command(name).__doc__.splitlines()[0]
+    assert summary.endswith(".") and f" {summary}\n" in help_of()
+    section = reference().partition(f"## {name}\n")[2].partition("\n## ")[0]
+    flags = set(re.findall(r"--[\w-]+", help_of(name))) - {"--help"}
+    assert flags == set(re.findall(r"--[\w-]+", section))
 
 
 def test_each_command_shows_an_example():
-    assert reference().count("Example: jitpredict") >= len(COMMANDS)
+    assert reference().count("Example: `jitpredict") >= len(COMMANDS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -29,9 +29,9 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Score each git commit as buggy or clean, from the repository's own history.
+    """Check git commits for risk, using the repository's own history.
 
-    Start with: jitpredict train && jitpredict install
+    Start with `jitpredict install`, which needs no training.
     """
     ctx.obj = repository
 

@@ -11,7 +11,7 @@ from importlib import import_module
 
 Command = Callable[..., int | None]
 
-_FIRST_IN_HELP = "train install uninstall doctor hook score review gate mine szz evaluate files report"
+_FIRST_IN_HELP = "install score gate review suspects files train report doctor uninstall szz mine evaluate"
 _FOUND = [
     name.removesuffix(".py")
     for name in sorted(os.listdir(os.path.dirname(__file__)))

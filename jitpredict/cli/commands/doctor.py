@@ -3,7 +3,7 @@ from jitpredict.output.safe import plain
 
 
 def doctor(location: str) -> None:
-    """Check that the hooks fire, and show the state of the model and the store.
+    """Check the hooks, the settings and the model.
 
     Example: jitpredict doctor
     """

@@ -16,7 +16,7 @@ def _share(help: str) -> Option:
 def evaluate(
     location: str,
     data: Annotated[
-        str | None, Option("A CSV, TSV, ARFF or Parquet file, not the repository.", "TABLE")
+        str | None, Option("Use this CSV, TSV, ARFF or Parquet file, not the repository.", "TABLE")
     ] = None,
     label: options.Label = None,
     protocol: Annotated[
@@ -46,29 +46,29 @@ def evaluate(
     ratio: Annotated[
         list[int] | None, Option("Train on N buggy rows to 100 clean; repeatable.", "N", min=1, max=100)
     ] = None,
-    sweep: Annotated[bool, Option("Every ratio from 100:20 to 100:100.")] = False,
+    sweep: Annotated[bool, Option("Try each --ratio from 20 to 100.")] = False,
     preprocess: Annotated[
         list[str] | None, Option("outliers, log, standardize, collinear or select; repeatable.", "STEP")
     ] = None,
-    hms: Annotated[int | None, Option("Harmony memory size.", "N", min=1)] = None,
+    hms: Annotated[int | None, Option("How many settings the harmony search remembers.", "N", min=1)] = None,
     hmcr: Annotated[float | None, _share("Memory considering rate; 0 is a random search.")] = None,
     par: Annotated[float | None, _share("Pitch adjusting rate.")] = None,
     fw: Annotated[float | None, _share("Fret width of real parameters, as a share of the range.")] = None,
     fw_steps: Annotated[
         int | None, Option("Fret width of discrete parameters, in steps.", "N", min=1)
     ] = None,
-    mi: Annotated[int | None, Option("Improvisations after the memory is filled.", "N", min=0)] = None,
+    mi: Annotated[int | None, Option("How many settings to try once the memory is full.", "N", min=0)] = None,
     paper_search: Annotated[
         bool,
         Option("Search as the paper does: a random memory of 10,000 (see --hms), no tuned cut-off. Slow."),
     ] = False,
     all_parameters: Annotated[bool, Option("Search min_impurity_decrease too.")] = False,
-    prune: Annotated[bool, Option("Drop hopeless harmonies after a few folds.")] = True,
+    prune: Annotated[bool, Option("Drop hopeless settings after a few folds.")] = True,
     checkpoint: Annotated[
         Path | None, Option("Keep the search's progress here, and resume from it.", "FILE")
     ] = None,
 ) -> None:
-    """Measure how well classifiers find defects, beside simple baselines.
+    """Compare classifiers with simple baselines.
 
     On a repository this is a backtest in time order.
 

@@ -16,9 +16,9 @@ _LISTED = 20
 def files(
     location: str,
     paths: Annotated[
-        list[str] | None, argument("Show the past fixes of these files, by function.", "[PATH]...")
+        list[str] | None, argument("Show the past fixes of these files, by function.", "PATH")
     ] = None,
-    data: Annotated[str | None, Option("Judge the rows of this table instead.", "TABLE")] = None,
+    data: Annotated[str | None, Option("Judge the rows of this table, not the repository.", "TABLE")] = None,
     label: options.Label = None,
     format: options.Format = "text",
     snapshot: Annotated[
@@ -40,7 +40,7 @@ def files(
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
 ) -> None:
-    """List the fault-prone files, with the thresholds that each exceeds, or the past fixes of some.
+    """List fault-prone files, or show a file's past fixes.
 
     Example: jitpredict files --snapshot v2.0 --top 10
     """

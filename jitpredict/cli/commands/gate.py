@@ -13,7 +13,7 @@ def gate(
         str | None,
         argument(
             "Default: the pull request or push on GitHub and GitLab; elsewhere, what this branch adds.",
-            "[BASE..HEAD]",
+            "BASE..HEAD",
         ),
     ] = None,
     fail_on: Annotated[
@@ -24,13 +24,13 @@ def gate(
     model: options.ModelPath = None,
     format: Annotated[
         Literal["github", "gitlab", "json", "line", "markdown", "sarif", "text"] | None,
-        Option("Default: github on GitHub Actions, else text."),
+        Option("How to print the result. Default: github on GitHub Actions, else text."),
     ] = None,
     comment: Annotated[
-        bool, Option("On GitHub Actions, keep the Markdown as one comment on the pull request.")
+        bool, Option("On GitHub Actions, keep the summary in one comment on the pull request.")
     ] = False,
 ) -> int:
-    """Point out risky commits, and pass or fail a change as a whole.
+    """Pass or fail a pull request in CI.
 
     Example: jitpredict gate origin/main..HEAD
     """

@@ -7,9 +7,11 @@ from jitpredict.hook import STAGES
 def hook(
     location: str,
     stage: Annotated[str, argument(f"One of {', '.join(STAGES)}.", "STAGE")],
-    args: Annotated[list[str] | None, argument("Git's arguments.", "[ARGS]...")] = None,
+    args: Annotated[list[str] | None, argument("What git passes to the hook.", "ARGS")] = None,
 ) -> None:
-    """What an installed hook runs. Exits 1 to block; else 0, even if it fails.
+    """Run the check of one git hook.
+
+    Installed hooks call this. It exits with 1 to block, and otherwise with 0, even if it fails.
 
     Example: jitpredict hook commit-msg .git/COMMIT_EDITMSG
     """

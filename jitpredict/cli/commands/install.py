@@ -12,10 +12,12 @@ Stage = Literal[STAGES]  # type: ignore[valid-type]
 def install(
     location: str,
     hook: Annotated[
-        list[Stage] | None, Option("A stage; repeatable. Default: pre-commit and post-commit.")
+        list[Stage] | None, Option("The hook to install; repeatable. Default: pre-commit and post-commit.")
     ] = None,
 ) -> None:
-    """Install git hooks that score each commit. Hooks that are there keep running.
+    """Install git hooks that check each commit.
+
+    Your own hooks keep running.
 
     Example: jitpredict install --hook commit-msg --hook pre-push
     """

@@ -17,7 +17,7 @@ def mine(
     until: options.Until = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Write each commit's metrics and label as CSV.
+    """Export each commit's metrics and label as CSV.
 
     Example: jitpredict mine --since 2020-01-01 --out commits.csv
     """

@@ -18,7 +18,7 @@ def report(
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
 ) -> None:
-    """Write one offline page that shows what the gate would have caught here.
+    """Write a page on what the gate would have caught.
 
     Example: jitpredict report --out risk.html
     """

@@ -11,12 +11,10 @@ def review(
     location: str,
     revisions: Annotated[
         str | None,
-        argument(
-            "Default: what this branch adds, else what is staged, else the last commit.", "[A..B | REV]"
-        ),
+        argument("Default: what this branch adds, else what is staged, else the last commit.", "REV|A..B"),
     ] = None,
     staged: Annotated[bool, Option("Review what is staged.")] = False,
-    worktree: Annotated[bool, Option("Review all that differs from HEAD, untracked files too.")] = False,
+    worktree: Annotated[bool, Option("Review all uncommitted work, untracked files included.")] = False,
     path: options.Paths = None,
     model: options.ModelPath = None,
     format: Annotated[

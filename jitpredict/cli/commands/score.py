@@ -10,20 +10,20 @@ from jitpredict.output.safe import json_line
 def score(
     location: str,
     revisions: Annotated[
-        list[str] | None, argument("Default: what is staged, else HEAD or what it merged.", "[REV | A..B]...")
+        list[str] | None, argument("Default: what is staged, else HEAD or what it merged.", "REV|A..B")
     ] = None,
     staged: Annotated[bool, Option("Score what is staged.")] = False,
     worktree: Annotated[bool, Option("Score all uncommitted work, untracked files included.")] = False,
-    stdin: Annotated[bool, Option("Read one revision a line.")] = False,
+    stdin: Annotated[bool, Option("Read revisions from stdin, one a line.")] = False,
     path: options.Paths = None,
     fail_on: Annotated[
         Literal["high", "buggy", "never"] | None,
-        Option("Exit with 1 at this risk, unless a trailer accepts it. Default: never."),
+        Option("Exit with 1 at this risk, unless it is accepted. Default: never."),
     ] = None,
     model: options.ModelPath = None,
     format: Annotated[Literal["text", "json", "line", "sarif"], Option("How to print the result.")] = "text",
 ) -> int:
-    """Score commits or uncommitted changes, each from the history before it.
+    """Say how risky commits or uncommitted changes are.
 
     Example: jitpredict score main..HEAD
     """

@@ -11,10 +11,12 @@ from jitpredict.output.safe import json_line
 def suspects(
     location: str,
     revisions: Annotated[
-        str | None, argument("Default: from the last tag, or the range of a bisect.", "[A..B]")
+        str | None, argument("Default: from the last tag, or the range of a bisect.", "GOOD..BAD")
     ] = None,
     symptom: Annotated[str | None, Option("What goes wrong, in a sentence.", "TEXT")] = None,
-    at: Annotated[list[str] | None, Option("Where it goes wrong, numbered as at B.", "PATH:LINE")] = None,
+    at: Annotated[
+        list[str] | None, Option("Where it goes wrong, numbered as at BAD; repeatable.", "PATH:LINE")
+    ] = None,
     trace: Annotated[str | None, Option("A file with a stack trace, or - for stdin.", "FILE")] = None,
     next: Annotated[bool, Option("During a git bisect, print only the commit to test next.")] = False,
     run: Annotated[
@@ -22,7 +24,7 @@ def suspects(
     ] = None,
     format: options.Format = "text",
 ) -> None:
-    """Show the commits that most likely caused a failure, and why.
+    """Find the commit that probably caused a failure.
 
     Example: jitpredict suspects v1.2..HEAD --symptom "redirects lose the query" --at router.py:65
     """

@@ -9,13 +9,13 @@ from jitpredict.output.safe import json_line
 
 def szz(
     location: str,
-    revisions: Annotated[
-        list[str] | None, argument("Default: every fix up to HEAD.", "[REV | A..B]...")
-    ] = None,
+    revisions: Annotated[list[str] | None, argument("Default: every fix up to HEAD.", "REV|A..B")] = None,
     references: Annotated[bool, Option("Trust a message that names the commit at fault.")] = True,
     format: options.Format = "text",
 ) -> None:
-    """Show the commit that each fix blames, and why. A named commit counts as a fix whatever its message.
+    """Trace a fix to the commit that caused the bug.
+
+    A commit that you name counts as a fix, whatever its message says.
 
     Example: jitpredict szz HEAD~3
     """

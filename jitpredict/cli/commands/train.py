@@ -19,17 +19,17 @@ def train(
     repo: Annotated[
         list[str] | None, Option("Make one model of many repositories: a path or URL; repeatable.", "REPO")
     ] = None,
-    repos: Annotated[str | None, Option("The same, listed one a line.", "FILE")] = None,
-    model: Annotated[str | None, Option("Save here, and leave the live model alone.", "PATH")] = None,
+    repos: Annotated[str | None, Option("A file that lists such repositories, one a line.", "FILE")] = None,
+    model: Annotated[str | None, Option("Save here, and keep the model that hooks use.", "PATH")] = None,
     features: Annotated[
-        Literal["all", "kamei"], Option("kamei: the paper's model alone, on the 14 metrics.")
+        Literal["all", "kamei"], Option("kamei uses only the 14 classic change metrics.")
     ] = "all",
-    harmonies: Annotated[int, Option("The search's budget.", "N", min=1)] = 12,
+    harmonies: Annotated[int, Option("How many model settings to try.", "N", min=1)] = 12,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Mine what is new, learn from it, save the model and say how good it is.
+    """Train a model on this repository's history.
 
     Example: jitpredict train --rev v2.0 --model old.json
     """
@@ -42,7 +42,7 @@ def train(
     selection = Selection.parse(rev, after, since, until)
     if model is None and any(each is not None for each in (rev, until, data, repo or None, repos)):
         raise JitError(
-            "--rev, --until, --data and --repo need --model PATH, so that the live model is not replaced"
+            "--rev, --until, --data and --repo need --model PATH, so that the model which hooks use is kept"
         )
     if model and os.path.realpath(model) in {os.path.realpath(path) for path in (data, repos) if path}:
         raise JitError(f"the model would overwrite {model}; give --model another path")

@@ -3,7 +3,9 @@ from jitpredict.output.safe import plain
 
 
 def uninstall(location: str) -> None:
-    """Remove the hooks that `install` added, and put back those that were there before.
+    """Remove the hooks that `install` added.
+
+    Your own hooks stay.
 
     Example: jitpredict uninstall
     """
