@@ -1,6 +1,6 @@
 """Just-in-time defect prediction for git."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "JitError",
     "Model",
