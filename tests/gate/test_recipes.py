@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -262,10 +261,10 @@ def test_training_installs_with_a_python_that_finds_its_library(step, tools, tmp
     assert (done.returncode, done.stdout.splitlines()[1:]) == (0, ["pip install", "jitpredict train"])
 
 
-def test_the_manual_prints_the_templates():
-    assert {WORKFLOW, TEMPLATE} <= set(
-        re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)
-    )
+def test_the_manual_gives_the_templates():
+    manual = (ROOT / "docs/ci.md").read_text()
+    assert f"```yaml\n{WORKFLOW}```" in manual
+    assert "](../hooks/gitlab-ci.yml)" in manual
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
