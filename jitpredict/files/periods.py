@@ -1,17 +1,14 @@
 """Cutting a history into periods by its own fixes and dates, and which files each period's fixes changed."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from datetime import datetime
 from itertools import count, pairwise
-from typing import NamedTuple
 
 from jitpredict.errors import JitError
 from jitpredict.git.diffs import LISTING, RENAMES, diff_tree
 from jitpredict.git.landed import merge_base
-from jitpredict.git.patches import decode_path
+from jitpredict.git.patches import parse_patches
 from jitpredict.git.process import GitError
 from jitpredict.git.view import View
 from jitpredict.history import graph
@@ -26,9 +23,8 @@ _FIXES_PER_FILE = 0.5
 _ENOUGH_FIXES = 30
 _LONGEST = 2 * YEAR
 _ENOUGH_ROWS, _MOST_PERIODS = 800, 6
-MOST_FILES = 10
+_MOST_FILES = 10
 """A fix to more production files than this is a sweep, and says little about any one of them."""
-_ENTRY = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:([^R])\0|R\d+\0([^\0]+)\0)([^\0]+)\0")
 
 
 class Timeline:
@@ -104,13 +100,6 @@ class Timeline:
         return list(pairwise([self.period_before(*bounds[:2]), *bounds]))
 
 
-class _Change(NamedTuple):
-    path: str
-    renamed_from: str
-    added: bool
-    edited: bool
-
-
 class FixesByFile:
     """A file keeps one identity under all of its names."""
 
@@ -138,19 +127,20 @@ class FixesByFile:
         fresh = count()
         for start, end in spans:
             for position in range(start + 1, end + 1):
-                changes = list(_changes(changed.get(position, b"")))
-                for path, source, added, _ in changes:
+                patches = parse_patches(changed.get(position, b""))
+                for path, old_path, _, old_blob, *_ in patches:
                     # The old name keeps its identity until it is reused: another branch may still fix it.
-                    if source:
-                        names[path] = names.get(source, source)
-                        vacated.add(source)
+                    if path != old_path:
+                        names[path] = names.get(old_path, old_path)
+                        vacated.add(old_path)
                         vacated.discard(path)
-                    elif added and path in vacated:
+                    elif not old_blob and path in vacated:
                         names[path] = next(fresh)
                         vacated.remove(path)
                 if position in self._timeline.fixes:
-                    paths = [c.path for c in changes if c.edited and kinds.kind(c.path) == PRODUCTION]
-                    if len(paths) <= MOST_FILES:
+                    edited = (p.path for p in patches if p.blob and p.old_blob and p.blob != p.old_blob)
+                    paths = [path for path in edited if kinds.kind(path) == PRODUCTION]
+                    if len(paths) <= _MOST_FILES:
                         self._fixed[position] = {names.get(path, path) for path in paths}
             self._names[end] = dict(names)
 
@@ -168,9 +158,3 @@ class FixesByFile:
         rows = {self._names[snapshot].get(path, path): row for row, path in enumerate(paths)}
         fixed = filter(None, map(self._fixed.get, self.fixes(snapshot, end)))
         return [{rows[file] for file in files if file in rows} for files in fixed]
-
-
-def _changes(listing: bytes) -> Iterator[_Change]:
-    for old, new, status, source, path in _ENTRY.findall(listing):
-        edited = old != new and status not in (b"A", b"D")
-        yield _Change(decode_path(path), decode_path(source), status == b"A", edited)
