@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
@@ -69,12 +70,7 @@ def _find(repository: Repository, head: str, given: str, rev: str | None) -> tup
     A path is read from the current folder, as git reads it, and failing that from the root.
     """
     root = repository.work_tree
-    starts = dict.fromkeys((repository.cwd, root)) if root else {}
-    places = [os.path.join(start, given) for start in starts]
-    real = [os.path.realpath(place) for place in places]
-    names = [os.path.relpath(place, root) for place in real if _is_within(place, root)] if root else [given]
-    names = [posixpath.normpath(name.replace(os.sep, "/")) for name in names if given and "\0" not in given]
-    for name in (name for name in names if not name.startswith(("/", "../")) and name != ".."):
+    for name in _readings(repository, given):
         if found := tree_blobs(repository.view, head, name):
             return name, found
         if root and rev is None and os.path.isfile(os.path.join(root, name)):
@@ -82,8 +78,16 @@ def _find(repository: Repository, head: str, given: str, rev: str | None) -> tup
     raise JitError(f"there is no file {given!r} in {rev or 'this repository'}; check the path")
 
 
-def _is_within(path: str, root: str | None) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(root or "", ""))
+def _readings(repository: Repository, given: str) -> list[str]:
+    """What the path may mean within the repository, from the root."""
+    root = repository.work_tree
+    if not given or "\0" in given:
+        return []
+    if not root:
+        name = posixpath.normpath(given.replace(os.sep, "/"))
+        return [] if name.partition("/")[0] in ("", "..") else [name]
+    places = (Path(os.path.realpath(Path(start, given))) for start in (repository.cwd, root))
+    return [place.relative_to(root).as_posix() for place in places if place.is_relative_to(root)]
 
 
 def _fixed_file(history: History, head: str, path: str, blob: str) -> FixedFile:

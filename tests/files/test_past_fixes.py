@@ -72,6 +72,12 @@ def test_a_path_that_is_not_there_takes_one_line(repo, path):
     assert (done.stdout, done.stderr.count("\n")) == ("", 1) and "there is no file" in done.stderr
 
 
+def test_a_path_with_a_nul_is_refused_like_any_other(repo):
+    repo.commit("Start", {"a.py": app()})
+    with pytest.raises(jitpredict.JitError, match="there is no file"):
+        jitpredict.past_fixes(repo.path, "a\0.py")
+
+
 @pytest.mark.parametrize("args", [["files", "a.py"], ["review", "HEAD", "--format", "markdown"]])
 def test_only_the_standard_library_is_needed(repo, args):
     repo.commit("Start", {"a.py": app()})
