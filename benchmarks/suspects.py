@@ -25,9 +25,8 @@ from jitpredict.scoring.model.file import shipped_model
 from jitpredict.source.kinds import PRODUCTION
 from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, plain_choice
 from jitpredict.suspects.evidence import Candidate, own_evidence, read_candidates, symptom_evidence
-from jitpredict.suspects.hazards import hazards_of
 from jitpredict.suspects.odds import chances, joined
-from jitpredict.suspects.places import Place, of_file, place_evidence
+from jitpredict.suspects.places import Place, hazards_of, of_file, place_evidence
 
 _RANGE, _SHORT_RANGE = 300, 40
 _MOST_INSIDE, _MOST_OLDER = 45, 12
@@ -168,15 +167,15 @@ def builds(history: History, case: Case, guesses: Iterable[Sequence[float]]) -> 
     """Those of plain bisect, then those with each of these sets of probabilities."""
     nodes, cause = list(map(history.node, case.commits)), history.node(case.cause).number
     outside = {history.numbered(n).hash for node in nodes for n in node.parents}.difference(case.commits)
-    plain, counts = cache(plain_choice), []
+    counts = []
     for guess in (None, *guesses):
         steps = [Bounds(case.commits[0], tuple(sorted(outside)))]
         while len(steps[-1].numbers(history)) > 1:
             if guess is None:
-                commit = plain(history, steps[-1], False)
+                commit = plain_choice(history.view, steps[-1], False)
             else:
                 by_number = {node.number: chance for node, chance in zip(nodes, guess, strict=True)}
-                commit = next_commit(history, Bisect(steps), by_number, plain)
+                commit = next_commit(history, Bisect(steps), by_number)
             steps.append(steps[-1].after(commit, graph.contains(history.node(commit).ancestry, cause)))
         assert steps[-1].bad == case.cause
         counts.append(len(steps) - 1)

@@ -10,7 +10,8 @@ that sum, and the plain search has taken no more steps than it needs to find the
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from jitpredict.errors import JitError
 from jitpredict.filesystem import read_bytes
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
+from jitpredict.git.view import View
 from jitpredict.history import graph
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
@@ -81,8 +83,7 @@ def read_bisect(repository: Repository) -> Bisect | None:
 
 
 def _is_narrowed_to_one(repository: Repository, bounds: Bounds, first_parent: bool) -> bool:
-    options = ["--first-parent"] if first_parent else []
-    return int(repository.view.run("rev-list", "--count", *options, bounds.bad, "--not", *bounds.good)) == 1
+    return int(_rev_list(repository.view, "--count", bounds, first_parent)) == 1
 
 
 def unmarked_merge_bases(repository: Repository, bounds: Bounds) -> tuple[str, ...]:
@@ -93,20 +94,18 @@ def unmarked_merge_bases(repository: Repository, bounds: Bounds) -> tuple[str, .
     return tuple(base for base in bases.decode().split() if base not in bounds.good)
 
 
-def plain_choice(history: History, bounds: Bounds, first_parent: bool = False) -> str:
+@lru_cache(maxsize=1024)  # Each step of a bisect goes through the plain search from its start.
+def plain_choice(view: View, bounds: Bounds, first_parent: bool) -> str:
     """What `git bisect` would test."""
+    return _rev_list(view, "--bisect", bounds, first_parent)
+
+
+def _rev_list(view: View, question: str, bounds: Bounds, first_parent: bool) -> str:
     options = ["--first-parent"] if first_parent else []
-    return (
-        history.view.run("rev-list", "--bisect", *options, bounds.bad, "--not", *bounds.good).decode().strip()
-    )
+    return view.run("rev-list", question, *options, bounds.bad, "--not", *bounds.good).decode().strip()
 
 
-def next_commit(
-    history: History,
-    bisect: Bisect,
-    probabilities: Mapping[int, float],
-    plain: Callable[[History, Bounds, bool], str] = plain_choice,
-) -> str:
+def next_commit(history: History, bisect: Bisect, probabilities: Mapping[int, float]) -> str:
     """`probabilities`: by commit number."""
     now = bisect.steps[-1]
     left = now.numbers(history)
@@ -118,9 +117,7 @@ def next_commit(
     if untested := [base for base in bisect.unproven if base not in bisect.skipped]:
         return untested[0]
     testable = _testable(history, bisect)
-    spare, fallback = _spare_builds(
-        history, bisect, lambda bounds: plain(history, bounds, bisect.first_parent)
-    )
+    spare, fallback = _spare_builds(history, bisect)
     if spare:
         total = sum(probabilities.get(number, 0) for number in left) or 1
         return _halving(testable, left, [probabilities.get(n, 0) / total + _DOUBT / len(left) for n in left])
@@ -159,10 +156,10 @@ def _testable(history: History, bisect: Bisect) -> list[Node]:
     return clear or testable
 
 
-def _spare_builds(history: History, bisect: Bisect, choose: Callable[[Bounds], str]) -> tuple[int, str]:
+def _spare_builds(history: History, bisect: Bisect) -> tuple[int, str]:
     """How many guesses are left, and the first commit of the plain search whose answer is not known."""
     plain, spare = bisect.steps[0], SPARE_BUILDS + 1
-    asked = choose(plain)
+    asked = plain_choice(history.view, plain, bisect.first_parent)
     # A good merge base rules nothing out and costs plain bisect a build too, so it is not counted.
     for left, _ in groupby(step.numbers(history) for step in bisect.steps):
         spare -= 1
@@ -172,7 +169,7 @@ def _spare_builds(history: History, bisect: Bisect, choose: Callable[[Bounds], s
             if len(answers) != 1:
                 break
             plain, spare = plain.after(asked, answers.pop()), spare + 1
-            asked = choose(plain)
+            asked = plain_choice(history.view, plain, bisect.first_parent)
         spare = max(0, spare)  # The user may have tested other commits than these.
     return spare, asked
 

@@ -1,16 +1,20 @@
 """The commits of a range: what each is like, and how it matches a symptom."""
 
+import os
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
 from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
 from jitpredict.change.saving import readable, settled
-from jitpredict.git.diffs import commit_patches
+from jitpredict.git.diffs import PATCHES, commit_patches
 from jitpredict.git.log import read_log
+from jitpredict.git.patches import Patch, parse_patches
+from jitpredict.git.process import GitError
+from jitpredict.git.view import as_lines
 from jitpredict.history.experience import DAY
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node, Row
@@ -21,7 +25,6 @@ from jitpredict.scoring.scale import code_lines, compared_risk
 from jitpredict.source.conventions import CONFIG
 from jitpredict.source.languages import is_source
 from jitpredict.suspects import terms
-from jitpredict.suspects.merges import own_changes
 from jitpredict.suspects.terms import searchable
 
 _LONGEST_SIDE = 100_000
@@ -79,7 +82,7 @@ def read_candidates(
     """Finding the lines that only moved takes half of the time, and only a place needs them."""
     rows = [history.row(node.number) for node in nodes]
     plain = [node.hash for node, row in zip(nodes, rows, strict=True) if row.features]
-    merged = own_changes(history, [node.hash for node in nodes if len(node.parents) == 2])
+    merged = _own_changes(history, [node.hash for node in nodes if len(node.parents) == 2])
     commits = read_log(history.view, [*plain, *merged], walk=False)
     messages = {commit.hash: commit.message or "" for commit in commits}
     found = []
@@ -104,7 +107,30 @@ def _skimmed(history: History, commits: Sequence[str]) -> Iterator[Change]:
     blobs, source = history.blobs, history.reader.source
     for patches in commit_patches(history.view, commits):
         texts = (readable(patch, blobs) if is_source(patch.path) else patch for patch in patches)
-        yield Change([FileChange(settled(patch, blobs, source), CONFIG, source) for patch in texts])
+        yield _as_plain_text(history, (settled(patch, blobs, source) for patch in texts))
+
+
+def _own_changes(history: History, merges: Sequence[str]) -> dict[str, Change]:
+    """How merges differ from what git makes of their parents unaided. That old side exists nowhere."""
+    if not merges:
+        return {}
+    mark = os.urandom(8).hex()
+    # The filter drops the notes on conflicts that come with no patch.
+    options = ["--remerge-diff", "--diff-filter=ADMRT", f"--format={mark}%H", *PATCHES]
+    args = ["log", "--stdin", "--no-walk=unsorted", *options]
+    changes = {}
+    try:
+        for output in history.view.stream(args, as_lines(merges), mark.encode()):
+            name, _, rest = output.partition(b"\0\n")
+            if patches := parse_patches(rest):
+                changes[name.decode()] = _as_plain_text(history, patches)
+    except GitError as error:
+        history.progress.notice(f"what merges changed is not weighed, which needs git 2.36 ({error.reason})")
+    return changes
+
+
+def _as_plain_text(history: History, patches: Iterable[Patch]) -> Change:
+    return Change([FileChange(patch, CONFIG, history.reader.source) for patch in patches])
 
 
 def _fields(message: str, change: Change) -> dict[str, bytes]:

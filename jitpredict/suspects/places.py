@@ -7,7 +7,11 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from jitpredict.change.edits import Edit
-from jitpredict.hazards.hazard import Hazard
+from jitpredict.errors import JitError
+from jitpredict.git.log import read_log
+from jitpredict.hazards.finder import find_hazards, find_merge_hazards
+from jitpredict.hazards.hazard import Hazard, Proposal
+from jitpredict.hazards.resolutions import read_sides
 from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.labels.ranking import Features
@@ -97,12 +101,12 @@ def place_evidence(
     end: Node,
     candidates: Sequence[Candidate],
     place: Place,
-    hazards_of: Callable[[int], list[Hazard]],
+    find: Callable[[int], list[Hazard]],
 ) -> list[Evidence]:
-    """The candidates are the newest first."""
+    """The candidates are the newest first. `find` gives a commit's hazards."""
     site = _Site(history, end, place)
     touches = _touches(candidates, place.path, site)
-    hazards = _hazards(touches, hazards_of)
+    hazards = _hazards(touches, find)
     numbers = [candidate.node.number for candidate in candidates]
     owner = site.owner
     wrote = {number: touch.wrote for number, touch in touches.items() if touch.wrote and owner in numbers}
@@ -179,13 +183,30 @@ def _touches(candidates: Sequence[Candidate], path: str, site: _Site) -> dict[in
     return touches
 
 
-def _hazards(touches: dict[int, _Touch], hazards_of: Callable[[int], list[Hazard]]) -> dict[int, str]:
+def hazards_of(history: History, number: int) -> list[Hazard]:
+    """The gravest first. A check that fails is reported, and the ranking goes on without it."""
+    node = history.numbered(number)
+    (commit,) = read_log(history.view, [node.hash], walk=False)
+    failures: list[JitError] = []
+    found = []
+    if len(node.parents) > 1:
+        found = find_merge_hazards(read_sides(history, commit), failures)
+    elif change := history.changes([number]).get(number):
+        message, author = commit.message or "", history.author(commit)
+        proposal = Proposal(change, history, history.parent(node), message, author, commit=node.hash)
+        found = find_hazards(proposal, failures)
+    for failure in failures:
+        history.progress.notice(str(failure))
+    return found
+
+
+def _hazards(touches: dict[int, _Touch], find: Callable[[int], list[Hazard]]) -> dict[int, str]:
     """What the newest commits at the place are known to have put at risk there, as a reason for each."""
     close = [number for number, touch in touches.items() if touch.line is None or touch.distance <= _NEAR]
     found: dict[int, str] = {}
     for number in [number for number in close if not touches[number].created][:_MOST_SEARCHED]:
         touch = touches[number]
-        for hazard in hazards_of(number):
+        for hazard in find(number):
             is_near = touch.line is None or abs(hazard.line - 1 - touch.line) <= _NEAR
             if hazard.path == touch.path and is_near and hazard.kind not in _OF_ANY_EDIT:
                 found.setdefault(number, f"it has a hazard there: {hazard.message}")

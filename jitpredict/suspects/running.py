@@ -105,7 +105,7 @@ def _undecided(commits: list[str]) -> JitError:
 def _plain_marks(history: History, bounds: Bounds, culprit: str, first_parent: bool) -> int:
     """How many `git bisect` would need to find the same commit."""
     number, marks = history.node(culprit).number, 0
-    while (commit := plain_choice(history, bounds, first_parent)) != bounds.bad:
+    while (commit := plain_choice(history.view, bounds, first_parent)) != bounds.bad:
         bounds = bounds.after(commit, graph.contains(history.node(commit).ancestry, number))
         marks += 1
     return marks

@@ -15,9 +15,8 @@ from jitpredict.scoring.model.file import shipped_model
 from jitpredict.suspects.bisecting import Bisect, Bounds, next_commit, read_bisect
 from jitpredict.suspects.clues import Clues, read_clues
 from jitpredict.suspects.evidence import Candidate, Evidence, own_evidence, read_candidates, symptom_evidence
-from jitpredict.suspects.hazards import hazards_of
 from jitpredict.suspects.odds import chances, mixed
-from jitpredict.suspects.places import place_evidence
+from jitpredict.suspects.places import hazards_of, place_evidence
 from jitpredict.wording import counted
 
 _WITHOUT_TAG = 300
@@ -107,7 +106,7 @@ def find_suspects(
         found, reasons = _weigh(history, end, candidates, clues)
     left = set(bisect.steps[-1].numbers(history)) if bisect else {node.number for node in nodes}
     kept = [index for index, node in enumerate(nodes) if node.number in left]
-    reaches_start = not history.project.repository.boundary and len(nodes) == _ancestors(end)
+    reaches_start = not repository.boundary and len(nodes) == len(Bounds(end.hash, ()).numbers(history))
     surely_inside = reaches_start or (bisect is not None and not bisect.unproven)
     older = 0.0 if surely_inside else max(0.0, 1 - sum(found))
     if not left:
@@ -165,10 +164,6 @@ def _matches(candidates: Sequence[Candidate], symptom: str) -> list[Evidence]:
 
 def _table(evidence: Sequence[Evidence]) -> list[Features]:
     return [each.features for each in evidence]
-
-
-def _ancestors(node: Node) -> int:
-    return sum(node.ancestry[1::2]) - sum(node.ancestry[::2])
 
 
 def _age(end: Node, node: Node) -> str:

@@ -173,12 +173,12 @@ def test_misleading_clues_cost_at_most_three_builds(repo, seed):
         commits.append(repo.git("commit-tree", "HEAD^{tree}", f"-m{number}", *(f"-p{p}" for p in parents)))
     with open_history(open_project(repo.path)) as history:
         history.update(commits[-1:])
-        start, known = Bounds(commits[-1], (commits[0],)), {}
+        start = Bounds(commits[-1], (commits[0],))
         numbers = start.numbers(history)
         misleading = {number: 0.4**rank for rank, number in enumerate(reversed(numbers))}
 
-        def plain(history, bounds, first_parent=False):
-            return known.get(bounds) or known.setdefault(bounds, plain_choice(history, bounds))
+        def plain(steps):
+            return plain_choice(history.view, steps[-1], False)
 
         def builds(cause, choose):
             steps = [start]
@@ -188,8 +188,8 @@ def test_misleading_clues_cost_at_most_three_builds(repo, seed):
             return len(steps) - 1
 
         for cause in numbers:
-            guided = builds(cause, lambda steps: next_commit(history, Bisect(steps), misleading, plain))
-            assert guided <= builds(cause, lambda steps: plain(history, steps[-1])) + SPARE_BUILDS
+            guided = builds(cause, lambda steps: next_commit(history, Bisect(steps), misleading))
+            assert guided <= builds(cause, plain) + SPARE_BUILDS
 
 
 def test_words_match_inside_names_and_short_ones_only_alone():
