@@ -50,9 +50,10 @@ def survey_files(
             " if some were missed, add them with the setting include"
         )
     if len(timeline.fixes) < FEWEST_FIXES:
+        remedy = "run `git fetch --unshallow`" if history.project.repository.boundary else MORE_FIXES
         raise JitError(
             f"ranking files needs {FEWEST_FIXES} fixes to learn from, and this history has"
-            f" {len(timeline.fixes)}; {_more_fixes(history)}"
+            f" {len(timeline.fixes)}; {remedy}"
         )
     # Shorter periods give more snapshots, and leave more files without a fix.
     usual = (timeline.default_bounds(len(today), shorter) for shorter in (1, 2, 4))
@@ -73,10 +74,6 @@ def survey_files(
         f"learning needs {_FEWEST_OF_A_KIND} files that were fixed and {_FEWEST_OF_A_KIND} that were not,"
         f" but {sum(earlier)} of {len(earlier)} were; try another --snapshot, or wait for more history"
     )
-
-
-def _more_fixes(history: History) -> str:
-    return "run `git fetch --unshallow`" if history.project.repository.boundary else MORE_FIXES
 
 
 def _samples(

@@ -157,9 +157,8 @@ def _check_blocking(block: str, hooks: Callable[[], list[Diagnosis]], shallow: b
     if not any(hook.topic in _BLOCKING_STAGES and not hook.fault for hook in hooks()):
         text = f'block is "{block}", but no hook that can block fires; run `jitpredict install`'
         return Diagnosis("settings", text, True)
-    return Diagnosis(
-        "settings", f"hooks block at {block}" + ", but only on hazards while the clone is shallow" * shallow
-    )
+    limit = ", but only on hazards while the clone is shallow" if shallow else ""
+    return Diagnosis("settings", f"hooks block at {block}{limit}")
 
 
 def _check_subfolders(project: Project) -> Iterator[Diagnosis]:

@@ -9,7 +9,7 @@ import numpy as np
 Harmony = dict[str, Any]
 
 # Trees x rows a tree x columns a split, which the time of a fit follows: this much takes about a second.
-DEFAULT_WORK = 1_000_000
+_WORK = 1_000_000
 
 BAGGING_PARAMETERS = (
     "n_estimators",
@@ -153,16 +153,16 @@ def table2(n_features: int) -> TreeSpace:
     )
 
 
-def default_space(n_features: int, n_rows: int, work: float | None = DEFAULT_WORK) -> TreeSpace:
+def default_space(n_features: int, n_rows: int) -> TreeSpace:
     """Table 2 without `min_impurity_decrease`, which stops nearly every tree from splitting.
 
-    Large leaves do the same, so small ones are drawn more often. `work` bounds the time of one fit whatever
+    Large leaves do the same, so small ones are drawn more often. The time of one fit is bounded whatever
     the size of the table, by giving each tree fewer rows.
     """
     space = table2(n_features).narrowed(
         min_impurity_decrease=None, min_weight_fraction_leaf=Interval(0.0, 0.5, skew=6)
     )
-    return replace(space, max_work=work / n_rows if work else None)
+    return replace(space, max_work=_WORK / n_rows)
 
 
 def forest_harmonies(n_features: int, buggy_share: float) -> list[Harmony]:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from jitpredict.errors import JitError
+from jitpredict.messages.words import regex
 from jitpredict.termination import OutOfProcessorTime, processor_limit
 
 if TYPE_CHECKING:
@@ -40,16 +41,11 @@ def _search(patterns: tuple[str, ...], text: str, seconds: float) -> str | None:
     try:
         with processor_limit(seconds):
             for pattern in patterns:
-                if _compiled(pattern).search(text):
+                if regex(pattern, re.IGNORECASE | re.MULTILINE).search(text):
                     return pattern
     except OutOfProcessorTime:
         raise _too_slow(f"the pattern {pattern[:60]!r}", text) from None
     return None
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
 
 
 @cache

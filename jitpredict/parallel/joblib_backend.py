@@ -9,6 +9,7 @@ import gc
 from abc import abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from joblib import ParallelBackendBase
@@ -68,10 +69,8 @@ class Processes(Pool):
 
     def run(self, task: Callable[[], Any]) -> Any:
         for _ in range(_LOCAL_TRIES):
-            try:
+            with suppress(WorkerLost):
                 return self._workers.submit(_collecting, task)()
-            except WorkerLost:
-                continue
         raise WorkerLost("its process died at every try; check the memory, or lower --jobs")
 
     def close(self) -> None:

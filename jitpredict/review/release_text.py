@@ -71,16 +71,20 @@ def release_text(release: Release) -> str:
     """Without a last newline; empty if there is nothing to say."""
     blocks = []
     for heading, items in _sections(release):
-        lines = (f"  - {line}" if not n else f"    {line}" for item in items for n, line in enumerate(item))
-        blocks.append("\n".join([heading, *map(plain, lines)]))
+        lines = [heading]
+        for line, *details in items:
+            lines += [f"  - {plain(line)}", *(f"    {plain(detail)}" for detail in details)]
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
 
 def release_markdown(release: Release) -> str:
     blocks = []
     for heading, items in _sections(release):
-        lines = (f"{'  ' * bool(n)}- {escaped(line)}" for item in items for n, line in enumerate(item))
-        blocks.append("\n".join([f"**{heading}**\n", *lines]))
+        lines = [f"**{heading}**\n"]
+        for line, *details in items:
+            lines += [f"- {escaped(line)}", *(f"  - {escaped(detail)}" for detail in details)]
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
 

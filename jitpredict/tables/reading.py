@@ -79,7 +79,7 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     label = find_label(cells, numbers, wanted)
     native = label == "buggy" and _MINED.issubset(cells.columns)
     if native and (added := [name for name in cells if name not in _MINED and name not in NAMES]):
-        notes.append(f"Left out (not written by `mine`): {names.listed(added)}")
+        notes.append(f"Left out (not written by `mine`): {listed(added)}")
         cells = cells.drop(columns=added)
     counts = read_defects(cells[label], numbers)
     labelled = ~np.isnan(counts)
@@ -92,16 +92,16 @@ def _table(cells: pd.DataFrame, wanted: str | None) -> Table:
     trusted = set(NAMES if native else metrics)
     features, left_out = choose_features(columns, numbers, defects > 0, trusted)
     if features.empty:
-        raise JitError(f"no column beside the label {names.shown(label)} holds a numeric metric; add some")
+        raise JitError(f"no column beside the label {shown(label)} holds a numeric metric; add some")
 
     if renamed := [f"{old} as {new}" for old, new in metrics.items() if old != new and old in features]:
-        notes.append(f"Read {names.listed(renamed)}")
+        notes.append(f"Read {listed(renamed)}")
     dates, date_notes = _dates(cells, numbers)
     notes += date_notes + _left_out_notes(left_out)
     if not labelled.all():
         notes.append(f"Rows left out for having no label: {np.count_nonzero(~labelled):,}")
     if (gaps := features.isna().sum()).any():
-        notes.append(f"Gaps filled with a median: {gaps.sum():,}, in {names.listed(gaps.index[gaps > 0])}")
+        notes.append(f"Gaps filled with a median: {gaps.sum():,}, in {listed(gaps.index[gaps > 0])}")
     features = fill_gaps(features.rename(columns=metrics), dates)
     features = features[sorted(features, key=NAMES.index if native else names.feature_order)]
     row_names = _row_names(cells, left_out)
@@ -141,14 +141,14 @@ def _dates(cells: pd.DataFrame, numbers: Numbers) -> tuple[np.ndarray | None, li
     for name in names.matching(cells.columns, names.DATES):
         empty = cells.index[cells[name].isna()]
         if empty.empty:
-            return read_dates(cells[name], numbers), [f"Rows are dated by {names.shown(name)}"]
-        notes.append(f"No dates: {names.shown(name)} is empty on line {empty[0]}")
+            return read_dates(cells[name], numbers), [f"Rows are dated by {shown(name)}"]
+        notes.append(f"No dates: {shown(name)} is empty on line {empty[0]}")
     return None, notes
 
 
 def _left_out_notes(left_out: dict[str, str]) -> list[str]:
     return [
-        f"Left out ({reason}): {names.listed(name for name in left_out if left_out[name] == reason)}"
+        f"Left out ({reason}): {listed(name for name in left_out if left_out[name] == reason)}"
         for reason in sorted(set(left_out.values()))
     ]
 

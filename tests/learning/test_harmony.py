@@ -88,10 +88,10 @@ def test_harmonies_that_make_the_same_trees_count_as_one():
 
 def test_work_is_bounded_on_a_large_table():
     harmony = {"n_estimators": 100, "max_features": 10, "max_samples": 1.0}
-    assert default_space(14, 50_000, work=1e6).repair(harmony)["max_samples"] == 0.02
+    assert default_space(14, 50_000).repair(harmony)["max_samples"] == 0.02
     shallow_effort = harmony | {"max_features": 1, "splitter": "random"}
-    assert default_space(14, 50_000, work=1e6).repair(shallow_effort)["max_samples"] == 0.1
-    assert default_space(14, 500, work=1e6).repair(harmony)["max_samples"] == 1
+    assert default_space(14, 50_000).repair(shallow_effort)["max_samples"] == 0.1
+    assert default_space(14, 500).repair(harmony)["max_samples"] == 1
 
 
 def test_starting_harmonies_come_first_and_the_hopeless_are_dropped():
