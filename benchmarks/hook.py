@@ -33,7 +33,7 @@ from benchmarks.timing import (
 from jitpredict.hook import STAGES
 from jitpredict.settings import OWN_FILE, hazard_kinds
 
-BARE, PEER = "python -c pass", "impact-gate score"
+BARE, PEER, STAGED = "python -c pass", "impact-gate score", "score --staged"
 WITH, WITHOUT = "with hazards", "without hazards"
 _SOURCES = ("*.py", "*.c", "*.go", "*.js", "*.ts", "*.java", "*.rs", "*.cpp", "*.rb")
 _ORDINARY_LINES, _ORDINARY_FILES = range(5, 101), 5
@@ -87,6 +87,7 @@ def steps(clone: Path, commit: str, turn: int, peer: str | None, hazards: bool) 
     if peer:
         yield Step(PEER, [peer, "score"], env=from_git)
     yield Step("pre-commit", [str(hooks / "pre-commit")], env=from_git)
+    yield Step(STAGED, [*JITPREDICT, "score", "--staged"], env=from_git)
     if hazards:
         yield from hazard_steps(clone, turn, from_git)
     yield Step("commit-msg", [str(hooks / "commit-msg"), str(message)], env=from_git)
@@ -136,7 +137,7 @@ def report(timings: dict[Path, dict[str, Timing]]) -> None:
         )
         for repository, by_name in times.items():
             for name, value in by_name.items():
-                lead = f"{by_name[PEER] / value:.1f}" if PEER in by_name and name in STAGES else ""
+                lead = f"{by_name[PEER] / value:.1f}" if PEER in by_name and name in (*STAGES, STAGED) else ""
                 print(
                     f"{repository:<12}{name:<20}{value:7.1f}{value / by_name[BARE]:10.1f}{lead:>8}"
                     f"{value / times[first][name]:10.2f}"

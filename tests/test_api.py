@@ -210,6 +210,7 @@ import jitpredict
 assert set(sys.modules) - before == {"jitpredict"}
 jitpredict.score()
 assert not {"pandas", "sklearn", "typer"} & set(sys.modules)
+assert not {"jitpredict.review", "jitpredict.suspects", "jitpredict.files"} & set(sys.modules)
 print(len(jitpredict.mine(jobs=2)), jitpredict.train(jobs=2, harmonies=2).model.origin)
 assert sys.path == path
 """

@@ -10,7 +10,6 @@ from jitpredict.git.log import Commit, read_log, staged_commit
 from jitpredict.git.patches import Patch
 from jitpredict.git.repository import Repository
 from jitpredict.hook.already_said import AlreadySaid, key, remember, told
-from jitpredict.hook.rules import RulesInForce
 from jitpredict.in_thread import start_in_thread
 from jitpredict.output.console import notice
 from jitpredict.scoring.pending import is_resolving, pending_merge, pending_revert
@@ -40,7 +39,9 @@ def on_commit(repository: Repository, stage: str, args: list[str]) -> bool:
 def _judge(repository: Repository, stage: str, args: list[str], earlier: AlreadySaid, rebasing: bool) -> bool:
     made = stage == "post-commit"
     read_change = start_in_thread(lambda: _made(repository) if made else _staged(repository, stage, args))
-    read_rules = start_in_thread(lambda: RulesInForce(repository).before(*read_change()))
+    from jitpredict.hook.rules import RulesInForce  # Git works while Python imports.
+
+    read_rules = start_in_thread(lambda: RulesInForce(repository).read_ahead().before(*read_change()))
     from jitpredict.hazards.finder import only_losses
     from jitpredict.hook.assess import Change, assess
     from jitpredict.hook.printing import blocking_part, print_blocked, with_trailers

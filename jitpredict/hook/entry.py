@@ -40,13 +40,13 @@ def _run(location: str, args: list[str]) -> bool:
 def _run_stage(location: str, stage: str, args: list[str]) -> bool:
     """Whether to block. The imports are here so that a failure of theirs is reported like any other."""
     from jitpredict.git.repository import Repository
-    from jitpredict.hook.limits import time_limit
     from jitpredict.in_thread import start_in_thread
 
-    with time_limit():
-        opened = start_in_thread(lambda: Repository(location))
-        from jitpredict.hook.commit import on_commit
+    opened = start_in_thread(lambda: Repository(location))
+    from jitpredict.hook.commit import on_commit
+    from jitpredict.hook.limits import time_limit
 
+    with time_limit():
         repository = opened()
         with suppress(OSError):
             os.makedirs(repository.state_dir, exist_ok=True)

@@ -26,6 +26,12 @@ class RulesInForce:
     def blocks(self) -> bool:
         return bool(self._standing or self._blocking_at(self._start)) or self._work_tree.blocks
 
+    def read_ahead(self) -> "RulesInForce":
+        """Asks git for what most changes need, while the change is not yet known."""
+        with suppress(JitError):  # It is raised again if these rules are needed.
+            _ = self.blocks
+        return self
+
     def before(self, commit: Commit, patches: Sequence[Patch]) -> Project:
         """Those of its first parent, if they block. A merge has no patches."""
         parent = commit.parents[0] if commit.parents else None

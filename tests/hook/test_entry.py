@@ -29,6 +29,15 @@ def test_the_hook_imports_only_the_standard_library(started, stage):
     assert after_start - sys.stdlib_module_names == {"jitpredict"}
 
 
+def test_a_harmless_commit_loads_no_reader_of_fixes_or_statements(started):
+    started.run("score", "HEAD")
+    started.stage(harmless())
+    done = started.run("hook", "pre-commit", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "clean" in done.stdout and "jitpredict.scoring.scorer" in imported
+    assert not {"jitpredict.labels", "jitpredict.messages", "jitpredict.source.tree"} & imported
+
+
 @pytest.mark.parametrize("args", [["pre-commit"], ["no-such-stage"], []])
 def test_the_hook_exits_0_after_one_line_on_its_own_failures(tmp_path, args):
     done = jitpredict("hook", *args, cwd=tmp_path)
