@@ -37,7 +37,7 @@ _INLINE_TESTS = (
     rb'(?:\n(?!\}(?!\s{0,20}[",])).*+)*(?:\n\})?'
 )
 _LONGEST_QUOTE = 120
-_KEPT = 96
+_KEPT = 32
 """What one commit writes, the next to touch that file starts from."""
 
 

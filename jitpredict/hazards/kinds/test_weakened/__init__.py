@@ -19,9 +19,9 @@ def find(proposal: Proposal) -> Iterable[Fact]:
     files = [file for file in proposal.change.files if _edits_tests(file)]
     if not any(map(_may_be_weakened, files)):
         return ()
-    from jitpredict.hazards.kinds.test_weakened.comparison import Comparison  # Most commits never need it.
+    from jitpredict.hazards.kinds.test_weakened.comparison import find_weakened  # Few commits need it.
 
-    return Comparison(proposal, files).facts()
+    return find_weakened(proposal, files)
 
 
 def _edits_tests(file: FileChange) -> bool:

@@ -1,7 +1,7 @@
 """Finding what each old test has become, and telling what it lost."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from heapq import nlargest
 from itertools import zip_longest
@@ -18,6 +18,7 @@ from jitpredict.hazards.kinds.test_weakened.assertions import (
     most_alike,
 )
 from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS
+from jitpredict.hazards.kinds.test_weakened.hollow import hollowed
 from jitpredict.hazards.kinds.test_weakened.suite import (
     FOCUS,
     MAY_SKIP,
@@ -31,6 +32,7 @@ from jitpredict.hazards.kinds.test_weakened.suite import (
 from jitpredict.history.store.records import Node
 from jitpredict.source.conventions import TEST
 from jitpredict.source.languages import is_source
+from jitpredict.source.source import Source
 from jitpredict.source.tree import Span
 from jitpredict.source.words import code_words, is_name, name_parts, word_set
 from jitpredict.wording import counted
@@ -48,13 +50,22 @@ class _Loss(NamedTuple):
     is_exact: bool = True
 
 
-class Comparison:
-    def __init__(self, proposal: Proposal, files: list[FileChange]) -> None:
-        self._proposal, self._files = proposal, files
+def find_weakened(proposal: Proposal, files: list[FileChange]) -> Iterable[Fact]:
+    """The whole files are read only if the tests that changed give cause."""
+    glance = _Comparison(proposal, {file: hollowed(file) for file in files})
+    if not glance.loses_a_test and not any(glance.facts()):
+        return ()
+    return _Comparison(proposal, {file: (file.old, file.new) for file in files}).facts()
+
+
+class _Comparison:
+    def __init__(self, proposal: Proposal, files: Mapping[FileChange, tuple[Source, Source]]) -> None:
+        """`files`: each with the old and the new version in which to look for tests."""
+        self._proposal, self._files = proposal, list(files)
         change = proposal.change
         self._changes_code = change.changes_code or any(file.is_unread_code() for file in change.files)
-        self._old = {file: tests_of(file.old) for file in files}
-        self._new = {file: tests_of(file.new) for file in files}
+        self._old = {file: tests_of(old) for file, (old, _) in files.items()}
+        self._new = {file: tests_of(new) for file, (_, new) in files.items()}
         self._file_of = {case: file for file in files for case in (*self._old[file], *self._new[file])}
         self._gone = [case for file in files for case in self._old[file]]
         self._fresh = [case for file in files for case in self._new[file]]
@@ -66,6 +77,7 @@ class Comparison:
         self._pair(attrgetter("body"))
         self._pair(lambda case: (self._file_of[case], case.name))
         self._pair_renamed()
+        self.loses_a_test = bool(self._gone)
         self._moved_and_edited = {tuple(name_parts(case.name)) for case in self._fresh}
 
     def facts(self) -> Iterator[Fact]:
