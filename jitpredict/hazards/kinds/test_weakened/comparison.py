@@ -327,7 +327,7 @@ class _Comparison:
 
     @cached_property
     def _is_fix_at(self) -> Callable[[int, Node], bool]:
-        from jitpredict.labels.fixes import Fixes  # A slow import, and most edits of tests weaken none.
+        from jitpredict.labels.fixes import Fixes  # Only a finding needs it.
 
         return Fixes(self._proposal.history).is_fix
 
