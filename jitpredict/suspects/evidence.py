@@ -24,13 +24,14 @@ from jitpredict.scoring.model.model import Model
 from jitpredict.scoring.scale import code_lines, compared_risk
 from jitpredict.source.conventions import CONFIG
 from jitpredict.source.languages import is_source
+from jitpredict.source.words import IMPORTING
 from jitpredict.suspects import terms
 from jitpredict.suspects.terms import searchable
 
 _LONGEST_SIDE = 100_000
 """Of the lines that one file gains or loses, in bytes. The rest is not searched."""
-_HEADING = re.compile(rb"\n@@ [^@]++@@ (.++)")
-"""Git heads a hunk with the last line above it that is not indented, which is usually a definition."""
+_HEADING = re.compile(rb"\n@@ [^@]++@@ (?!(?:%b)\b)(.++)" % b"|".join(sorted(IMPORTING | {b"package"})))
+"""Git heads a hunk with the last line above it that is not indented. Imports apart, that is a definition."""
 _RISK_OF_RESOLUTION = 0.3
 """The model does not score merges, so one that changes code gets the usual risk of a few lines."""
 _VERSION = re.compile(

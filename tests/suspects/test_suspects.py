@@ -251,3 +251,11 @@ def test_a_version_in_the_symptom_is_no_clue(repo, cause, words):
     repo.commit("Release 2.14.10", {"app/version.py": "VERSION = '2.14.10-rc1'  # v2.14\n"})
     with_version, without = (jitpredict.suspects(repo.path, symptom=f"trimmed {end}") for end in (words, ""))
     assert with_version == without
+
+
+def test_an_import_above_a_hunk_is_no_function(repo, cause):
+    head = "from shop import (\n" + "".join(f"    part{n},\n" for n in range(9))
+    repo.commit("Use the parts", {"app/uses.py": head + ")\n"})
+    repo.commit("Use one more", {"app/uses.py": head + "    last,\n)\n"})
+    found = repo.json("suspects", "HEAD~1..HEAD", "--symptom", "an imported shop is lost")
+    assert not [reason for reason in found["suspects"][0]["reasons"] if "function" in reason]
