@@ -135,6 +135,7 @@ BUILD_RULES = (
         *.scd *.wiki *.rmd *.qmd"""),
     Rule(DOCS, NAME, "*", r"\.[1-8]\.(?:in|xml)$"),
     Rule(DOCS, NAME, "messages*", r"\.properties$"),
+    Rule(DOCS, NAME, "*schema* openapi* swagger*", r"\.(?:json|ya?ml)$"),  # Often generated, and huge.
     Rule(DOCS, FOLDER, """locale locales _locales i18n l10n lang langs languages translations po licenses
         issue_template pull_request_template discussion_template .changeset .changes changelog changelogs
         changelog.d changes news newsfragments releasenotes release-notes .vscode .idea .settings"""),

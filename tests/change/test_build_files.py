@@ -11,7 +11,8 @@ SCORED = """Dockerfile Dockerfile.dev Makefile CMakeLists.txt meson.build packag
     web/site.css src/App/appsettings.json src/App/App.csproj src/main.unheard"""
 NOT_SCORED = """README.md yarn.lock logo.svg po/de.po web/locales/de.json config/locales/en.yml
     data/towns.yaml src/towns.json towns.csv .gitignore .github/SECURITY.md .github/ISSUE_TEMPLATE/bug.yml
-    tests/Dockerfile docs/site.css vendor/Makefile src/messages_de.properties"""
+    tests/Dockerfile docs/site.css vendor/Makefile src/messages_de.properties config-schema.json
+    api/openapi.yaml"""
 
 # The file, its two versions, then the lines added, the lines deleted and the bumps.
 EDITS = [
