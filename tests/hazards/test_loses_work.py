@@ -1,4 +1,5 @@
 import random
+import subprocess
 
 import pytest
 from hazarding import hazards_of
@@ -46,6 +47,19 @@ def test_a_stale_squash_names_what_it_loses_and_its_remedy_works(repo, start):
     assert "it takes back 3 earlier commits" in said and '"Round refunds"' in said
     repo.git(*hazard.message.split("`")[-2].split()[1:])
     assert repo.git("diff", "--cached", "--numstat", landed) == "1\t1\tsrc/cart.py"
+
+
+def test_the_remedy_for_one_stale_file_leaves_the_others_alone(repo, start):
+    path = "src/my cart.py"
+    repo.commit("Add a cart", {path: code("mine", 40)})
+    for n in (10, 20):
+        step = f"step_{n} = run_step({n})\n"
+        repo.commit(f"Add step {n}", edit(repo, path, n, step) | edit(repo, "src/price.py", 5, step), "bob")
+    landed = repo.commit("Price again", edit(repo, "src/price.py", 5, "price = ask_shop()\n"), "cy")
+    repo.commit("Add coupons", {path: code("mine", 40) + "coupon = find_coupon(user)\n"})
+    (hazard,) = hazards_of(repo, "loses-work")
+    subprocess.run(hazard.message.split("`")[-2], shell=True, cwd=repo.path, check=True)
+    assert repo.git("diff", "--cached", "--numstat", landed) == f"1\t0\t{path}"
 
 
 @pytest.mark.parametrize("seed", range(6))

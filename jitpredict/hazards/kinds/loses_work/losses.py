@@ -1,5 +1,6 @@
 """Which commits a change really takes back, from their own patches."""
 
+import shlex
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -172,7 +173,7 @@ def _fact(proposal: Proposal, lost: dict[int, list[Loss]], is_merge: bool) -> Fa
     unnamed = [node for node in nodes if not _is_named(proposal, node.number, lost[node.number])]
     files = f", with {counted(len(losses) - 1, 'other file')}," if losses[1:] else ""
     question = "Did the merge keep one side whole?" if is_merge else "Was it made from an old copy?"
-    remedy = "git cherry-pick -n " + " ".join(node.hash[:7] for node in nodes)
+    remedy = _remedy([node.hash for node in nodes], losses, _are_lost_whole(history, lost))
     return Fact(
         first.file.path,
         first.file.edits[0].new + 1 if first.file.edits and first.file.patch.blob else 1,
@@ -184,6 +185,18 @@ def _fact(proposal: Proposal, lost: dict[int, list[Loss]], is_merge: bool) -> Fa
         deed=f"takes back {counted(len(nodes), 'earlier commit')}",
         covers=[(loss.file.path, 1, _WHOLE_FILE) for loss in losses],
     )
+
+
+def _are_lost_whole(history: History, lost: dict[int, list[Loss]]) -> bool:
+    return all(len(own) >= history.row(number).feature("nf") for number, own in lost.items())
+
+
+def _remedy(commits: list[str], losses: list[Loss], are_whole: bool) -> str:
+    """To pick a commit again can conflict in the files that kept its work, so a few files are named."""
+    names = " ".join(commit[:7] for commit in commits)
+    if are_whole or len(losses) > _MOST_CITED:
+        return f"git cherry-pick -n {names}"
+    return f"git show {names} -- {shlex.join(loss.file.path for loss in losses)} | git apply -3"
 
 
 def _is_named(proposal: Proposal, number: int, losses: list[Loss]) -> bool:
