@@ -1,6 +1,7 @@
 """The entry point, and the one place where a command's failures become exit codes."""
 
 import gc
+import os
 import signal
 import sys
 from os.path import dirname
@@ -12,11 +13,10 @@ if __name__ == "__main__" and not sys.flags.safe_path and sys.path[0] != dirname
 
 from jitpredict import __version__
 from jitpredict.errors import JitError, describe_failure
+from jitpredict.garbage import collect_seldom
 from jitpredict.termination import unwinding_on_signals
 
 FLAGGED, FAILED, INTERRUPTED = 1, 2, 130
-_SHORT = ("score", "gate", "review", "doctor", "mine", "-h", "--help")
-"""These run without the garbage collector, which mining pauses anyway."""
 
 
 def main() -> None:
@@ -63,8 +63,8 @@ def _run_plainly(repository: str, rest: list[str]) -> int | None:
     if rest == ["--version"]:
         print(f"jitpredict {__version__}")
         return 0
-    if rest and rest[0] in _SHORT:
-        gc.disable()
+    collect_seldom()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are narrow, so more would only spin.
     from jitpredict.cli.commands import COMMANDS, load_command
     from jitpredict.cli.plain_parser import parse
 

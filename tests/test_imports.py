@@ -10,7 +10,7 @@ import jitpredict
 
 ROOT = Path(jitpredict.__file__).parent
 ORDER = """
-    __version__ errors progress filesystem fingerprint termination in_thread wording
+    __version__ errors progress filesystem fingerprint termination in_thread wording garbage
     day_and_month settings output
     git parallel source change messages project history labels hazards scoring tables learning
     ranges review suspects files training gate report hook frames api cli __init__ __main__

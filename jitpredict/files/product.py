@@ -1,6 +1,5 @@
 """The product metrics of one file. Runs in a worker, whose main thread can be interrupted."""
 
-import gc
 from collections.abc import Sequence
 from contextlib import closing, redirect_stderr
 from io import StringIO
@@ -48,7 +47,6 @@ def measure_batch(view: View, sources: Sequence[FileVersion]) -> list[Product | 
         for blob, extension in sources:
             product = measure(content := blobs.read(blob), extension)
             products.append(product and product._replace(generated=has_banner(content or b"")))
-    gc.collect(0)  # Workers do not collect by themselves, and lizard leaves cycles.
     return products
 
 

@@ -11,7 +11,8 @@ from jitpredict.files import fitting, snapshots
 from jitpredict.files.periods import FEWEST_FIXES, FixesByFile, Timeline
 from jitpredict.files.product import FileVersion, Product
 from jitpredict.files.results import Period, Survey
-from jitpredict.history.history import History, no_collection
+from jitpredict.garbage import no_collection
+from jitpredict.history.history import History
 from jitpredict.labels.dataset import Dataset
 from jitpredict.labels.quality import MORE_FIXES
 

@@ -1,15 +1,15 @@
 """A project's mined history: opening its store, and bringing that up to date."""
 
-import gc
 import sqlite3
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from time import monotonic
 from typing import Any, TypeVar
 
 from jitpredict.change.change import Change
 from jitpredict.change.reader import MiningRules
 from jitpredict.errors import JitError
+from jitpredict.garbage import no_collection
 from jitpredict.git.blobs import Blobs
 from jitpredict.git.diffs import commit_patches
 from jitpredict.git.log import Commit, read_log
@@ -38,7 +38,7 @@ from jitpredict.project import Project
 _SAVE_EVERY, _SAVE_SECONDS = 4000, 10
 """What an interrupted run can lose: this many commits, or this much time."""
 _PARALLEL_FROM = 600
-_SMALLEST_BATCH, _LARGEST_BATCH = 200, 1000
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 1000
 _MOST_WORKERS = 6
 """More would only wait for the one process that keeps the history."""
 _STORES_KEPT = 3
@@ -46,18 +46,6 @@ _LARGEST_READ = 50_000
 """Lines of one commit."""
 
 Result = TypeVar("Result")
-
-
-@contextmanager
-def no_collection() -> Iterator[None]:
-    """For work that makes millions of objects and no cycles, where collecting garbage only costs time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class History:

@@ -5,11 +5,12 @@ from array import array
 from collections.abc import Iterable
 from typing import NamedTuple, TextIO
 
+from jitpredict.garbage import no_collection
 from jitpredict.git.version import fetch_all
 from jitpredict.history.experience import DAY
 from jitpredict.history.feature_names import NAMES
 from jitpredict.history.graph import landing_order
-from jitpredict.history.history import History, no_collection
+from jitpredict.history.history import History
 from jitpredict.history.opening import with_history
 from jitpredict.history.selection import Selection, walking
 from jitpredict.history.store.records import Node, Row

@@ -4,10 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from imblearn import FunctionSampler
-from imblearn.over_sampling import SMOTE, RandomOverSampler
-from imblearn.pipeline import Pipeline
-from imblearn.under_sampling import RandomUnderSampler
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -70,6 +66,9 @@ STEPS: dict[str, Callable[[], BaseEstimator]] = {
 
 def resample(X: NDArray[Any], y: NDArray[Any], ratio: int, seed: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """Every clean row, and `ratio` buggy rows for each 100 of them: made by SMOTE, or thinned out."""
+    from imblearn.over_sampling import SMOTE, RandomOverSampler
+    from imblearn.under_sampling import RandomUnderSampler
+
     clean, buggy = np.bincount(y)
     wanted = {1: max(1, round(clean * ratio / 100))}
     if wanted[1] <= buggy:
@@ -83,7 +82,9 @@ def resample(X: NDArray[Any], y: NDArray[Any], ratio: int, seed: int) -> tuple[N
 
 def prepared(model: BaseEstimator, steps: Sequence[str], ratio: int | None, seed: int) -> BaseEstimator:
     """The model behind the named steps, in the order of `STEPS`, and the change of class ratio."""
+    from imblearn import FunctionSampler, pipeline  # A slow import, which `train` and `report` do not need.
+
     before = [(name, make()) for name, make in STEPS.items() if name in steps]
     if ratio is not None:
         before.append(("ratio", FunctionSampler(func=resample, kw_args={"ratio": ratio, "seed": seed})))
-    return Pipeline([*before, (MODEL_STEP, model)]) if before else model
+    return pipeline.Pipeline([*before, (MODEL_STEP, model)]) if before else model

@@ -5,7 +5,6 @@ from the current directory, which may be an untrusted repository. The one for Da
 single worker, and waits for ever for a task that the scheduler gave up on.
 """
 
-import gc
 from abc import abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -70,13 +69,8 @@ class Processes(Pool):
     def run(self, task: Callable[[], Any]) -> Any:
         for _ in range(_LOCAL_TRIES):
             with suppress(WorkerLost):
-                return self._workers.submit(_collecting, task)()
+                return self._workers.submit(task)()
         raise WorkerLost("its process died at every try; check the memory, or lower --jobs")
 
     def close(self) -> None:
         self._workers.close()
-
-
-def _collecting(task: Callable[[], Any]) -> Any:
-    gc.enable()  # Unlike mining, learning leaves cycles.
-    return task()

@@ -4,7 +4,6 @@ A worker is a plain child process: it needs no `__main__` guard in the caller, r
 pools, and ends with its parent.
 """
 
-import gc
 import os
 import pickle
 import select
@@ -21,6 +20,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from jitpredict.errors import JitError
+from jitpredict.garbage import collect_seldom
 from jitpredict.git.view import KEEP_MEMORY
 
 Result = TypeVar("Result")
@@ -125,7 +125,7 @@ def _end_with_parent() -> None:
 
 def serve() -> None:
     _end_with_parent()
-    gc.disable()  # The work makes millions of objects and no cycles: collecting would only cost time.
+    collect_seldom()
     sys.argv = [""]  # Lizard, which PyDriller imports, searches the folder of argv[0] for modules.
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not pass for a reply.

@@ -44,11 +44,13 @@ class Tally(NamedTuple):
     """How many would be blamed at the rate of unflagged commits of similar size."""
 
 
-def replay(history: History, dataset: Dataset, most: int, code_only: bool = False) -> list[Replayed]:
+def replay(
+    history: History, dataset: Dataset, most: int, code_only: bool = False, jobs: int | None = None
+) -> list[Replayed]:
     """The newest commits first, each judged from the history before it. Declared reverts are left out."""
     examples = (e for e in reversed(dataset.examples) if not is_revert(e.row.subject))
     chosen = list(islice((e for e in examples if not code_only or _code_lines(e)), most))
-    with closing(read_commits(history, [example.node.hash for example in chosen])) as readings:
+    with closing(read_commits(history, [example.node.hash for example in chosen], jobs)) as readings:
         return [
             Replayed(e.node.hash, e.row.subject, e.node.time, _code_lines(e), bool(e.label), reading.hazards)
             for e, reading in zip(chosen, readings, strict=True)

@@ -70,6 +70,7 @@ def gather(location: str, rev: str, model_path: str | None, options: Options) ->
 
     def job(history: History) -> Report:
         dataset = load_dataset(history, Selection(rev), options.jobs)
+        replayed = replay(history, dataset, _REPLAYED, jobs=options.jobs)
         return Report(
             name=_name(project, location),
             head=dataset.head.hash,
@@ -80,7 +81,7 @@ def gather(location: str, rev: str, model_path: str | None, options: Options) ->
             recent=_recent(history, dataset, model),
             survey=_or_why_not(lambda: survey_files(history, dataset, options.seed, options.jobs)),
             quality=label_quality(dataset),
-            hazards=HazardRecord.of(replay(history, dataset, _REPLAYED), switched_on(project.settings)),
+            hazards=HazardRecord.of(replayed, switched_on(project.settings)),
         )
 
     with back_end(None, options.jobs):

@@ -32,14 +32,16 @@ class Reading(NamedTuple):
     """False for a change to a migration, whose hazards depend on where the main branches now stand."""
 
 
-def read_commits(history: History, hashes: Sequence[str]) -> Generator[Reading, None, None]:
+def read_commits(
+    history: History, hashes: Sequence[str], jobs: int | None = None
+) -> Generator[Reading, None, None]:
     """The store keeps the readings of a long range, so that it is read once."""
     basis = _basis(history) if len(hashes) >= FEWEST_SAVED else None
     known = history.saved_readings(basis, hashes) if basis else {}
     new = {}
     unread = [name for name in hashes if name not in known]
     try:
-        with closing(history.in_batches(_read, unread, _Shared(history))) as readings:
+        with closing(history.in_batches(_read, unread, _Shared(history), jobs=jobs)) as readings:
             for name in hashes:
                 reading = _restored(*known[name]) if name in known else next(readings)
                 if basis and reading.lasting and name not in known:

@@ -5,10 +5,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from jitpredict.errors import JitError
+from jitpredict.garbage import no_collection
 from jitpredict.git.process import GitError
 from jitpredict.git.repository import Repository
 from jitpredict.history.experience import DAY
-from jitpredict.history.history import History, no_collection
+from jitpredict.history.history import History
 from jitpredict.history.store.records import Node
 from jitpredict.labels.ranking import Features
 from jitpredict.scoring.model.file import shipped_model
