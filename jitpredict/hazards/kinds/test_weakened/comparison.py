@@ -61,7 +61,7 @@ def find_weakened(proposal: Proposal, files: list[FileChange]) -> Iterable[Fact]
 class _Comparison:
     def __init__(self, proposal: Proposal, files: Mapping[FileChange, tuple[Source, Source]]) -> None:
         """`files`: each with the old and the new version in which to look for tests."""
-        self._proposal, self._files = proposal, list(files)
+        self._proposal, self._files = proposal, files
         change = proposal.change
         self._changes_code = change.changes_code or any(file.is_unread_code() for file in change.files)
         self._old = {file: tests_of(old) for file, (old, _) in files.items()}
@@ -117,10 +117,10 @@ class _Comparison:
         if file.kind != TEST or file.language.family not in FRAMEWORKS:
             return
         in_tests = {line for case in self._old[file] for line in case.lines}
-        in_new_tests = {line for case in self._new[file] for line in case.lines}
-        deleted = (n for edit in file.edits for n in edit.old_lines() if file.old.quote(n))
-        added = (n for edit in file.edits for n in edit.new_lines() if file.new.quote(n))
-        if in_tests.issuperset(deleted) and in_new_tests.issuperset(added):
+        was, now = self._files[file]
+        deleted = (line for edit in file.edits for line in edit.old_lines())
+        added = (line for edit in file.edits for line in edit.new_lines())
+        if not (_is_in_helper(was, deleted, self._old[file]) or _is_in_helper(now, added, self._new[file])):
             return
         for before, after in file.functions:
             if before and after and in_tests.isdisjoint(before.lines):
@@ -269,8 +269,8 @@ class _Comparison:
         """The lines of each file that hold no code, without whitespace and comment marks."""
         found = {}
         for file in self._files:
-            code = {token.line for token in file.new.tokens}
-            lines = (text for line, text in enumerate(file.new.written.split(b"\n")) if line not in code)
+            pairs = zip(file.new.written.split(b"\n"), file.new.outline.split(b"\n"), strict=False)
+            lines = (text for text, code in pairs if not code.strip(b"\0 \t\r"))
             found[file] = {b"".join(text.split()).lstrip(b"/#*").removesuffix(b"*/") for text in lines}
         return found
 
@@ -280,8 +280,9 @@ class _Comparison:
         words: set[bytes] = set()
         for file in {*self._files, *(each for each in self._proposal.change.files if each.kind == TEST)}:
             lines = {line for edit in file.edits for line in edit.new_lines()}
-            if file in self._new:
-                words |= _words(token.text for token in file.new.tokens if token.line in lines)
+            if file in self._files:
+                _, new = self._files[file]
+                words |= _words(token.text for token in new.tokens if token.line in lines)
             else:
                 words |= _words(edit.added for edit in file.edits)
         return words
@@ -330,6 +331,12 @@ class _Comparison:
         from jitpredict.labels.fixes import Fixes  # Only a finding needs it.
 
         return Fixes(self._proposal.history).is_fix
+
+
+def _is_in_helper(source: Source, lines: Iterable[int], tests: list[Case]) -> bool:
+    """Whether one of these lines is in a function, and in none of the tests."""
+    in_tests = {line for case in tests for line in case.lines}
+    return any(source.function_at(line) for line in lines if line not in in_tests and source.quote(line))
 
 
 def _new_switch(old: Case | None, new: Case) -> Switch | None:
