@@ -32,19 +32,28 @@ Words = tuple[bytes, ...]
 def compare(change: Change, file: FileChange, edits: list[Edit]) -> Iterator[Fact]:
     lines = (line for edit in edits for line in edit.old_lines())
     for old in dict.fromkeys(map(file.old.function_at, lines)):
+        alone = (were[0] for were in _defaults(file.old, old).values() if len(were) == 1)
+        if not (edited := [each for each in alone if _is_edited(file, each)]):
+            continue
         new = file.successor(old) if old else None
         if old and not new:
             continue
-        before, after = _defaults(file.old, old), _defaults(file.new, new)
-        for key, were in before.items():
-            are = after.get(key, [])
-            if len(were) == 1 and len(are) <= 1 and (fact := _fact(change, file, new, were[0], *are)):
+        after = _defaults(file.new, new)
+        for was in edited:
+            are = after.get((was.form, was.name), [])
+            if len(are) <= 1 and (fact := _fact(change, file, new, was, *are)):
                 yield fact
+
+
+def _is_edited(file: FileChange, default: Default) -> bool:
+    if default.value is None or len(default.value) > _LONGEST_VALUE:
+        return False
+    return any(file.line_after(line) is None for line in default.value.lines)
 
 
 def _defaults(source: Source, function: Definition | None) -> dict[tuple[str, str], list[Default]]:
     found = defaultdict(list)
-    for each in _in_function(source, function) if function else _outside_functions(source, source.statements):
+    for each in _in_function(source, function) if function else _outside_functions(source):
         if source.function_at(each.place.lines.start) == function:
             found[each.form, each.name].append(each)
     return found
@@ -58,7 +67,8 @@ def _in_function(source: Source, function: Definition) -> Iterator[Default]:
         yield from _settings(statement)
 
 
-def _outside_functions(source: Source, statements: list[Statement]) -> Iterator[Default]:
+def _outside_functions(source: Source) -> Iterator[Default]:
+    statements = [each for each in source.statements if not all(map(source.function_at, each.lines))]
     for statement in walk(statements):
         yield from of_constant(statement)
         if source.language.family == "c" and not statement.body and (call := next(statement.calls(), None)):
@@ -83,10 +93,7 @@ def _settings(statement: Statement) -> Iterator[Default]:
 def _fact(
     change: Change, file: FileChange, function: Definition | None, old: Default, new: Default | None = None
 ) -> Fact | None:
-    if old.value is None or all(file.line_after(line) is not None for line in old.value.lines):
-        return None
-    if len(old.value) > _LONGEST_VALUE:
-        return None
+    assert old.value
     subject = quoted(old.name) if old.form == "constant" else f"the default of {quoted(old.name)}"
     subject += f" in {function.name}" if function else ""
     if new and new.value:
