@@ -2,6 +2,7 @@
 
 python -m benchmarks.mining REPOSITORY... [--sample 300]
 python -m benchmarks.mining REPOSITORY... --cold [--beside path/to/jitpredict] [--commits 10000] [--rounds 3]
+python -m benchmarks.mining REPOSITORY... --trained [--beside path/to/jitpredict]
 """
 
 import argparse
@@ -26,6 +27,10 @@ from jitpredict.history.opening import with_history
 from jitpredict.project import Project
 with_history(Project(Repository()), lambda history: history.update([history.project.repository.head]))
 """
+
+
+Programs = dict[str, tuple[str, ...]]
+"""Each version's command, by its name."""
 
 
 def pydriller_seconds(clone: Path, sample: int | None) -> float:
@@ -84,9 +89,8 @@ def compare(clone: Path, sample: int | None) -> None:
     print(f" and {train.seconds / baseline:.3f} of PyDriller's mining")
 
 
-def compare_cold(clone: Path, beside: str | None, rounds: int) -> None:
+def compare_cold(clone: Path, programs: Programs, rounds: int) -> None:
     """Only the cold `mine` and the size of its store, in turn with the floor and with another version."""
-    programs = {"this version": JITPREDICT} | ({beside: (beside,)} if beside else {})
     floors: list[Timing] = []
     runs: dict[str, list[Timing]] = {name: [] for name in programs}
     sizes = {}
@@ -103,6 +107,18 @@ def compare_cold(clone: Path, beside: str | None, rounds: int) -> None:
         print(f"  {name}: {cold}, {cold.seconds / floor.seconds:.1f}x; store {sizes[name] / 1e6:.1f} MB")
 
 
+def compare_trained(clone: Path, programs: Programs) -> None:
+    """What follows a first `train`. The first report also looks for hazards, which the second finds kept."""
+    report = ["report", "--out", ".git/report.html"]
+    commands = {"train again": ["train"], "report": report, "report again": report}
+    print(clone.name)
+    for name, program in programs.items():
+        set_state(clone, None)
+        timed([*program, "train"], clone)
+        for title, command in commands.items():
+            print(f"  {name}, {title}: {timed([*program, *command], clone)}")
+
+
 def go_back(clone: Path, commits: int) -> None:
     """To the last commit of the main line that has at most this many in its history."""
     line = git(clone, "rev-list", "--first-parent", "--reverse", "HEAD").split()
@@ -116,16 +132,22 @@ def main() -> None:
     parser.add_argument("--sample", type=int, help="estimate PyDriller's time from this many commits")
     parser.add_argument("--commits", type=int, help="use only about this many, from the start")
     parser.add_argument("--cold", action="store_true", help="time only the cold mine, and weigh its store")
-    parser.add_argument("--beside", help="with --cold: another version's jitpredict program")
+    parser.add_argument("--trained", action="store_true", help="time only train again, and report")
+    parser.add_argument("--beside", help="with --cold or --trained: another version's jitpredict program")
     parser.add_argument("--rounds", type=int, default=1, help="with --cold: report the best of this many")
     args = parser.parse_args()
+    programs: Programs = {"this version": JITPREDICT}
+    if args.beside:
+        programs[args.beside] = (args.beside,)
     for repository in args.repositories:
         with TemporaryDirectory() as directory:
             clone = throwaway_clone(repository, directory)
             if args.commits:
                 go_back(clone, args.commits)
             if args.cold:
-                compare_cold(clone, args.beside, args.rounds)
+                compare_cold(clone, programs, args.rounds)
+            elif args.trained:
+                compare_trained(clone, programs)
             else:
                 compare(clone, args.sample)
 
