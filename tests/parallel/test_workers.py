@@ -2,8 +2,11 @@ import os
 import select
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
+
+from jitpredict.parallel.workers import Workers
 
 PARENT = """
 import sys
@@ -22,3 +25,17 @@ def test_a_busy_worker_ends_with_its_parent(tmp_path):
         assert held.read(1) == b"x"
         parent.terminate()
         assert select.select([held], [], [], 30)[0] and held.read(1) == b""
+
+
+CYCLES = """
+import sys
+for _ in range(2_000_000):
+    cycle = []
+    cycle.append(cycle)
+assert sys.getallocatedblocks() < 2_000_000
+"""
+
+
+def test_a_worker_frees_the_cycles_that_its_work_leaves():
+    with closing(Workers(1)) as workers:
+        workers.submit(exec, CYCLES)()
