@@ -453,3 +453,23 @@ def test_an_assertion_that_says_something_else_is_not_called_looser(repo, old, n
     for line in (old, new):
         repo.commit("Work", {"tests/test_a.py": f"def test_a():\n    {line}\n"})
     assert [each.message for each in hazards_of(repo) if "loosens" in each.message] == []
+
+
+@pytest.mark.parametrize("lead", ["void", "await", "return", "return await"])
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("it('refund'", "it.only('refund'", "focuses the test `refund`"),
+        ("it('refund'", "fit('refund'", "focuses the test `refund`"),
+        ("describe(", "describe.only(", "focuses 2 tests"),
+        ("it('refund'", "it.skip('refund'", "silences the test `refund`"),
+        ("it('refund'", "xit('refund'", "silences the test `refund`"),
+        (case(JS, "refund").strip(), "0", "deletes the test `refund`"),
+    ],
+)
+def test_a_test_may_be_written_as_a_promise(repo, lead, old, new, said):
+    before = f"{lead} describe(shop.name, () => {{\n"
+    before += "".join(f"  {lead} {case(JS, name).lstrip()}" for name in ("order", "refund")) + "})\n"
+    repo.commit(files={JS: before})
+    (hazard,) = found(repo, {JS: before.replace(old, new).replace(f"  {lead} 0\n", "")})
+    assert hazard.level != "note" and hazard.message.startswith(said)

@@ -31,7 +31,9 @@ class Frameworks(NamedTuple):
 
 _PYTEST = r"(?:@|pytestmark\b.*?)(?:\w+\.)*"
 _JS_TEST, _JS_GROUP = "it|test|specify", "describe|context|suite"
-_JS_OWNER = r"(?:await )?(?:(?:Deno|QUnit|t|test)\.)?"
+JS_LEAD = r"(?:(?:void|await|return) )*"
+"""What may stand before a call that gives a promise."""
+_JS_OWNER = rf"{JS_LEAD}(?:(?:Deno|QUnit|t|test)\.)?"
 _JS_MODES = "only|skip|todo|fixme|fails?|failing|ignore|concurrent|sequential|serial|parallel"
 _JS_CALL = rf'(?:\.(?:{_JS_MODES}))*(?:\.(?:each|for|skipIf|runIf|if)\b|\((?:["{{]|[\w.]+,.*(?:=>|function)))'
 _JS_ANY = rf"{_JS_OWNER}(?:{_JS_TEST}|{_JS_GROUP}|module)"
@@ -71,13 +73,14 @@ FRAMEWORKS = {
         test=rf"{_JS_OWNER}[xf]?(?:{_JS_TEST}){_JS_CALL}",
         group=rf"{_JS_OWNER}[xf]?(?:{_JS_GROUP}|module){_JS_CALL}",
         check=r"\b(?:expect|assert)\w*[(.<]|\.should\b|\bt\.(?:is|not|ok|true|false|same|\w*[eE]qual|throws)",
-        skip=rf"x(?:{_JS_TEST}|{_JS_GROUP})\b|{_JS_ANY}(?:\.\w+)*\.(?:skip|todo|fixme|fails?|failing|ignore)\b"
+        skip=rf"{JS_LEAD}x(?:{_JS_TEST}|{_JS_GROUP})\b"
+        rf"|{_JS_ANY}(?:\.\w+)*\.(?:skip|todo|fixme|fails?|failing|ignore)\b"
         rf'|{_JS_OPTION}(?:skip|todo|ignore|fails):(?:true|"")|pending\('
-        r"|(?:return )?(?:this|t|ctx|context)\.(?:skip|todo)\("
+        rf"|{JS_LEAD}(?:this|t|ctx|context)\.(?:skip|todo)\("
         rf"|{_JS_ANY}\.(?:skipIf\(true|runIf\(false)\)",
         skip_if=rf"{_JS_ANY}\.(?:skipIf|runIf|if)\((?!true\)|false\))"
         rf'|test\.(?:skip|fixme|fail)\((?!true\b|[")])|{_JS_OPTION}(?:skip|ignore):(?!true|false|")',
-        focus=rf"f(?:it|describe)\b|{_JS_ANY}(?:\.\w+)*\.only\b|{_JS_OPTION}only:true",
+        focus=rf"{JS_LEAD}f(?:it|describe)\b|{_JS_ANY}(?:\.\w+)*\.only\b|{_JS_OPTION}only:true",
         catches_failure=r"catch",
         subtest=rf"(?:{_JS_TEST}|{_JS_GROUP}|module) [.(]",
     ),

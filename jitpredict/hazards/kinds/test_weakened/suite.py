@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, assertions_in, shape
-from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS, Frameworks
+from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS, JS_LEAD, Frameworks
 from jitpredict.source.functions import Definition
 from jitpredict.source.source import Source
 from jitpredict.source.traits import Trait
@@ -16,7 +16,7 @@ from jitpredict.source.words import is_string
 SKIP, MAY_SKIP, FOCUS, SHADOW = "skip", "may skip", "focus", "shadow"
 _SET_UP = r"(?:\w+ )*(?:set_?[uU]p|SetUp|(?:test\.)?[bB]efore|if[ (](?:[tT]rue|1)\)?(?:\{|$))"
 _FUNCTION_NAME = r"(`[^`]+`|\w+)(?:<[^()]*>)?\("
-_SUBJECT = r"""[\w.]+[ (](?:\{ ?name: ?["'])?(?!do\b)(\w[\w.: ]*?)(?:["',]| do\b)"""
+_SUBJECT = JS_LEAD + r"""[\w.]+[ (](?:\{ ?name: ?["'])?(?!do\b)(\w[\w.: ]*?)(?:["',]| do\b)"""
 _NEVER_BUILT = rb"(?m)^// ?(?:go:|\+)build (?:ignore|never|false)$"
 
 
