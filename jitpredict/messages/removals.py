@@ -23,6 +23,14 @@ _REMOVES = (
     r"|untrack|prune|retire)\b(.*?)(?=[;:]|\. | (?:from|in|on|when|if|so|because|since|to) |\n|$)"
 )
 """Its group is what is removed, without the place that it is removed from."""
+_REMOVES_TESTS = (
+    r"(?im)(?<!not )(?<!n't )(?<!never )"
+    r"\b(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped|ping)?|delet(?:e[sd]?|ing)|prune[sd]?|retire[sd]?|rid of)"
+    r"(?: (?!(?:from|in|on|of|for|to|by|with|and|so|that|when|across|between|during) )\S*[^\s;:,.]){0,6}?"
+    r" (?:(?:tests|specs|test cases?)(?![\w/'-])"
+    r"|(?:test|spec)(?=$|[.,;](?!\w)| [(`]| (?:its|that|which|for|of|and|from|in|as|because)\b))"
+)
+"""The tests must be what goes: "Remove sleeps from tests" and "Drop the test helper" do not match."""
 _OBJECT_WORDS, _STEM = 7, 5
 _VAGUE = frozenset(
     name_parts(
@@ -57,6 +65,10 @@ def names_removal(message: str, names: Iterable[str]) -> bool:
     objects = (name_parts(found)[:_OBJECT_WORDS] for found in regex(_REMOVES).findall(message[:MAX_MESSAGE]))
     removed = _stems(word for words in objects for word in words)
     return bool(removed) and not removed.isdisjoint(_stems(name_parts(" ".join(names))))
+
+
+def removes_tests(message: str) -> bool:
+    return bool(regex(_REMOVES_TESTS).search(message[:MAX_MESSAGE]))
 
 
 def fixes_again(message: str, fix: str) -> bool:

@@ -473,3 +473,30 @@ def test_a_test_may_be_written_as_a_promise(repo, lead, old, new, said):
     repo.commit(files={JS: before})
     (hazard,) = found(repo, {JS: before.replace(old, new).replace(f"  {lead} 0\n", "")})
     assert hazard.level != "note" and hazard.message.startswith(said)
+
+
+@pytest.mark.parametrize(
+    ("message", "level"),
+    [
+        ("test(docs): drop the page sync test its file outlived (#38)", "note"),
+        ("test: drop misleading mutual-exclusivity tests (#33)", "note"),
+        ("Tidy\n\nThis removes a redundant test.", "note"),
+        ("Delete obsolete specs", "note"),
+        ("Remove sleeps from tests", "elevated"),
+        ("Drop the test helper", "elevated"),
+        ("Remove a sleep and fix tests", "elevated"),
+        ("Tidy, but do not remove any tests", "elevated"),
+        ("Don't run tests twice", "elevated"),
+    ],
+)
+def test_a_message_may_say_that_it_removes_tests(repo, message, level):
+    repo.commit("Start", {PY: case(PY, "order") + case(PY, "refund")})
+    repo.commit(message, {PY: case(PY, "order")})
+    assert [hazard.level for hazard in hazards_of(repo, "test-weakened")] == [level]
+
+
+@pytest.mark.parametrize(("old", "new"), [("def ", "@pytest.mark.skip\ndef "), (" == 1", "")])
+def test_removing_tests_announces_no_skip_and_no_looser_assertion(repo, old, new):
+    repo.commit("Start", {PY: case(PY, "order")})
+    repo.commit("Remove old tests", {PY: case(PY, "order").replace(old, new)})
+    assert [hazard.level for hazard in hazards_of(repo, "test-weakened")] == ["elevated"]

@@ -30,6 +30,7 @@ from jitpredict.hazards.kinds.test_weakened.suite import (
     tests_of,
 )
 from jitpredict.history.store.records import Node
+from jitpredict.messages.removals import removes_tests
 from jitpredict.source.conventions import TEST
 from jitpredict.source.languages import is_source
 from jitpredict.source.source import Source
@@ -168,7 +169,8 @@ class _Comparison:
             line = file.place_after(cases[0].lines.start) + 1
             is_exact = verb != "deletes" or not (heirs or others_grow)
             message, what = f"{verb} {_named(cases)}", f"{verb} {[case.name for case in cases]}"
-            yield self._told(Fact(file.path, line, message, what, is_exact), cases)
+            is_said = verb == "deletes" and removes_tests(self._proposal.message)
+            yield self._told(Fact(file.path, line, message, what, is_exact, is_announced=is_said), cases)
 
     def _fate(self, file: FileChange, case: Case, others: set[bytes], in_tests: set[int]) -> str:
         """What is done to a test that is gone. Empty if it lives on, or goes with its code."""
