@@ -178,3 +178,19 @@ def test_the_terms_of_broken_code_lie_within_their_statement():
                 assert all(
                     statement.start <= t.start <= t.stop <= statement.stop for t in terms(check.condition)
                 )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "use", "count"),
+    [
+        ("Ok(text)", "    show(text);\n", 0),
+        ("Some(Page { text, .. })", "    show(text);\n", 0),
+        ("Ok(_)", "", 1),
+        ("Some(_text)", "", 1),
+        ("state::Open", "", 1),
+    ],
+)
+def test_a_let_else_is_a_guard_only_if_it_binds_nothing_for_use(repo, pattern, use, count):
+    binding = f"    let {pattern} = read(path) else {{\n        return;\n    }};\n"
+    source = f"fn f(path: P) {{\n«{binding}{use}»    g(path);\n    h();\n    i();\n}}\n"
+    assert len(found(repo, app_rs=source)) == count

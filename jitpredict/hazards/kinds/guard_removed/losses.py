@@ -218,6 +218,9 @@ class _Comparison:
 
     def _does_work(self, check: Check) -> bool:
         """As in `if err := save(); err != nil`, where the check only leaves with its call."""
+        if check.shown.first == b"let":  # Rust's `let Ok(text) = read() else` is there for the name it binds.
+            pattern = check.shown.split(_ASSIGNS)[0]
+            return any(name[:1].islower() for name in subjects(pattern))
         calls = [call.span for call in check.condition.calls()]
         if check.noun != "condition" or any(names_a_check(self._file.language, c) for c in calls):
             return False
