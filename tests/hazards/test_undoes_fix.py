@@ -365,3 +365,24 @@ def test_a_change_that_works_on_with_the_fixs_names_fails_no_gate(repo):
         **{"routes.py": spread + code("more", 9) + "error = Refused(web, address)\n"},
     )
     assert (undone(repo), raised(repo)) == ([fix], [])
+
+
+EDITED_TEST = OTHER_TEST.replace("https://a", "https://b")
+
+
+@pytest.mark.parametrize(
+    ("tests", "said"),
+    [
+        ({"tests/test_app.py": EDITED_TEST + TEST}, "Its test test_scheme stays"),
+        ({"tests/test_app.py": OTHER_TEST.replace("embeds", "shows") + TEST}, "Its test test_scheme stays"),
+        (
+            {"tests/test_app.py": EDITED_TEST + "    assert ANN\n" * 9, "tests/test_web.py": TEST},
+            "Its test test_scheme stays in tests/test_web.py",
+        ),
+        ({"tests/test_app.py": EDITED_TEST}, "The test test_embeds, which that fix edited, stays"),
+    ],
+)
+def test_a_test_that_the_fix_added_comes_before_one_that_it_edited(repo, tests, said):
+    write(repo, "Fix other schemes", FIXED, **tests)
+    write(repo, "Tidy", BROKEN)
+    assert said in hazards_of(repo, "undoes-fix")[0].message

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jitpredict.change.change import Change, FileChange
 from jitpredict.hazards.hazard import Proposal, Region
 from jitpredict.hazards.kinds import test_weakened
-from jitpredict.hazards.kinds.test_weakened.suite import tests_of
+from jitpredict.hazards.kinds.test_weakened.suite import Case, tests_of
 from jitpredict.source.conventions import TEST
 from jitpredict.source.source import Source
 
@@ -23,31 +23,48 @@ def fate_of_test(proposal: Proposal, fix: Change, commit: str) -> Fate:
         places = [(fact.path, fact.line, fact.line) for fact in facts]
         return Fate(f"It also weakens that fix's test in {facts[0].path}", places)
     tests = [file for file in fix.files if file.kind == TEST and any(edit.new_count for edit in file.edits)]
-    if tests:
-        return _fate(proposal, max(tests, key=lambda file: (file.language.is_code, file.patch.counts())))
-    is_tested_inline = any(edit.tests for file in fix.production for edit in file.edits)
-    return Fate("" if is_tested_inline else "That fix came with no test")
+    if not tests:
+        is_tested_inline = any(edit.tests for file in fix.production for edit in file.edits)
+        return Fate("" if is_tested_inline else "That fix came with no test")
+    tests.sort(key=lambda file: (file.language.is_code, file.patch.counts()), reverse=True)
+    for file in tests:
+        if names := _added_tests(file):
+            return _fate(proposal, file, names, are_added=True)
+    return _fate(proposal, tests[0], [test.name for test in _written_tests(tests[0])], are_added=False)
 
 
-def _fate(proposal: Proposal, written: FileChange) -> Fate:
-    """`written`: what the fix did to a file of tests."""
-    added = {line for edit in written.edits for line in edit.new_lines()}
-    names = [test.name for test in tests_of(written.new) if not added.isdisjoint(test.lines)]
+def _written_tests(file: FileChange) -> list[Case]:
+    lines = {line for edit in file.edits for line in edit.new_lines()}
+    return [test for test in tests_of(file.new) if not lines.isdisjoint(test.lines)]
+
+
+def _added_tests(file: FileChange) -> list[str]:
+    """Without those that are only edited or renamed, which may well pass without the fix."""
+    old = tests_of(file.old)
+    names, bodies = {(test.groups, test.name) for test in old}, {test.body for test in old}
+    fresh = (test for test in _written_tests(file) if (test.groups, test.name) not in names)
+    return [test.name for test in fresh if test.body not in bodies]
+
+
+def _fate(proposal: Proposal, written: FileChange, names: list[str], are_added: bool) -> Fate:
+    """`written`: what the fix did to a file of tests. `names`: the tests that it added or edited there."""
     if not names or proposal.parent is None:
         return Fate(f"That fix changed the tests in {written.path}")
+    its_test = "Its test {}" if are_added else "The test {}, which that fix edited,"
+    fixes_test = "that fix's test {}" if are_added else "the test {}, which that fix edited,"
     edited = next((file for file in proposal.change.files if file.patch.old_path == written.path), None)
     text = proposal.history.blobs.read(f"{proposal.parent.hash}:{written.path}") or b""
     now = edited.new if edited else Source.of_text(written.path, text)
     if staying := [test.name for test in tests_of(now) if test.name in names]:
-        return Fate(f"Its test {staying[0]} stays in {now.path}")
+        return Fate(f"{its_test.format(staying[0])} stays in {now.path}")
     for test in tests_of(edited.old) if edited else ():
         if edited and test.name in names and _is_deleted(edited, test.lines):
             line = edited.place_after(test.lines.start) + 1
             return Fate(
-                f"It also deletes that fix's test {test.name} from {now.path}",
+                f"It also deletes {fixes_test.format(test.name)} from {now.path}",
                 [(now.path, line - 1, line + 1)],
             )
-    return Fate(f"Its test {names[0]} was in {written.path}, which no longer holds it")
+    return Fate(f"{its_test.format(names[0])} was in {written.path}, which no longer holds it")
 
 
 def _is_deleted(file: FileChange, lines: range) -> bool:
