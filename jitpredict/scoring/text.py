@@ -27,7 +27,8 @@ def first_place(verdict: Verdict) -> str:
 
 def not_scored(verdict: Verdict) -> str:
     """The code that the author may take for scored: what was unreadable first, then the largest. Or empty."""
-    files = [file for file in verdict.unscored if file.is_unexpected]
+    told = {hazard.path for hazard in verdict.hazards}
+    files = [file for file in verdict.unscored if file.is_unexpected and file.path not in told]
     if not files:
         return ""
     path, kind, lines = min(files, key=lambda file: (file.lines > 0, -file.lines))

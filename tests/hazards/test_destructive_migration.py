@@ -293,7 +293,9 @@ def test_only_a_release_that_came_before_makes_an_edit_high(repo):
     early = repo.commit(files={path: "CREATE TABLE a (id text);\n"})
     repo.git("tag", "v2.0")
     repo.commit(files={path: "CREATE TABLE a (id date);\n"})
-    assert [(h.level, "v2.0" in h.message) for h in hazards_of(repo, KIND)] == [("high", True)]
+    assert [(h.level, "the release v2.0 holds" in h.message) for h in hazards_of(repo, KIND)] == [
+        ("high", True)
+    ]
     assert [hazard.level for hazard in hazards_of(repo, KIND, early)] == ["note"]
     repo.commit(files={path: "CREATE TABLE a (id text);\n"})
     assert not messages(repo)

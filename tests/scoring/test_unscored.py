@@ -136,3 +136,10 @@ def test_a_squashed_subtree_has_the_kind_of_its_folder(repo, folder, lines):
     commits.append(repo.commit(message, {"core.py": code("a", 45)}))
     rows = repo.rows()
     assert [rows[commit]["code_la"] for commit in commits] == [lines, lines, 5]
+
+
+def test_a_file_with_a_finding_is_not_also_called_not_scored(repo):
+    repo.commit("Start", {"a.py": code("a", 3), ".jitpredict.toml": 'sensitive = ["vendor/a.py"]\n'})
+    repo.commit("Add", {"vendor/a.py": code("v", 320), "vendor/b.py": code("w", 5)})
+    text = repo.run("score").stdout
+    assert "vendor/a.py" in text and "Not scored: 5 lines in vendor/b.py (vendored)\n" in text

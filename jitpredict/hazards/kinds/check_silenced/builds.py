@@ -83,7 +83,7 @@ def _steps_that_cannot_fail(file: FileChange) -> Iterator[Fact]:
                 quoted(settings[number][0].lstrip(b" -")),
                 quoted(file.new.lines[others[0]].strip(b" -:")),
             )
-            yield Fact(file.path, number + 1, f"sets {setting} for {name}, which was there before")
+            yield Fact(file.path, number + 1, f"now sets {setting} for the existing {name}")
 
 
 def _dropped_checks(file: FileChange, change: Change) -> Iterator[Fact]:

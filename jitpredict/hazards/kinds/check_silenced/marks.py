@@ -66,9 +66,7 @@ def _suppressions(file: FileChange) -> Iterator[Fact]:
         if not code and (below := _code_below(file, outline, number)):
             code, stays = file.new.lines[below.start], rewritten.isdisjoint(below)
         if code and stays:
-            yield Fact(
-                file.path, number + 1, f"puts {quoted(mark[0])} on {quoted(code)}, which was there before"
-            )
+            yield Fact(file.path, number + 1, f"puts {quoted(mark[0])} on the existing {quoted(code)}")
 
 
 def _code_below(file: FileChange, outline: list[bytes], number: int) -> range:

@@ -124,7 +124,7 @@ def _fact(file: FileChange, past: _Past) -> Fact | None:
         elif _changed_line(file, version) is None and not _breaks_checksum(checker, file, version):
             return None  # An edit is taken back.
         state = "that has landed, but is in no release yet" if past.releases else "that has landed"
-        state = f"that was released in {tag}" if tag else state
+        state = f"that the release {tag} holds" if tag else state
         effect = f"has the old checksum, which {checker} checks" if checker else "will not get the edit"
         message = f"edits a migration {state}; a database that already ran it {effect}"
         if line is None:
