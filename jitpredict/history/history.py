@@ -44,6 +44,8 @@ _MOST_WORKERS = 6
 _STORES_KEPT = 3
 _LARGEST_READ = 50_000
 """Lines of one commit."""
+_CHANGES_KEPT = 200
+"""Neighbouring commits come near the same fixes."""
 
 Result = TypeVar("Result")
 
@@ -58,6 +60,7 @@ class History:
         self.digester = Digester(project.mining_rules, self.blobs)
         self.reader = self.digester.reader
         self.miner = Miner(self.database, self.blobs, project.mining_rules.mailmap)
+        self._changes: dict[str, Change] = {}
 
     def close(self) -> None:
         self.blobs.close()
@@ -146,11 +149,13 @@ class History:
             if row.features and row.feature("la") + row.feature("ld") < _LARGEST_READ
         )
         wanted = {number: self.numbered(number).hash for number in small}
-        patches = commit_patches(self.view, list(wanted.values()))
-        return {
-            n: self.reader.read(own, name, rows[n].subject)
-            for (n, name), own in zip(wanted.items(), patches, strict=True)
-        }
+        if len(self._changes) > _CHANGES_KEPT:
+            self._changes = {}
+        unread = {number: name for number, name in wanted.items() if name not in self._changes}
+        patches = commit_patches(self.view, list(unread.values()))
+        for (number, name), own in zip(unread.items(), patches, strict=True):
+            self._changes[name] = self.reader.read(own, name, rows[number].subject)
+        return {number: self._changes[name] for number, name in wanted.items()}
 
     def saved_risks(self, model: str, at: Node) -> list[tuple[float, bool]] | None:
         """What `save_risks` was given, if the store still has it."""
@@ -192,7 +197,9 @@ class History:
             return self
         other = object.__new__(History)
         digester = Digester(project.mining_rules, self.blobs)
-        vars(other).update(vars(self), project=project, digester=digester, reader=digester.reader)
+        vars(other).update(
+            vars(self), project=project, digester=digester, reader=digester.reader, _changes={}
+        )
         return other
 
     def update(self, heads: Sequence[str], jobs: int | None = None, limit: int | None = None) -> bool:
