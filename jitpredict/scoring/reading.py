@@ -1,6 +1,5 @@
 """Reading stored commits again, for their outlines and hazards. With many commits, workers do it."""
 
-import gc
 import zlib
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -20,8 +19,6 @@ from jitpredict.scoring.verdict import Line
 
 FEWEST_SAVED = 100
 """Fewer commits than this are simply read."""
-_COLLECT_EVERY = 100
-"""Commits. Trees of statements hold cycles, and neither workers nor commands collect by themselves."""
 
 
 class Reading(NamedTuple):
@@ -103,9 +100,7 @@ def _read(_: object, hashes: Sequence[str], shared: _Shared) -> Iterator[Reading
     plain = [name for name in hashes if len(commits[name].parents) < 2]
     changes = history.reader.commits(plain, {name: commits[name].message for name in plain})
     merges = read_merges(history, [commits[name] for name in hashes if len(commits[name].parents) > 1])
-    for done, name in enumerate(hashes, 1):
-        if done % _COLLECT_EVERY == 0:
-            gc.collect()
+    for name in hashes:
         commit = commits[name]
         if len(commit.parents) > 1:
             yield Reading(None, find_merge_hazards(next(merges)))

@@ -201,7 +201,7 @@ class _Comparison:
 
     def _losses(self, old: Case, new: Case) -> Iterator[_Loss]:
         file = self._file_of[old]
-        gone, came = _without(file, old, new), _without(file, new, old)
+        gone, came = _differing(file, old.assertions, new.assertions)
         missing = len(gone) - len(came)
         twins = {each.span.words: each for each in came}
         for before in gone:
@@ -353,15 +353,28 @@ def _new_switch(old: Case | None, new: Case) -> Switch | None:
     return new.switch(SKIP) or (None if old.switch(MAY_SKIP) else new.switch(MAY_SKIP))
 
 
-def _without(file: FileChange, case: Case, other: Case) -> list[Assertion]:
-    """Its assertions that the other test lacks, whatever a formatter did."""
+def _differing(
+    file: FileChange, old: list[Assertion], new: list[Assertion]
+) -> tuple[list[Assertion], list[Assertion]]:
+    """The assertions that only the old test has, and only the new one, whatever a formatter did."""
 
-    def key(each: Assertion) -> Hashable:
+    def written(each: Assertion) -> Hashable:
+        return each.span.words, each.hindered
+
+    def meant(each: Assertion) -> Hashable:
         return spelling(file.language, each.span.tokens.all[each.span.start : each.span.stop]), each.hindered
 
-    spare = Counter(map(key, other.assertions))
+    for key in (written, meant):  # The first is quick, and pairs most.
+        old, new = _without(old, new, key), _without(new, old, key)
+    return old, new
+
+
+def _without(
+    own: list[Assertion], others: list[Assertion], key: Callable[[Assertion], Hashable]
+) -> list[Assertion]:
+    spare = Counter(map(key, others))
     found = []
-    for each in case.assertions:
+    for each in own:
         spare[words := key(each)] -= 1
         if spare[words] < 0:
             found.append(each)
