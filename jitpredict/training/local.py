@@ -44,6 +44,8 @@ _SHARE_STRENGTH = np.array([1.0, 30.0, 30.0])
 """How firmly the intercept and the two weights are held to their start, against the evidence of the folds."""
 _BLEND_STRENGTH, _ALONE_STRENGTH = np.array([150.0, 60.0]), np.array([1.0, 10.0])
 """The same for the intercept and the slope of a calibration."""
+_LEAST_SLOPE = 0.05
+"""Labels that are pure noise would give every commit the same risk, and leave nothing to rank by."""
 _LEAST_SPREAD = 0.1
 
 
@@ -221,7 +223,8 @@ def fit_blend(trees: np.ndarray, shipped: np.ndarray, labels: np.ndarray, weight
     intercept, slope = fit_logistic(
         with_intercept(mixed), labels, weights, as_shipped, _BLEND_STRENGTH, [0, 1]
     )
-    return Blend(float(intercept), float(slope), share)
+    steep = max(slope, _LEAST_SLOPE * stretch)
+    return Blend(float(intercept - (steep - slope) * mixed.mean()), float(steep), share)
 
 
 def _share(trees: np.ndarray, shipped: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:
