@@ -155,11 +155,16 @@ class Source:
         return self._innermost[line] if 0 <= line < len(self._innermost) else None
 
     def counterpart(self, function: Definition, other: "Source") -> Definition | None:
-        """What a function of another version is here. Overloads are told apart by their headers."""
-        found = self._by_title.get(function.title, [])
-        if len(found) > 1 or len(other._by_title[function.title]) > 1:
-            found = [each for each in found if self._header(each) == other._header(function)]
-        return found[0] if found else None
+        """What a function of another version is here. Overloads are told apart by their headers.
+
+        Those with equal headers are told apart by their order, and only if there are still as many.
+        """
+        found, twins = self._by_title.get(function.title, []), other._by_title[function.title]
+        if len(found) > 1 or len(twins) > 1:
+            header = other._header(function)
+            found = [each for each in found if self._header(each) == header]
+            twins = [each for each in twins if other._header(each) == header]
+        return found[twins.index(function)] if len(found) == len(twins) else None
 
     def quote(self, line: int) -> str:
         text = b"".join(self.lines[line : line + 1]).decode(errors="replace").strip()
