@@ -49,6 +49,16 @@ def test_a_stale_squash_names_what_it_loses_and_its_remedy_works(repo, start):
     assert repo.git("diff", "--cached", "--numstat", landed) == "1\t1\tsrc/cart.py"
 
 
+def test_a_commit_whose_deletion_stands_is_not_lost(repo, start):
+    repo.commit("Drop a line", edit(repo, "src/cart.py", 3, ""), "bob")
+    before = (repo.path / "src/cart.py").read_text()
+    lines = before.splitlines(True)
+    new = [f"adapter_{n} = choose_adapter({n})\n" for n in range(9)]
+    repo.commit("Use adapters", {"src/cart.py": "".join([*lines[:20], *new, *lines[29:]])}, "bob")
+    repo.commit("Use a delegate", {"src/cart.py": before + "delegate = None\n"})
+    assert lost(repo) == []
+
+
 def test_the_remedy_for_one_stale_file_leaves_the_others_alone(repo, start):
     path = "src/my cart.py"
     repo.commit("Add a cart", {path: code("mine", 40)})

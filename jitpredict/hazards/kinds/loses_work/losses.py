@@ -34,12 +34,12 @@ class Loss(NamedTuple):
     restores: bool
     """What they replaced is back, which no rewrite or removal would do."""
     did: Net
-    """What they did to it together, in lines."""
+    """What they did to it together and is now reversed, in lines."""
     steps: Sequence[Net]
     """What each did."""
 
     def standing(self) -> set[int]:
-        """Those of the commits whose work the later ones had not wholly replaced."""
+        """Those of the commits that lose work which the later ones had not replaced."""
         lost, gained = self.did
         pairs = zip(self.commits, self.steps, strict=True)
         return {n for n, own in pairs if own.lost & lost or own.gained & gained or not any(own)}
@@ -109,9 +109,9 @@ def _loss(file: FileChange, numbers: list[int], changes: Mapping[int, Change]) -
             return Loss(file, numbers[:count], True, bool(file.patch.blob), did, steps)
         is_reversed = any(did) and did.gone_by(does) >= _ALL and did.restored_by(does) >= _MOST
         if is_reversed and file.patch.blob and not _is_rewritten(file, did):
-            loss = Loss(
-                file, numbers[:count], False, bool(names_in(did.lost)) and file.kind != DOCS, did, [*steps]
-            )
+            restores = bool(names_in(did.lost)) and file.kind != DOCS
+            undone = Net(did.lost & does.gained, did.gained & does.lost)
+            loss = Loss(file, numbers[:count], False, restores, undone, [*steps])
     return loss
 
 
