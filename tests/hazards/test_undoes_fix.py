@@ -386,3 +386,22 @@ def test_a_test_that_the_fix_added_comes_before_one_that_it_edited(repo, tests, 
     write(repo, "Fix other schemes", FIXED, **tests)
     write(repo, "Tidy", BROKEN)
     assert said in hazards_of(repo, "undoes-fix")[0].message
+
+
+def test_a_fix_that_is_reworded_is_not_undone(repo):
+    write(repo, "Fix other schemes", FIXED)
+    write(repo, "Tidy", FIXED.replace(CHECK, "    require(parsed.scheme, WEB_SCHEMES, Refused)\n"))
+    assert undone(repo) == []
+
+
+def test_a_deleted_getter_is_not_taken_for_another_of_its_name(repo):
+    def getters(*bodies):
+        parts = (
+            f"  p{len(body)}: {{\n    get () {{\n      return {body}\n    }}\n  }},\n" for body in bodies
+        )
+        return {"request.js": f"define(Request, {{\n{''.join(parts)}}})\n"}
+
+    repo.commit("Add getters", getters("this.raw.url", "this.config.path", "this.ip"))
+    repo.commit("Fix a missing config", getters("this.raw.url", "this.config?.path", "this.ip"))
+    repo.commit("Tidy", getters("this.raw.url", "this.ip"))
+    assert raised(repo) == []

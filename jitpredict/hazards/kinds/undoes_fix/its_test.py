@@ -34,7 +34,7 @@ def fate_of_test(proposal: Proposal, fix: Change, commit: str) -> Fate:
 
 
 def _written_tests(file: FileChange) -> list[Case]:
-    lines = {line for edit in file.edits for line in edit.new_lines()}
+    lines = {line for edit in file.edits if edit.changes_code() for line in edit.new_lines()}
     return [test for test in tests_of(file.new) if not lines.isdisjoint(test.lines)]
 
 

@@ -97,6 +97,8 @@ class _Undoing:
         if not places:
             return None
         lives_on = self._has_moved(does) or self._is_a_sweep(does)
+        if not again and self._is_reworded(does):
+            return None
         if lives_on and not again:
             return None
         may_raise = is_certain and not lives_on and not self._is_reworked(does)
@@ -120,6 +122,13 @@ class _Undoing:
             )
             written |= new - old if file.path in fixed else old ^ new
         return bool(names) and len(names & written) >= _HALF * len(names)
+
+    def _is_reworded(self, does: Net) -> bool:
+        """Whether it writes something of its own there, and uses most of the fix's names again."""
+        names = names_in(does.lost & self._did.gained)
+        edits = (edit for file in self._proposal.change.production for edit in file.edits)
+        kept = names & names_in(line for edit in edits for line in edit.new_code)
+        return bool(does.gained - self._did.lost) and 2 * len(kept) > len(names)
 
     def _is_at_the_fix(self, file: FileChange, edit: Edit) -> bool:
         """Whether it deletes a line that the fix wrote, or writes one that it deleted where that stood."""
