@@ -16,7 +16,7 @@ _DEFINITION = rb"\n\+\s*((?:async )?def test\w*|class Test\w*)"
 
 
 def find(proposal: Proposal) -> Iterable[Fact]:
-    files = [file for file in proposal.change.files if _edits_tests(file)]
+    files = [file for file in proposal.change.files if edits_tests(file)]
     if not any(map(_may_be_weakened, files)):
         return ()
     from jitpredict.hazards.kinds.test_weakened.comparison import find_weakened  # Few commits need it.
@@ -24,7 +24,7 @@ def find(proposal: Proposal) -> Iterable[Fact]:
     return find_weakened(proposal, files)
 
 
-def _edits_tests(file: FileChange) -> bool:
+def edits_tests(file: FileChange) -> bool:
     if file.kind == PRODUCTION and Trait.INLINE_TESTS in file.language.traits:
         return any(map(_may_touch_inline_tests, file.edits))
     return file.kind == TEST and is_source(file.path) and bool(file.edits)

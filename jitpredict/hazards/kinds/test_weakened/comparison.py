@@ -51,22 +51,32 @@ class _Loss(NamedTuple):
     is_exact: bool = True
 
 
+class _Version(NamedTuple):
+    source: Source
+    tests: list[Case]
+
+
+def _read(old: Source, new: Source) -> tuple[_Version, _Version]:
+    return _Version(old, tests_of(old)), _Version(new, tests_of(new))
+
+
 def find_weakened(proposal: Proposal, files: list[FileChange]) -> Iterable[Fact]:
-    """The whole files are read only if the tests that changed give cause."""
-    glance = _Comparison(proposal, {file: hollowed(file) for file in files})
-    if not glance.loses_a_test and not any(glance.facts()):
+    """A whole file is read only if its tests that changed give cause."""
+    versions = {file: _read(*hollowed(file)) for file in files}
+    doubtful = _Comparison(proposal, versions).doubtful_files()
+    if not doubtful:
         return ()
-    return _Comparison(proposal, {file: (file.old, file.new) for file in files}).facts()
+    return _Comparison(proposal, versions | {file: _read(file.old, file.new) for file in doubtful}).facts()
 
 
 class _Comparison:
-    def __init__(self, proposal: Proposal, files: Mapping[FileChange, tuple[Source, Source]]) -> None:
-        """`files`: each with the old and the new version in which to look for tests."""
+    def __init__(self, proposal: Proposal, files: Mapping[FileChange, tuple[_Version, _Version]]) -> None:
+        """`files`: each with its old and its new version."""
         self._proposal, self._files = proposal, files
         change = proposal.change
         self._changes_code = change.changes_code or any(file.is_unread_code() for file in change.files)
-        self._old = {file: tests_of(old) for file, (old, _) in files.items()}
-        self._new = {file: tests_of(new) for file, (_, new) in files.items()}
+        self._old = {file: old.tests for file, (old, _) in files.items()}
+        self._new = {file: new.tests for file, (_, new) in files.items()}
         self._file_of = {case: file for file in files for case in (*self._old[file], *self._new[file])}
         self._gone = [case for file in files for case in self._old[file]]
         self._fresh = [case for file in files for case in self._new[file]]
@@ -78,8 +88,12 @@ class _Comparison:
         self._pair(attrgetter("body"))
         self._pair(lambda case: (self._file_of[case], case.name))
         self._pair_renamed()
-        self.loses_a_test = bool(self._gone)
         self._moved_and_edited = {tuple(name_parts(case.name)) for case in self._fresh}
+
+    def doubtful_files(self) -> list[FileChange]:
+        """Those that lose a test, or of which something is to be told."""
+        paths = {fact.path for fact in self.facts()} | {self._file_of[case].path for case in self._gone}
+        return [file for file in self._files if file.path in paths]
 
     def facts(self) -> Iterator[Fact]:
         lost = set(self._gone)
@@ -121,7 +135,7 @@ class _Comparison:
         was, now = self._files[file]
         deleted = (line for edit in file.edits for line in edit.old_lines())
         added = (line for edit in file.edits for line in edit.new_lines())
-        if not (_is_in_helper(was, deleted, self._old[file]) or _is_in_helper(now, added, self._new[file])):
+        if not (_is_in_helper(was, deleted) or _is_in_helper(now, added)):
             return
         for before, after in file.functions:
             if before and after and in_tests.isdisjoint(before.lines):
@@ -284,7 +298,7 @@ class _Comparison:
             lines = {line for edit in file.edits for line in edit.new_lines()}
             if file in self._files:
                 _, new = self._files[file]
-                words |= _words(token.text for token in new.tokens if token.line in lines)
+                words |= _words(token.text for token in new.source.tokens if token.line in lines)
             else:
                 words |= _words(edit.added for edit in file.edits)
         return words
@@ -335,8 +349,9 @@ class _Comparison:
         return Fixes(self._proposal.history).is_fix
 
 
-def _is_in_helper(source: Source, lines: Iterable[int], tests: list[Case]) -> bool:
+def _is_in_helper(version: _Version, lines: Iterable[int]) -> bool:
     """Whether one of these lines is in a function, and in none of the tests."""
+    source, tests = version
     in_tests = {line for case in tests for line in case.lines}
     return any(source.function_at(line) for line in lines if line not in in_tests and source.quote(line))
 

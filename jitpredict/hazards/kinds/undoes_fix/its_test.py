@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitpredict.change.change import Change, FileChange
-from jitpredict.hazards.hazard import Proposal, Region
+from jitpredict.hazards.hazard import Fact, Proposal, Region
 from jitpredict.hazards.kinds import test_weakened
 from jitpredict.hazards.kinds.test_weakened.suite import Case, tests_of
 from jitpredict.source.conventions import TEST
@@ -19,7 +19,7 @@ class Fate(NamedTuple):
 
 
 def fate_of_test(proposal: Proposal, fix: Change, commit: str) -> Fate:
-    if facts := [fact for fact in test_weakened.KIND.find(proposal) if commit in fact.commits]:
+    if facts := _weakenings(proposal, commit):
         places = [(fact.path, fact.line, fact.line) for fact in facts]
         return Fate(f"It also weakens that fix's test in {facts[0].path}", places)
     tests = [file for file in fix.files if file.kind == TEST and any(edit.new_count for edit in file.edits)]
@@ -31,6 +31,20 @@ def fate_of_test(proposal: Proposal, fix: Change, commit: str) -> Fate:
         if names := _added_tests(file):
             return _fate(proposal, file, names, are_added=True)
     return _fate(proposal, tests[0], [test.name for test in _written_tests(tests[0])], are_added=False)
+
+
+def _weakenings(proposal: Proposal, commit: str) -> list[Fact]:
+    """Comparing tests is slow, so it is done only if an edited file of tests has lines of the fix."""
+    history, parent = proposal.history, proposal.parent
+    assert parent
+    number = history.node(commit).number
+    patches = (file.patch for file in proposal.change.files if test_weakened.edits_tests(file))
+    if not any(
+        patch.old_blob and number in history.writers(patch.old_path, patch.old_blob, parent)
+        for patch in patches
+    ):
+        return []
+    return [fact for fact in test_weakened.find(proposal) if commit in fact.commits]
 
 
 def _written_tests(file: FileChange) -> list[Case]:
