@@ -124,9 +124,10 @@ class _Undoing:
         return bool(names) and len(names & written) >= _HALF * len(names)
 
     def _is_reworded(self, does: Net) -> bool:
-        """Whether it writes something of its own there, and uses most of the fix's names again."""
-        names = names_in(does.lost & self._did.gained)
-        edits = (edit for file in self._proposal.change.production for edit in file.edits)
+        """Whether what it writes there is its own, and has most of the names that the fix brought."""
+        around = names_in(own.before + own.deleted + own.after for _, own in self._fixed)
+        names = names_in(does.lost & self._did.gained) - around
+        edits = (edit for file in {file for file, _ in self._near} for edit in file.edits)
         kept = names & names_in(line for edit in edits for line in edit.new_code)
         return bool(does.gained - self._did.lost) and 2 * len(kept) > len(names)
 
