@@ -107,6 +107,6 @@ def quoted_names(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(found[:most]) + (f" and {len(found) - most} more" if len(found) > most else "")
 
 
-def cited(history: History, number: int) -> str:
-    """A commit, for a fact's message."""
-    return f'{history.numbered(number).hash[:7]} "{shortened(history.row(number).subject, _LONGEST_SUBJECT)}"'
+def cited(history: History, number: int, most: int = _LONGEST_SUBJECT) -> str:
+    """A commit, with at most this many characters of its subject."""
+    return f'{history.numbered(number).hash[:7]} "{shortened(history.row(number).subject, most)}"'

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from functools import cached_property
 
 from jitpredict.git.patches import MISSING, OVERSIZED, Patch
+from jitpredict.hazards.hazard import cited
 from jitpredict.history.experience import DAY, YEAR
 from jitpredict.history.features import recent_fixes
 from jitpredict.history.history import History
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.store.records import Node
 from jitpredict.scoring.outline import Outline
-from jitpredict.wording import counted, shortened
+from jitpredict.wording import counted
 
 MOST_REASONS = 3
 _LEAST_LOG_ODDS = 0.05
@@ -54,9 +55,7 @@ class Facts:
         return self._parent is not None and self._is_fix_at(number, self._parent)
 
     def cite(self, number: int) -> str:
-        subject = self.history.row(number).subject
-        shown = shortened(subject, 50)
-        return f'{self.history.numbered(number).hash[:7]} "{shown}"'
+        return cited(self.history, number, 50)
 
 
 def _size(facts: Facts) -> str | None:
