@@ -94,11 +94,9 @@ class _Undoing:
         if not (as_before or is_whole or (is_certain and self._is_partial(does, gone))):
             return None
         again, places = as_before or ("", [place for place in self._near if _function_stays(*place)])
-        if not places:
+        if not places or (not again and self._is_reworded(does)):
             return None
         lives_on = self._has_moved(does) or self._is_a_sweep(does)
-        if not again and self._is_reworded(does):
-            return None
         if lives_on and not again:
             return None
         may_raise = is_certain and not lives_on and not self._is_reworked(does)
