@@ -92,12 +92,19 @@ class FileChange:
     @cached_property
     def functions(self) -> list[ChangedFunction]:
         """Each innermost function that an edit touches, with what it was or has become."""
-        touched = _functions_at(self.old, (line for edit in self.edits for line in edit.old_lines()))
+        touched = _functions_at(self.old, self.deleted_lines())
         found = [ChangedFunction(old, self.successor(old)) for old in touched]
         known = {pair.new for pair in found}
-        added = (line for edit in self.edits for line in edit.new_lines())
-        fresh = (new for new in _functions_at(self.new, added) if new not in known)
+        fresh = (new for new in _functions_at(self.new, self.added_lines()) if new not in known)
         return found + [ChangedFunction(self.old.counterpart(new, self.new), new) for new in fresh]
+
+    def added_lines(self) -> list[int]:
+        """Numbered as in the new version."""
+        return [line for edit in self.edits for line in edit.new_lines()]
+
+    def deleted_lines(self) -> list[int]:
+        """Numbered as in the old version."""
+        return [line for edit in self.edits for line in edit.old_lines()]
 
     def successor(self, old: Definition) -> Definition | None:
         """What an old function has become: by its name or, if that is gone, by the lines that it keeps."""

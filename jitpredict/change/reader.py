@@ -88,7 +88,7 @@ class Reader:
     def read_merged(self, sides: list[Patch]) -> list[FileChange]:
         """A merged file against each parent, as plain text. Only a line that is new to all needs a source."""
         files = [FileChange(patch, CONFIG, self.source) for patch in sides]
-        new = set.intersection(*({at for edit in file.edits for at in edit.new_lines()} for file in files))
+        new = set.intersection(*(set(file.added_lines()) for file in files))
         for file in files:
             if edits := [edit for edit in file.edits if not new.isdisjoint(edit.new_lines())]:
                 read_text(edits, one_quote=not self._rules.plain)

@@ -14,8 +14,7 @@ _MAX_PATHSPEC = 20_000  # Characters; a command line has a limit.
 
 def added_lines(change: Change) -> Iterator[Line]:
     for file in change.files:
-        for edit in file.edits:
-            yield from (Line(file.path, line + 1) for line in edit.new_lines())
+        yield from (Line(file.path, line + 1) for line in file.added_lines())
 
 
 def follow(history: History, lines: Sequence[Line], later: list[Patch]) -> Iterator[Line]:

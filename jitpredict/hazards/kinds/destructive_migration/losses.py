@@ -51,7 +51,7 @@ def _facts(proposal: Proposal, file: FileChange, copied: set[tuple[str, str]]) -
     known = Counter((step.verb, step.subject()) for step in operations(file.old) if was_migration)
     fresh = Counter((step.verb, step.subject()) for step in steps) - known
     if was_migration and file.patch.old_blob and not is_one_step(file.path):  # Earlier steps have run.
-        added = {line for edit in file.edits for line in edit.new_lines()}
+        added = set(file.added_lines())
         steps = [step for step in steps if step.line in added]
     gone, kept = list[Operation](), list[Operation]()
     for step in _on_old_data(proposal, file.path, steps):

@@ -131,12 +131,10 @@ class _Comparison:
         """Assertions also stand in the functions that tests call."""
         if file.kind != TEST or file.language.family not in FRAMEWORKS:
             return
-        in_tests = {line for case in self._old[file] for line in case.lines}
         was, now = self._files[file]
-        deleted = (line for edit in file.edits for line in edit.old_lines())
-        added = (line for edit in file.edits for line in edit.new_lines())
-        if not (_is_in_helper(was, deleted) or _is_in_helper(now, added)):
+        if not (_is_in_helper(was, file.deleted_lines()) or _is_in_helper(now, file.added_lines())):
             return
+        in_tests = _lines_of(was.tests)
         for before, after in file.functions:
             if before and after and in_tests.isdisjoint(before.lines):
                 old, new = helper(file.old, before), helper(file.new, after)
@@ -165,10 +163,10 @@ class _Comparison:
     def _deleted(self, file: FileChange, gone: list[Case]) -> Iterator[Fact]:
         if not gone or self._goes_with_a_file(file):
             return
-        lines = {line for case in gone for line in case.lines}
+        lines = _lines_of(gone)
         others = _words(text for line, text in enumerate(file.old.lines) if line not in lines)
         staying = {case.body for case in self._new[file]}
-        in_tests = {line for case in self._new[file] for line in case.lines}
+        in_tests = _lines_of(self._new[file])
         lost: dict[str, list[Case]] = defaultdict(list)
         for case in gone:
             if case.switch(SKIP, SHADOW) or case.body in staying:
@@ -295,7 +293,7 @@ class _Comparison:
         """The words that tests and their data gain, outside comments."""
         words: set[bytes] = set()
         for file in {*self._files, *(each for each in self._proposal.change.files if each.kind == TEST)}:
-            lines = {line for edit in file.edits for line in edit.new_lines()}
+            lines = set(file.added_lines())
             if file in self._files:
                 _, new = self._files[file]
                 words |= _words(token.text for token in new.source.tokens if token.line in lines)
@@ -349,10 +347,14 @@ class _Comparison:
         return Fixes(self._proposal.history).is_fix
 
 
+def _lines_of(cases: list[Case]) -> set[int]:
+    return {line for case in cases for line in case.lines}
+
+
 def _is_in_helper(version: _Version, lines: Iterable[int]) -> bool:
     """Whether one of these lines is in a function, and in none of the tests."""
     source, tests = version
-    in_tests = {line for case in tests for line in case.lines}
+    in_tests = _lines_of(tests)
     return any(source.function_at(line) for line in lines if line not in in_tests and source.quote(line))
 
 
