@@ -98,6 +98,15 @@ class FileChange:
         fresh = (new for new in _functions_at(self.new, self.added_lines()) if new not in known)
         return found + [ChangedFunction(self.old.counterpart(new, self.new), new) for new in fresh]
 
+    def unchanged(self) -> list[tuple[range, int]]:
+        """The old lines before, between and after the edits, each run with how far it moves down."""
+        found, start, shift, length = [], 0, 0, len(self.old.lines)
+        for edit in self.edits:
+            found.append((range(start, min(edit.old, length)), shift))
+            start = edit.old + edit.old_count
+            shift = edit.new + edit.new_count - start
+        return [*found, (range(start, length), shift)]
+
     def added_lines(self) -> list[int]:
         """Numbered as in the new version."""
         return [line for edit in self.edits for line in edit.new_lines()]

@@ -7,8 +7,9 @@ from jitpredict.change.import_order import with_sorted_imports
 from jitpredict.change.layout import ANGLES, END, INDENT, Word, with_layout
 from jitpredict.change.spare_marks import without_spare_marks
 from jitpredict.source.languages import Language, language_of
-from jitpredict.source.lexer import Token, tokenize
+from jitpredict.source.lexer import tokenize
 from jitpredict.source.notation import hole
+from jitpredict.source.tokens import Tokens
 from jitpredict.source.traits import Trait
 from jitpredict.source.words import IMPORTING, is_string
 
@@ -19,8 +20,14 @@ _MOST_NESTED = 40
 _HOLE = rb"(?<!\{)\{[\w\s.,+*/%()\[\]?|&<>-]++\}"
 
 
-def spelling(language: Language, tokens: list[Token]) -> tuple[bytes, ...]:
+def spelling(language: Language, tokens: Tokens) -> tuple[bytes, ...]:
     """Equal for two runs of tokens that differ only by what a formatter does, wherever each is indented."""
+    return _spelling(language, tuple(tokens.texts), tuple(tokens.gaps))
+
+
+@lru_cache(maxsize=512)  # Both sides of a change have nearly the same statements.
+def _spelling(language: Language, texts: tuple[bytes, ...], gaps: tuple[bytes, ...]) -> tuple[bytes, ...]:
+    tokens = Tokens(list(texts), [0] * len(texts), list(gaps))
     found = [text for statement in statements(language, tokens) for text, _ in statement]
     if found and found[0].startswith(INDENT):
         del found[0]
@@ -29,7 +36,7 @@ def spelling(language: Language, tokens: list[Token]) -> tuple[bytes, ...]:
     return tuple(found)
 
 
-def statements(language: Language, tokens: list[Token], in_run: bool = False) -> list[list[Word]]:
+def statements(language: Language, tokens: Tokens, in_run: bool = False) -> list[list[Word]]:
     """Texts that differ only by the language's rules give the same words. `in_run`: of a formatter."""
     rules = language.traits
     words = with_layout(language, tokens)

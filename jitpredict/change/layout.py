@@ -1,10 +1,9 @@
 """Spaces, line breaks and indentation become words where the language gives them a meaning."""
 
 import re
-from operator import attrgetter
 
 from jitpredict.source.languages import Language
-from jitpredict.source.lexer import NEWLINE, Token
+from jitpredict.source.tokens import NEWLINE, Token, Tokens
 from jitpredict.source.traits import Trait
 from jitpredict.source.words import CLOSERS, OPENERS, may_end_a_value, word_set
 
@@ -29,26 +28,31 @@ _MAY_BE_AN_ARGUMENT = _PREFIXES | word_set("( [")
 _DECLARES_A_TYPE = rb"(?:export |declare )?(?:interface \w+ (?:\{|<|extends)|type \w+ [=<])"
 
 
-def with_layout(language: Language, tokens: list[Token]) -> list[Word]:
+def with_layout(language: Language, tokens: Tokens) -> list[Word]:
     return _Layout(language, _with_lines_joined(tokens)).read() if tokens else []
 
 
-def _with_lines_joined(tokens: list[Token]) -> list[Token]:
+def _with_lines_joined(tokens: Tokens) -> Tokens:
     """Without each backslash that ends a line, and without the line break after it."""
-    if b"\\" not in map(attrgetter("text"), tokens):
+    if b"\\" not in tokens.texts:
         return tokens
     kept: list[Token] = []
     for token in tokens:
         if kept and kept[-1].text == b"\\" and token.gap.startswith((b"\n", b"\r")):
             token = token._replace(gap=kept.pop().gap + token.gap.lstrip(b"\r")[1:])
         kept.append(token)
-    return kept
+    return Tokens.of(kept)
 
 
 class _Layout:
-    def __init__(self, language: Language, tokens: list[Token]) -> None:
+    def __init__(self, language: Language, tokens: Tokens) -> None:
         self._rules, self._family = language.traits, language.family
-        self._tokens = [*tokens, Token(b"\n", 0, b"\n")]  # One more, to end the last line.
+        # One more token ends the last line.
+        self._texts, self._lines, self._gaps = (
+            [*tokens.texts, b"\n"],
+            [*tokens.lines, 0],
+            [*tokens.gaps, b"\n"],
+        )
         self._words: list[Word] = []
         self._opened: list[tuple[bytes, int]] = []
         """Each open bracket, with its place."""
@@ -63,7 +67,7 @@ class _Layout:
     def read(self) -> list[Word]:
         words, opened, last = self._words, self._opened, b""
         any_space_matters, is_python = Trait.FREE_SPACES not in self._rules, self._family == "python"
-        for at, (text, line, gap) in enumerate(self._tokens):
+        for at, (text, line, gap) in enumerate(zip(self._texts, self._lines, self._gaps, strict=True)):
             if NEWLINE in gap or at == 0:
                 self._begin_line(at)
             elif last == END and is_python:
@@ -79,10 +83,10 @@ class _Layout:
         return words[:-1]
 
     def _before(self, at: int) -> bytes:
-        return self._tokens[at - 1].text if at > 0 else b"\n"
+        return self._texts[at - 1] if at > 0 else b"\n"
 
     def _space_matters(self, at: int) -> bool:
-        last, text = self._before(at), self._tokens[at].text
+        last, text = self._before(at), self._texts[at]
         if Trait.FREE_SPACES_AROUND_DECLARATIONS in self._rules:
             return last != b":" and {last, text}.isdisjoint((b"{", b"}", b";", b","))
         if Trait.FREE_SPACES not in self._rules:
@@ -92,10 +96,10 @@ class _Layout:
             return self._in_directive  # Without the space, the macro would have parameters.
         if Trait.SPACE_MAKES_AN_ARGUMENT not in self._rules or not may_end_a_value(last):
             return False
-        return text not in _PREFIXES or not self._tokens[at + 1].gap
+        return text not in _PREFIXES or not self._gaps[at + 1]
 
     def _begin_line(self, at: int) -> None:
-        text, line, gap = self._tokens[at]
+        text, line, gap = self._texts[at], self._lines[at], self._gaps[at]
         if self._in_directive:
             self._end_line(at, b"\n")
         self._in_directive = text == b"#" and Trait.DIRECTIVES in self._rules
@@ -113,8 +117,7 @@ class _Layout:
             self._words.append((self._depth(gap), line))
 
     def _end_line(self, at: int, word: bytes) -> None:
-        last = self._tokens[at - 1] if at > 0 else Token(b"", 0, b"")
-        self._words.append((word, last.line + last.text.count(NEWLINE)))
+        self._words.append((word, self._lines[at - 1] + self._texts[at - 1].count(NEWLINE) if at else 0))
 
     def _brackets_free_the_break(self) -> bool:
         if not self._opened or Trait.BREAKS_IN_BRACKETS not in self._rules:
@@ -126,7 +129,7 @@ class _Layout:
 
     def _ends_statement(self, at: int) -> bool:
         """Whether the line break before this token does."""
-        (last, _, last_gap), text = self._tokens[at - 1], self._tokens[at].text
+        last, last_gap, text = self._texts[at - 1], self._gaps[at - 1], self._texts[at]
         is_in_a_type = self._type_depth is not None and len(self._opened) > self._type_depth
         if is_in_a_type and text in _BEGINS_A_MEMBER:
             return last in ANGLES or (may_end_a_value(last) and last not in _AWAITS_MORE)
@@ -148,7 +151,7 @@ class _Layout:
         if self._type_depth is not None and len(self._opened) <= self._type_depth and begins_statement:
             self._type_depth = None
         if self._type_depth is None:
-            start = b" ".join([token.text for token in self._tokens[at : at + 4]])
+            start = b" ".join(self._texts[at : at + 4])
             self._type_depth = len(self._opened) if re.match(_DECLARES_A_TYPE, start) else None
 
     def _depth(self, gap: bytes) -> bytes:

@@ -13,8 +13,9 @@ from jitpredict.change.layout import Word
 from jitpredict.change.moves import REORDERED_LINES
 from jitpredict.change.regions import only_edits_comments, regions, with_rows_folded
 from jitpredict.source.functions import Definition
-from jitpredict.source.lexer import NEWLINE, lexer_of, tokenize
+from jitpredict.source.lexer import lexer_of, tokenize
 from jitpredict.source.source import Source
+from jitpredict.source.tokens import NEWLINE
 from jitpredict.source.traits import Trait
 
 _Statements = list[list[Word]]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from jitpredict.change.change import FileChange
 from jitpredict.source.lexer import Lexer, lexer_of, tokenize
@@ -19,23 +18,6 @@ _TRIES, _LONGEST_SEARCH = 4, 2000
 _ROWS_OF_STRINGS = rb'(?:\s*+""\s*+(?:=>|:)\s*+"",)++\s*+'
 _SHORTEST_TABLE, _FEWEST_ROWS, _MARGIN = 100, 20, 8
 """Lines: of a region worth searching, of a run worth folding, and those that stay at each end of a run."""
-
-
-class _Unchanged(NamedTuple):
-    lines: range
-    """In the old file."""
-    shift: int
-    """How much further down they are in the new one."""
-
-
-def _unchanged(file: FileChange) -> list[_Unchanged]:
-    """What lies before, between and after the edits."""
-    found, start, shift, length = [], 0, 0, len(file.old.production_lines)
-    for edit in file.edits:
-        found.append(_Unchanged(range(start, min(edit.old, length)), shift))
-        start = edit.old + edit.old_count
-        shift = edit.new + edit.new_count - start
-    return [*found, _Unchanged(range(start, length), shift)]
 
 
 def _lexer_of_parts(file: FileChange) -> Lexer | None:
@@ -73,8 +55,8 @@ def regions(file: FileChange, gap: int) -> Iterator[tuple[range, range]]:
     if not lexer or not (Trait.FREE_INDENTATION in file.language.traits or file.language.family == "python"):
         yield range(len(old)), range(len(new))
         return
-    top, *runs = _unchanged(file)
-    start = new_start = _last_statement(file, lexer, top.lines)
+    (top, _), *runs = file.unchanged()
+    start = new_start = _last_statement(file, lexer, top)
     for number, (lines, shift) in enumerate(runs, 1):
         is_bottom = number == len(runs)
         if len(lines) < gap and not is_bottom:
@@ -119,7 +101,7 @@ def with_rows_folded(file: FileChange, old_span: range, new_span: range) -> tupl
         return old, new
     old, new = [*old], [*new]
     done, new_done = old_span.start, new_span.start
-    for lines, shift in _unchanged(file):
+    for lines, shift in file.unchanged():
         start, stop = max(lines.start, old_span.start) + _MARGIN, min(lines.stop, old_span.stop) - _MARGIN
         if stop - start < _FEWEST_ROWS:
             continue

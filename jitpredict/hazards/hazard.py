@@ -26,7 +26,7 @@ class Proposal(NamedTuple):
     """Empty while there is none, as before a commit, and for several commits that are read as one."""
     author: str = ""
     """As `Node.author` names one."""
-    parts: Sequence[str] = ()
+    parts: tuple[str, ...] = ()
     """The messages of the commits, if several are read as one."""
     commit: str = ""
     """Its hash, or that of the last of several. Empty for a change that is being made now."""

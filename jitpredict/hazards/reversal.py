@@ -44,7 +44,7 @@ def _share(wanted: Counter[bytes], found: Counter[bytes]) -> float:
 
 def names_in(code: Iterable[bytes]) -> set[bytes]:
     """The words that tell one piece of code from another."""
-    return {word for word in code_words(b" ".join(code)) if len(word) >= _SHORTEST_NAME} - _PLAIN
+    return {word for word in set(code_words(b" ".join(code))) - _PLAIN if len(word) >= _SHORTEST_NAME}
 
 
 def comes_back(names: Collection[bytes], length: int, edits: Iterable[Edit]) -> bool:

@@ -67,7 +67,8 @@ def extended(ancestry: Ancestry, number: int) -> Ancestry:
 
 def difference(ancestry: Ancestry, other: Ancestry) -> Iterator[range]:
     """The numbers in the first set only."""
-    bounds = sorted({*ancestry, *other})
+    shared = {*ancestry[::2]} & {*other[::2]} | {*ancestry[1::2]} & {*other[1::2]}
+    bounds = sorted({*ancestry, *other} - shared)
     for start, end in pairwise(bounds):
         if contains(ancestry, start) and not contains(other, start):
             yield range(start, end)

@@ -21,7 +21,7 @@ from jitpredict.history.graph import Ancestry, contains, landing_order
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.marks import line_mark, merge_mark, request_mark
 from jitpredict.history.miner import Miner
-from jitpredict.history.ownership import SHIFT
+from jitpredict.history.ownership import commit_numbers, unknown_owners
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.files import (
     drop_store,
@@ -117,7 +117,9 @@ class History:
 
     def writers(self, path: str, blob: str, at: Node) -> list[int]:
         """The number of the commit that wrote each line of that file, or -1 if it is not known."""
-        return [owner >> SHIFT for owner in self.miner.revision(path, blob, at.ancestry).lineage.owners or ()]
+        return commit_numbers(
+            self.miner.revision(path, blob, at.ancestry).lineage.owners or unknown_owners(0)
+        )
 
     def line_ids(self, path: str, blob: str, at: Node) -> set[int]:
         """A number for each line of that file, which the line keeps for as long as it lives."""

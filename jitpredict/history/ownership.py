@@ -3,6 +3,7 @@
 An owner is a commit's number in the high 32 bits, and the line's place in that commit in the low ones.
 """
 
+import sys
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
@@ -24,6 +25,11 @@ Spans = Sequence[tuple[int, int, int]]
 
 def unknown_owners(lines: int) -> Owners:
     return array("q", [UNKNOWN]) * lines
+
+
+def commit_numbers(owners: Owners) -> list[int]:
+    high_halves = slice(sys.byteorder == "little", None, 2)
+    return array("i", owners.tobytes())[high_halves].tolist()
 
 
 def flattened(owners: Iterable[int]) -> bytes:

@@ -58,7 +58,7 @@ class ScoredRange:
         coding = (str(verdict.commit) for verdict in self.verdicts if verdict.metrics["code_la"])
         speaker = self.commits[next(coding, self.span.head)]
         squashed = speaker._replace(hash="", parents=(start,))
-        messages = [commit.message or "" for commit in self.commits.values()]
+        messages = tuple(commit.message or "" for commit in self.commits.values())
         verdict = self._scorer.change(squashed, diff, base, "", messages)
         return self.trailers.mark(as_declared(verdict, self.verdicts))
 

@@ -152,7 +152,7 @@ class Scorer:
         change: Change,
         parent: Node | None,
         declared: str | None = None,
-        parts: Sequence[str] = (),
+        parts: tuple[str, ...] = (),
     ) -> Verdict:
         """Any change on top of a stored commit. Nothing is stored.
 

@@ -8,8 +8,9 @@ import re
 from functools import cache, cached_property
 
 from jitpredict.source.languages import Language
-from jitpredict.source.lexer import NEWLINE, comment_pattern, first_bytes
+from jitpredict.source.lexer import comment_pattern, first_bytes
 from jitpredict.source.notation import POD, PYTHON, Notation
+from jitpredict.source.tokens import NEWLINE
 
 _STARRED = rb"(?:\s*+\*+(?:[ \t\r][^\n]*+(?<!;)|(?![^\n])))++\s*+\Z"
 _KEYWORD = rb"a[ns]d?|assert|async|await|class|de[fl]|el(?:if|se)|except|f?or|from|i[fns]|import|lambda|not"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from jitpredict.source.languages import Language
@@ -32,6 +33,8 @@ _HANDLERS = word_set("rescue ensure catch after")
 _BRACES = rb"\{|\}"
 _MARKS = _BRACES + rb"|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
 _LONGEST_HEADER, _LONGEST_NAME = 1000, 100
+_HEADERS_KEPT = 8192
+"""The versions of a file have nearly the same ones."""
 _DEEPEST = 50
 """What lies within more blocks than this is not looked at."""
 
@@ -124,7 +127,7 @@ def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
         elif mark[0] == b"}" and blocks:
             block = blocks.pop()
             header, brackets = b"", block.brackets
-            if _is_part_of_header(block):
+            if block.brackets or _ends_before_a_type(block.header):  # As in `f({a, b}) {`.
                 header = block.header + b'""' + b"\n " * min(line - block.line, _LONGEST_HEADER)
             elif len(blocks) + len(conditions) < _DEEPEST and (found := _defined(block.header, language)):
                 named, is_class = found
@@ -148,13 +151,13 @@ def _follow_directive(conditions: list[bytes], directive: re.Match[bytes]) -> No
         conditions.pop()
 
 
-def _is_part_of_header(brace: _Brace) -> bool:
-    """As in `f({a, b}) {`, `@Values({1}) void f() {` and `func f() interface{} {`."""
-    if brace.brackets:
-        return True
-    return bool(re.search(_BEFORE_A_TYPE_IN_BRACES, brace.header[-_LONGEST_NAME:]))
+@lru_cache(_HEADERS_KEPT)
+def _ends_before_a_type(header: bytes) -> bool:
+    """As in `func f() interface{} {`."""
+    return bool(re.search(_BEFORE_A_TYPE_IN_BRACES, header[-_LONGEST_NAME:]))
 
 
+@lru_cache(_HEADERS_KEPT)
 def _defined(header: bytes, language: Language) -> tuple[re.Match[bytes], bool] | None:
     """The name that the text before a brace defines, and whether it is that of a class."""
     by_type, is_javascript = Trait.DECLARED_BY_TYPE in language.traits, language.family == "javascript"

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import NamedTuple
+from itertools import chain
 
 from jitpredict.source.languages import Language
 from jitpredict.source.notation import Notation
+from jitpredict.source.tokens import NEWLINE, Tokens
 from jitpredict.source.traits import Trait
 
 _PLAIN = rb"[A-Za-z_][\w$\x80-\xff]*+(?![\"'])|[(){},;]"
@@ -16,15 +17,6 @@ _OPERATOR = (
     rb"\.\.[.=<]?|[=!]==|<=>|(?:<<|>>>?|\*\*|//|&&|\|\||\?\?|[-+*/%&|^<>=!:])=|[-=|]>|<-|\?\.|::|\+\+|--"
 )
 _DOUBLED = rb"<<|>>>?|\*\*|//|&&|\|\||\?\?|##"
-NEWLINE = ord("\n")
-
-
-class Token(NamedTuple):
-    text: bytes
-    line: int
-    """Where it begins, from 0."""
-    gap: bytes
-    """The whitespace before it."""
 
 
 def comment_pattern(notation: Notation) -> bytes:
@@ -64,7 +56,8 @@ class Lexer:
 
     def outline(self, text: bytes) -> bytes:
         """The same lines without comments. A literal is `""`; its further lines begin with a NUL."""
-        return self._spans.sub(_outlined, text)
+        parts, step = self._spans.split(text), self._spans.groups + 1
+        return b"".join(map(_outlined, *(parts[group::step] for group in (1, 2, 3, step - 1))))
 
     @cached_property
     def pattern(self) -> re.Pattern[bytes]:
@@ -78,13 +71,15 @@ class Lexer:
 
     @cached_property
     def _spans(self) -> re.Pattern[bytes]:
-        return re.compile(rb"(?=[%b])(?:(%b)|%b)" % (self._marks, self._comment, self._literal))
+        """Its first groups are some code, a comment and a literal. Its last is a mark that begins neither."""
+        parts = self._marks, self._comment, self._literal
+        return re.compile(rb"([^%b]*+)(?:(%b)|(%b)|(.?))" % parts)
 
 
-def _outlined(span: re.Match[bytes]) -> bytes:
-    breaks = span[0].count(NEWLINE)
-    is_comment = span[1] is not None
-    return b"\n" * breaks if is_comment else b'""' + b"\n\0" * breaks
+def _outlined(code: bytes, comment: bytes | None, literal: bytes | None, mark: bytes) -> bytes:
+    if literal:
+        return code + b'""' + b"\n\0" * literal.count(NEWLINE)
+    return code + (b"\n" * comment.count(NEWLINE) if comment else mark)
 
 
 @cache
@@ -97,32 +92,16 @@ def has_markup(language: Language, text: bytes) -> bool:
     return Trait.MARKUP_IN_CODE in language.traits and (b"</" in text or b"/>" in text)
 
 
-def tokenize(language: Language, text: bytes, line: int = 0) -> list[Token]:
+def tokenize(language: Language, text: bytes, line: int = 0) -> Tokens:
     """The text starts at `line`. In a language whose notation is not known, each line is one token."""
     lexer = lexer_of(language)
     if lexer is None:
         lines = enumerate(map(bytes.rstrip, text.split(b"\n")), line)
-        return [Token(each, number, b"\n") for number, each in lines if each]
+        return Tokens.of((each, number, b"\n") for number, each in lines if each)
     if has_markup(language, text):
         from jitpredict.source.markup import scan  # Compiling its patterns would slow the hook.
 
-        return _located(scan(text, lexer.pattern, Trait.CODE_IN_MARKUP in language.traits), line)
-    return _located(lexer.pattern.findall(text), line)
-
-
-def _located(matches: Iterable[tuple[bytes, ...]], line: int) -> list[Token]:
-    found: list[Token] = []
-    gap, make = b"", tuple.__new__  # Much quicker than calling `Token`.
-    for match in matches:
-        if space := match[0]:
-            gap += space
-            line += space.count(NEWLINE)
-        if token := match[2]:
-            found.append(make(Token, (token, line, gap)))
-            gap = b""
-            if NEWLINE in token:
-                line += token.count(NEWLINE)
-        elif comment := match[1]:
-            line += comment.count(NEWLINE)
-            gap += b"\n" if NEWLINE in comment else b" "
-    return found
+        parts = list(chain.from_iterable(scan(text, lexer.pattern, Trait.CODE_IN_MARKUP in language.traits)))
+        return Tokens.scanned(parts[0::3], parts[1::3], parts[2::3], line)
+    parts, step = lexer.pattern.split(text), lexer.pattern.groups + 1
+    return Tokens.scanned(parts[1::step], parts[2::step], parts[3::step], line)

@@ -9,13 +9,13 @@ from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from jitpredict.source.comments import WITHOUT_DOCS
 from jitpredict.source.functions import Definition, find_definitions
 from jitpredict.source.languages import language_of
-from jitpredict.source.lexer import Token, has_markup, lexer_of, tokenize
+from jitpredict.source.lexer import has_markup, lexer_of, tokenize
+from jitpredict.source.tokens import Tokens
 from jitpredict.source.traits import Trait
 from jitpredict.wording import shortened
 
@@ -118,7 +118,7 @@ class Source:
         return has_markup(self.language, self.text)
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> Tokens:
         return tokenize(self.language, self.text)
 
     @cached_property
@@ -132,13 +132,10 @@ class Source:
             self._parsed[definition.lines] = self._parse(self.tokens_of(definition.lines))
         return self._parsed[definition.lines]
 
-    def tokens_of(self, lines: range) -> list[Token]:
+    def tokens_of(self, lines: range) -> Tokens:
         """The first line must begin outside any comment, literal or markup, as a definition does."""
         if Trait.CODE_IN_MARKUP in self.language.traits:
-            start, stop = (
-                bisect_left(self.tokens, n, key=attrgetter("line")) for n in (lines.start, lines.stop)
-            )
-            return self.tokens[start:stop]
+            return self.tokens.part(*(bisect_left(self.tokens.lines, n) for n in (lines.start, lines.stop)))
         return tokenize(self.language, b"\n".join([*self.lines[lines.start : lines.stop], b""]), lines.start)
 
     @cached_property
@@ -170,7 +167,7 @@ class Source:
         text = b"".join(self.lines[line : line + 1]).decode(errors="replace").strip()
         return shortened(text, _LONGEST_QUOTE)
 
-    def _parse(self, tokens: list[Token]) -> "list[Statement]":
+    def _parse(self, tokens: Tokens) -> "list[Statement]":
         from jitpredict.source.tree import parse  # The hook's usual path needs none.
 
         return parse(self.language, tokens)

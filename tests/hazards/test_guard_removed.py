@@ -171,7 +171,7 @@ def test_the_terms_of_broken_code_lie_within_their_statement():
     chance = random.Random(0)
     for language, text, _ in (RAISED + NOTED) * 60:
         tokens = Source.of_text(f"a.{language}", text.replace("«", "").replace("»", "").encode()).tokens
-        kept = (token for token in tokens[: chance.randint(1, len(tokens))] if chance.random() < 0.9)
+        kept = (token for token in tokens.part(0, chance.randint(1, len(tokens))) if chance.random() < 0.9)
         source = Source.of_text(f"a.{language}", b"".join(token.gap + token.text for token in kept))
         for statement in walk(source.statements):
             if check := check_of(source.language, statement):

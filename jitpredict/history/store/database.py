@@ -31,7 +31,7 @@ _SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
 _DEFLATED = b"\0"
 """Nothing that marshal writes begins with this."""
 _WORTH_DEFLATING, _WINDOW = 200, -12
-_RISKS_KEPT = 32
+_RISKS_KEPT, _ROWS_KEPT = 32, 20_000
 
 Version = tuple[int, int, int]
 """The generation and number of a commit that gave a path some content, and the revision that it made."""
@@ -88,6 +88,7 @@ class Database:
         )
         self._started_empty = not self.count
         self._nodes: dict[int, Node] = {}
+        self._rows: dict[int, Row] = {}
         self._numbers: dict[str, int] = {}
         self._versions: dict[int, list[Version]] = {}
         self._authors: dict[str, Experience] = {}
@@ -160,8 +161,12 @@ class Database:
         return self._nodes[number]
 
     def row(self, number: int) -> Row:
-        blob = self._new_rows.get(number) or self._one("SELECT row FROM commits WHERE number = ?", number)
-        return Row(*unpack(blob))
+        if number not in self._rows:
+            if len(self._rows) > _ROWS_KEPT:
+                self._rows = {}
+            blob = self._new_rows.get(number) or self._one("SELECT row FROM commits WHERE number = ?", number)
+            self._rows[number] = Row(*unpack(blob))
+        return self._rows[number]
 
     def load(self, commits: Ancestry) -> dict[int, Row]:
         """The rows of many commits. Their nodes are read on the way, which is quicker than one by one."""

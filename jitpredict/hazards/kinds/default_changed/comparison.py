@@ -17,8 +17,8 @@ from jitpredict.hazards.kinds.default_changed.defaults import (
     of_settings,
 )
 from jitpredict.source.functions import Definition
-from jitpredict.source.lexer import Token
 from jitpredict.source.source import Source
+from jitpredict.source.tokens import Token, Tokens
 from jitpredict.source.tree import Span, Statement, walk
 from jitpredict.source.words import VALUES, is_name, word_set
 
@@ -145,7 +145,7 @@ def _value(source: Source, value: Span) -> Words:
         value = given[0] if len(given) == 1 else value
     value = value.unbracketed()
     assigned_to = Token(b"=", value.lines.start, b"")  # A string that stood alone would be a docstring.
-    words = spelling(source.language, [assigned_to, *value.tokens.all[value.start : value.stop]])[1:]
+    words = spelling(source.language, Tokens.of([assigned_to, *value.own_tokens]))[1:]
     factors = [word.replace(b"_", b"") for word in words if word != b"*"]
     if 0 < len(factors) < 9 and all(each.isdigit() and len(each) < 20 for each in factors):
         return (b"%d" % prod(map(int, factors)),)

@@ -63,10 +63,7 @@ def of_settings(statement: Span) -> Iterator[Default]:
         if len(key) == 1 and is_string(key.first) and re.search(_LOOK_UPS, call.name):
             given = rest[0].split(_GIVES)[-1:] if rest else []
             value = given[0] if given else _fallback(statement, call.span.stop)
-            if (
-                value
-                or Span(statement.tokens, call.span.stop, len(statement.tokens.all)).first not in _BLOCKS
-            ):
+            if value or Span(statement.tokens, call.span.stop, len(statement.tokens)).first not in _BLOCKS:
                 yield Default("look-up", _bare(key), value, call.span)
     words, opened = statement.words, [-1]
     for at, word in enumerate(words):

@@ -75,7 +75,7 @@ def operations(script: Script) -> Iterator[Operation]:
                 yield operation
     words = script.code.words
     for at, word in enumerate(words):
-        line = script.code.tokens.all[at].line
+        line = script.code.tokens.lines[at]
         if word[:1].isupper() and _loses_all_rows(script.code[at + 1 :]):
             yield Operation(line, EMPTY, word.decode(errors="replace"), noun="model")
         elif writes_rows and at and words[at - 1] in (b".", b"->") and words[at + 1 : at + 2] != (b"=",):

@@ -168,9 +168,9 @@ def _sql(source: Source) -> Iterator[Span]:
 
 
 def _sql_words(statement: Span) -> list[_Word]:
-    tokens = statement.tokens.all[statement.start : statement.stop]
-    words = zip(tokens, statement.words, strict=True)
-    return [_Word(token.line, text.translate(None, b'"`[]')) for token, text in words if text != b";"]
+    return [
+        _Word(line, text.translate(None, b'"`[]')) for text, line, _ in statement.own_tokens if text != b";"
+    ]
 
 
 def _meaning(source: Source) -> list[_Word]:
@@ -188,12 +188,12 @@ def _meaning(source: Source) -> list[_Word]:
         for option in (each for each in call.arguments if each.first in _FOR_PEOPLE):
             places -= set(range(option.start, option.stop))
     for at in sorted(places):
-        token = script.code.tokens.all[at]
-        text = contents(token.text)
+        word, line = script.code.words[at], script.code.tokens.lines[at]
+        text = contents(word)
         if text is None and _is_substance(script.code.words, at):
-            found.append(_Word(token.line, token.text))
+            found.append(_Word(line, word))
         elif text and sql_lines.isdisjoint(script.code[at : at + 1].lines):
-            found += [_Word(token.line, word) for word in code_words(text)]
+            found += [_Word(line, each) for each in code_words(text)]
     return sorted(found, key=lambda word: word.line)
 
 

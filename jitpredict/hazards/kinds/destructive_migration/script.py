@@ -8,10 +8,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from jitpredict.source.languages import language_of
-from jitpredict.source.lexer import Token, tokenize
+from jitpredict.source.lexer import tokenize
 from jitpredict.source.source import Source
+from jitpredict.source.tokens import Token, Tokens
 from jitpredict.source.traits import Trait
-from jitpredict.source.tree import Call, Span, Statement, Tokens, parse, walk
+from jitpredict.source.tree import Call, Span, Statement, parse, walk
 from jitpredict.source.words import KEYWORDS, is_name, name_parts, word_set
 
 # goose, sql-migrate, dbmate, Play, MyBatis, node-pg-migrate and tern keep both directions in one SQL file.
@@ -38,15 +39,15 @@ class Script(NamedTuple):
 def read_script(source: Source) -> Script:
     if source.language.family == "sql":
         tokens = tokenize(source.language, _up_sections(source))
-        return Script(Span(Tokens([]), 0, 0), [], [tokens] if tokens else [])
-    tokens = _up_tokens(source)
+        return Script(Span(Tokens.of([]), 0, 0), [], [list(tokens)] if tokens else [])
+    tokens = Tokens.of(_up_tokens(source))
     statements = parse(source.language, tokens)
-    code = Span(statements[0].tokens if statements else Tokens(tokens), 0, len(tokens))
+    code = Span(tokens, 0, len(tokens))
     calls = list(code.calls())
     if Trait.BARE_CALLS in source.language.traits:
         calls += [call for statement in walk(statements) if (call := _bare_call(statement.head))]
     sql = [tokenize(language_of("a.sql"), text, line) for line, text in _strings(tokens)]
-    return Script(code, sorted(calls, key=lambda call: call.span.start), [each for each in sql if each])
+    return Script(code, sorted(calls, key=lambda call: call.span.start), [list(each) for each in sql if each])
 
 
 def _up_sections(source: Source) -> bytes:
@@ -62,8 +63,8 @@ def _up_tokens(source: Source) -> list[Token]:
     statements = source.statements
     if not statements or any(_is_squash(statement) for statement in walk(statements)):
         return []
-    unrun = list(_unrun_arguments(Span(statements[0].tokens, 0, len(source.tokens))))
-    uses = Counter(token.text for token in source.tokens)
+    unrun = list(_unrun_arguments(Span(source.tokens, 0, len(source.tokens))))
+    uses = Counter(source.tokens.texts)
     uses.subtract(word for span in unrun for word in span.words)
     undoers = {word.decode(errors="replace") for span in unrun for word in span.words if uses[word] == 1}
     down = [each for each in source.functions if each.name in undoers or _leads_back(each.name)]
@@ -114,7 +115,7 @@ def _bare_call(head: Span) -> Call | None:
     return Call(b"".join(head[:length].words), rest.split(), head)
 
 
-def _strings(tokens: list[Token]) -> Iterator[tuple[int, bytes]]:
+def _strings(tokens: Tokens) -> Iterator[tuple[int, bytes]]:
     """Literals that are joined come as one. Anything else that is joined to their end is a `?`."""
     first, last, parts, ending = 0, 0, list[bytes](), b""
     for token in [*tokens, Token(b";", 0, b"")]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from jitpredict.source.lexer import Token
-from jitpredict.source.tree import Span, Tokens
+from jitpredict.source.tokens import Token, Tokens
+from jitpredict.source.tree import Span
 from jitpredict.source.words import is_name, word_set
 
 DROP, EMPTY, CREATE, RENAME, COPY = "drops", "empties", "create", "rename", "copy"
@@ -37,9 +37,9 @@ class Operation(NamedTuple):
 
 def statements(tokens: list[Token]) -> list[Span]:
     """Each has whole names, and all but its strings in lower case."""
-    words = Tokens(_whole_names(tokens))
+    words = Tokens.of(_whole_names(tokens))
     words.texts = [text if text.startswith(b"'") else text.lower() for text in words.texts]
-    whole = Span(words, 0, len(words.all))
+    whole = Span(words, 0, len(words))
     starts = [at for at, _ in whole.outer() if _starts_statement(words, at)]
     return [whole[start:stop] for start, stop in pairwise([*starts, len(whole)])]
 
@@ -187,7 +187,7 @@ def _names(span: Span) -> list[str]:
 
 def _name(span: Span) -> str:
     """Its first token as written, without quotes or the usual schema. Empty if that is no name."""
-    name = span.tokens.all[span.start].text.translate(None, b'"`[]') if span else b""
+    name = span.tokens.written[span.start].translate(None, b'"`[]') if span else b""
     if not is_name(name.rpartition(b".")[2]):
         return ""
     return name.decode(errors="replace").removeprefix("public.").removeprefix("dbo.")

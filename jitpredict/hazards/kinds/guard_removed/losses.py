@@ -294,8 +294,8 @@ def _steps(source: Source, function: Definition | None, renames: dict[bytes, byt
 
 
 def _key(source: Source, span: Span, renames: dict[bytes, bytes]) -> Key:
-    words = spelling(source.language, span.tokens.all[span.start : span.stop])
-    return tuple(renames.get(word, word) for word in words)
+    words = spelling(source.language, span.own_tokens)
+    return tuple(map(renames.get, words, words))
 
 
 def _changes_nothing(exit: Span, guard: Statement, following: Statement) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from jitpredict.source.words import VALUES, WORD_BYTES, is_name, is_string, word
 
 _LONGEST_SHAPE = 200
 """In tokens."""
+_EDGE = "\0"
+"""It marks where a word begins or ends. Two that meet become a space."""
+_WORDS_KEPT = 8192
 _MOST_DROPPED = 3
 """An assertion that loses more names than this is another one."""
 _BEFORE_DATA = word_set(", ( [ : =")
@@ -23,6 +27,7 @@ _PASSES_ON = (
 )
 _CATCHES_MOST = r"\w+(?: _\w*)?(?:$|=>|\(\.\.\.)|.*\b(?:Exception|StandardError)\b"
 _LEAVES = r"return(?: (?:None|0|nil)|(?: Ok)?\(\(\)\))?;?$|next$|(?:sys|os|process)\.[eE]xit\(0?\)"
+_MAY_LEAVE = word_set("return next sys os process")
 _NEVER_TRUE = r"(?:if|while)[ (](?:[fF]alse|0)\b(?:\)|$|&&| and\b)"
 _SUPPRESSES = r"with (?:\w+\.)?suppress\(.*(?:Exception|AssertionError)|runCatching$|let _=.*catch_unwind"
 _ALWAYS = ("if true", "if(true)")
@@ -90,34 +95,53 @@ class Assertion(NamedTuple):
 
     def strengths(self) -> dict[bytes, int]:
         found = {}
-        for text, _, gap in self.span.tokens.all[self.span.start : self.span.stop]:
+        for text, _, gap in self.span.own_tokens:
             word = _OPPOSITES.get(text, text) if self.is_failure else text
-            plain = word.decode(errors="replace").lower().replace("_", "")[:40]
             is_angle_bracket = word in (b"<", b">") and not gap
-            for strength, words in _STRENGTHS:
-                if re.fullmatch(f"{_VERB}(?:{words})", plain) and not is_angle_bracket:
-                    found[word] = strength
+            if (strength := _strength(word)) is not None and not is_angle_bracket:
+                found[word] = strength
         return found
+
+
+@lru_cache(_WORDS_KEPT)
+def _strength(word: bytes) -> int | None:
+    plain = word.decode(errors="replace").lower().replace("_", "")[:40]
+    fitting = [strength for strength, words in _STRENGTHS if re.fullmatch(f"{_VERB}(?:{words})", plain)]
+    return max(fitting, default=None)
 
 
 def shape(span: Span, keeps_strings: bool = False) -> str:
     """The text that patterns see: spaces only between words, `""` for a string and `{}` for a block."""
-    tokens, at = span.tokens, span.start
-    parts = [b" "]
+    texts, at = span.tokens.texts, span.start
+    parts: list[bytes] = []
     while at < span.stop and len(parts) < _LONGEST_SHAPE:
-        text = tokens.texts[at]
-        is_block = text == b"{" and parts[-1] not in _BEFORE_DATA
-        is_spaced = bool(tokens.all[at].gap)
-        at = tokens.after(at) if is_block else at + 1
-        is_tag_list = text.startswith(b'"[') and text.endswith(b']"')  # As Catch2 hides a test.
-        if is_block:
-            text = b"{}"
-        elif is_string(text) and not keeps_strings and not is_tag_list:
-            text = b'""'
-        elif is_spaced and parts[-1][-1] in WORD_BYTES and text[0] in WORD_BYTES:
-            text = b" " + text
-        parts.append(text)
-    return b"".join(parts[1:]).decode(errors="replace").removeprefix("<?php").lstrip()
+        brace = span.next_brace(at)
+        parts += texts[at : min(brace, at + _LONGEST_SHAPE)]
+        if brace == span.stop:
+            break
+        is_block = not parts or parts[-1] not in _BEFORE_DATA
+        parts.append(b"{}" if is_block else b"{")
+        at = span.tokens.after(brace) if is_block else brace + 1
+    joined = "".join(map(_with_edges if keeps_strings else _shaped, parts[: _LONGEST_SHAPE - 1]))
+    return joined.replace(_EDGE * 2, " ").replace(_EDGE, "").removeprefix("<?php").lstrip()
+
+
+@lru_cache(_WORDS_KEPT)
+def _shaped(text: bytes) -> str:
+    is_tag_list = text.startswith(b'"[') and text.endswith(b']"')  # As Catch2 hides a test.
+    return '""' if is_string(text) and not is_tag_list else _with_edges(text)
+
+
+def _with_edges(text: bytes) -> str:
+    ends_a_word = text[-1] in WORD_BYTES and not text.startswith(b"\\")  # PHP's `\Throwable` is two tokens.
+    return _EDGE * (text[0] in WORD_BYTES) + text.decode(errors="replace") + _EDGE * ends_a_word
+
+
+def is_plain_data(statement: Statement) -> bool:
+    """Whether its braces are those of a literal that calls nothing, and so holds no test or assertion."""
+    texts, brace = statement.tokens.texts, statement.head.stop
+    opens_a_literal = texts[brace : brace + 1] == [b"{"] and texts[brace - 1] in _BEFORE_DATA
+    return opens_a_literal and b"(" not in texts[brace : statement.stop]
 
 
 def assertions_in(
@@ -125,9 +149,9 @@ def assertions_in(
 ) -> list[Assertion]:
     def read(block: list[Statement], outer: Hindrance | None) -> Iterator[Assertion]:
         for at, statement in enumerate(block):
-            head = shape(statement.head)
             if statement in tests:
                 continue
+            head = shape(statement.head)
             if re.search(forms.check, head):
                 opens_block = statement.first in (b"with", b"if", b"for")
                 yield Assertion(statement.head if opens_block else statement, outer)
@@ -138,8 +162,9 @@ def assertions_in(
                 continue
             elif re.match(_FAILS, head) and not any(each.first in _HANDLERS for each in statement.around()):
                 yield Assertion(statement, outer)
-            inner = _swallowing(block[at + 1 : at + 6], forms) or _enclosing(statement, head)
-            yield from read(statement.body, _graver(outer, inner))
+            if not is_plain_data(statement) and statement.body:
+                inner = _swallowing(block[at + 1 : at + 6], forms) or _enclosing(statement, head)
+                yield from read(statement.body, _graver(outer, inner))
             outer = _graver(outer, _leaving(statement))
 
     found = list(read(test.body, _swallowing(following, forms)))
@@ -168,7 +193,7 @@ def _enclosing(statement: Statement, head: str) -> Hindrance | None:
 
 
 def _leaving(statement: Statement) -> Hindrance | None:
-    if re.match(_LEAVES, shape(statement)):
+    if statement.first in _MAY_LEAVE and re.match(_LEAVES, shape(statement)):
         return Hindrance(f"behind {quoted(statement.text)}", True)
     if statement.first == b"if" and len(statement.body) == 1 and re.match(_LEAVES, shape(statement.body[0])):
         return Hindrance(f"behind {quoted(statement.text)}", shape(statement.head).lower() in _ALWAYS)

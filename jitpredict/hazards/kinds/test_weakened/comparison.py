@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from heapq import nlargest
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from jitpredict.hazards.kinds.test_weakened.assertions import (
     most_alike,
 )
 from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS
-from jitpredict.hazards.kinds.test_weakened.hollow import hollowed
+from jitpredict.hazards.kinds.test_weakened.shadows import may_shadow
 from jitpredict.hazards.kinds.test_weakened.suite import (
     FOCUS,
     MAY_SKIP,
@@ -29,6 +29,7 @@ from jitpredict.hazards.kinds.test_weakened.suite import (
     helper,
     tests_of,
 )
+from jitpredict.hazards.kinds.test_weakened.untouched import without_untouched_tests
 from jitpredict.history.store.records import Node
 from jitpredict.messages.removals import removes_tests
 from jitpredict.source.conventions import TEST
@@ -60,13 +61,19 @@ def _read(old: Source, new: Source) -> tuple[_Version, _Version]:
     return _Version(old, tests_of(old)), _Version(new, tests_of(new))
 
 
-def find_weakened(proposal: Proposal, files: list[FileChange]) -> Iterable[Fact]:
-    """A whole file is read only if its tests that changed give cause."""
-    versions = {file: _read(*hollowed(file)) for file in files}
-    doubtful = _Comparison(proposal, versions).doubtful_files()
-    if not doubtful:
-        return ()
-    return _Comparison(proposal, versions | {file: _read(file.old, file.new) for file in doubtful}).facts()
+def _touched(file: FileChange) -> tuple[_Version, _Version]:
+    return _read(file.old, file.new) if may_shadow(file) else _read(*without_untouched_tests(file))
+
+
+def find_weakened(proposal: Proposal, files: list[FileChange], doubtful: list[FileChange]) -> list[Fact]:
+    """The touched tests of the `doubtful` files come first. More is read only if they give cause."""
+    versions = {file: _touched(file) for file in doubtful}
+    glance = _Comparison(proposal, versions)
+    facts, whole = list(glance.facts()), glance.files_to_read_whole()
+    if not whole and (not facts or files == doubtful):
+        return facts
+    versions |= {file: _read(file.old, file.new) for file in whole}
+    return list(_Comparison(proposal, {file: versions.get(file) or _touched(file) for file in files}).facts())
 
 
 class _Comparison:
@@ -90,10 +97,11 @@ class _Comparison:
         self._pair_renamed()
         self._moved_and_edited = {tuple(name_parts(case.name)) for case in self._fresh}
 
-    def doubtful_files(self) -> list[FileChange]:
-        """Those that lose a test, or of which something is to be told."""
-        paths = {fact.path for fact in self.facts()} | {self._file_of[case].path for case in self._gone}
-        return [file for file in self._files if file.path in paths]
+    def files_to_read_whole(self) -> set[FileChange]:
+        """A new mark may reach the tests that were left out, and a test that goes may have a twin there."""
+        focused = [new for new in self._fresh if FOCUS in new.effects]
+        marked = [new for new, old in self._was.items() if new.effects != old.effects]
+        return {self._file_of[case] for case in focused + marked + self._gone}
 
     def facts(self) -> Iterator[Fact]:
         lost = set(self._gone)
@@ -296,7 +304,9 @@ class _Comparison:
             lines = set(file.added_lines())
             if file in self._files:
                 _, new = self._files[file]
-                words |= _words(token.text for token in new.source.tokens if token.line in lines)
+                words |= _words(
+                    compress(new.source.tokens.texts, map(lines.__contains__, new.source.tokens.lines))
+                )
             else:
                 words |= _words(edit.added for edit in file.edits)
         return words
@@ -352,10 +362,11 @@ def _lines_of(cases: list[Case]) -> set[int]:
 
 
 def _is_in_helper(version: _Version, lines: Iterable[int]) -> bool:
-    """Whether one of these lines is in a function, and in none of the tests."""
+    """Whether one of these lines is in the body of a function, and in none of the tests."""
     source, tests = version
     in_tests = _lines_of(tests)
-    return any(source.function_at(line) for line in lines if line not in in_tests and source.quote(line))
+    indented = (line for line in lines if line not in in_tests and source.lines[line][:1].isspace())
+    return any(map(source.function_at, indented))
 
 
 def _new_switch(old: Case | None, new: Case) -> Switch | None:
@@ -379,7 +390,7 @@ def _differing(
         return each.span.words, each.hindered
 
     def meant(each: Assertion) -> Hashable:
-        return spelling(file.language, each.span.tokens.all[each.span.start : each.span.stop]), each.hindered
+        return spelling(file.language, each.span.own_tokens), each.hindered
 
     for key in (written, meant):  # The first is quick, and pairs most.
         old, new = _without(old, new, key), _without(new, old, key)

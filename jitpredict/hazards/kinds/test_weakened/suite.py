@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, assertions_in, shape
+from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, assertions_in, is_plain_data, shape
 from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS, JS_LEAD, Frameworks
 from jitpredict.source.functions import Definition
 from jitpredict.source.source import Source
@@ -41,10 +41,14 @@ class Case:
     def switches(self) -> list[Switch]:
         return [*self.given, *self._reader.switches_in(self.statement.body, in_test=True), *self.shadow]
 
+    @property
+    def effects(self) -> list[str]:
+        """Those of the switches that do not stand in its body."""
+        return [each.effect for each in self.given + self.shadow]
+
     def is_switched_as(self, other: "Case") -> bool:
         """Whether that is plain without reading the statements of either."""
-        own, others = ([each.effect for each in case.given + case.shadow] for case in (self, other))
-        return own == others and self._written() == other._written()
+        return self.effects == other.effects and self._written() == other._written()
 
     def _written(self) -> list[bytes]:
         return self._reader.source.lines[self.lines.start : self.lines.stop]
@@ -104,7 +108,8 @@ class _Reader:
         last = dict(zip(names, block, strict=True))
         for at, (statement, name) in enumerate(zip(block, names, strict=True)):
             if not name:
-                yield from self.tests_in(statement.body, groups, outer)
+                if not is_plain_data(statement) and statement.body:
+                    yield from self.tests_in(statement.body, groups, outer)
                 continue
             given = [*outer, *self._marks(block, at)]
             is_shadowed = last[name] is not statement and re.match(
@@ -129,13 +134,16 @@ class _Reader:
             text = self._shape(statement)
             if text.startswith(("#if", "#endif")):
                 open_directives += 1 if text.startswith("#if") else -1
+            inner = [] if is_plain_data(statement) else statement.body
+            if not (inner or _switch_in(self.forms, text)):
+                continue
             if self._test_name(statement) or self._group_name(statement) or text.startswith("@tag"):
                 continue
             found = list(self._switches(statement, text))
             if re.match(_SET_UP, text):
-                found += self.switches_in(statement.body, in_test=True)
+                found += self.switches_in(inner, in_test=True)
             elif in_test or statement.first == b"if":
-                found += [each._replace(effect=MAY_SKIP) for each in self.switches_in(statement.body, True)]
+                found += [each._replace(effect=MAY_SKIP) for each in self.switches_in(inner, True)]
             yield from (each._replace(effect=MAY_SKIP) if open_directives else each for each in found)
 
     def _marks(self, block: list[Statement], at: int) -> Iterator[Switch]:
@@ -149,12 +157,9 @@ class _Reader:
         yield from self._switches(statement.head, self._shape(statement))
 
     def _switches(self, span: Span, text: str) -> Iterator[Switch]:
-        forms = self.forms
-        for effect, pattern in ((FOCUS, forms.focus), (MAY_SKIP, forms.skip_if), (SKIP, forms.skip)):
-            if match := re.match(pattern, text):
-                line = span.lines.start
-                yield Switch(effect, line, _as_written(span, match[0], self.source.quote(line)))
-                return
+        if found := _switch_in(self.forms, text):
+            (effect, matched), line = found, span.lines.start
+            yield Switch(effect, line, _as_written(span, matched, self.source.quote(line)))
 
     def _read_shape(self, statement: Statement) -> str:
         without_marks = statement[statement.head.start - statement.start :]
@@ -162,9 +167,8 @@ class _Reader:
 
     def _read_test_name(self, statement: Statement) -> str:
         text = self._shape(statement)
-        if any(re.match(self.forms.mark, shape(mark)) for mark in statement.marks) or self._is_tagged(
-            statement
-        ):
+        is_marked = statement.marks and any(re.match(self.forms.mark, shape(m)) for m in statement.marks)
+        if is_marked or self._is_tagged(statement):
             name = re.search(_FUNCTION_NAME, text)
             return name[1].strip("`") if name else ""
         return _name(statement, re.match(self.forms.test, text))
@@ -176,8 +180,17 @@ class _Reader:
         """Whether PHPUnit's `@test` stands in the comment above it."""
         if self.source.language.family != "php" or b"function" not in statement.head.words:
             return False
-        above = statement.tokens.all[statement.start - 1].line + 1
+        above = statement.tokens.lines[statement.start - 1] + 1
         return bool(re.search(rb"@test\b", b" ".join(self.source.lines[above : statement.lines.start])))
+
+
+@lru_cache(4096)  # Tests repeat themselves.
+def _switch_in(forms: Frameworks, text: str) -> tuple[str, str] | None:
+    """Its effect, and the part of this shape that has it."""
+    for effect, pattern in ((FOCUS, forms.focus), (MAY_SKIP, forms.skip_if), (SKIP, forms.skip)):
+        if match := re.match(pattern, text):
+            return effect, match[0]
+    return None
 
 
 def _as_written(span: Span, matched: str, first_line: str) -> str:

@@ -53,10 +53,8 @@ def _tokens(places: Iterable[Place]) -> Net:
     new: list[bytes] = []
     for file, edit in places:
         for side, code in ((old, edit.old_code), (new, b"\n".join(edit.new_code))):
-            texts = (
-                token.text.replace(b"'", b'"') for token in tokenize(file.language, _without_imports(code))
-            )
-            side += (text for text in texts if text not in _PUNCTUATION)
+            texts = tokenize(file.language, _without_imports(code)).texts
+            side += [text.replace(b"'", b'"') for text in texts if text not in _PUNCTUATION]
     return Net.between(old, new)
 
 
@@ -134,9 +132,10 @@ class _Undoing:
         for _, own in self._fixed:
             if not set(filter(None, own.new_keys)).isdisjoint(edit.old_keys):
                 return True
+            if set(filter(None, own.old_keys)).isdisjoint(edit.new_keys):
+                continue
             around = names_in([own.before, own.after])
-            is_same_place = 2 * len(around & names_in([edit.before, edit.deleted, edit.after])) > len(around)
-            if is_same_place and not set(filter(None, own.old_keys)).isdisjoint(edit.new_keys):
+            if 2 * len(around & names_in([edit.before, edit.deleted, edit.after])) > len(around):
                 return True
         return False
 
@@ -202,10 +201,10 @@ class _Undoing:
     def _reversed_files(self) -> Iterator[tuple[FileChange, FileChange]]:
         """Each file of the change with a file of the fix, if it may reverse an edit there."""
         pairs: dict[tuple[FileChange, FileChange], None] = {}
+        fixes = [(fixed, names_in([own.old_code]), names_in(own.new_code)) for fixed, own in self._fixed]
         for file, edit in self._near:
-            for fixed, own in self._fixed:
-                old, new = names_in([own.old_code]), names_in(own.new_code)
-                was, now = names_in([edit.old_code]), names_in(edit.new_code)
+            was, now = names_in([edit.old_code]), names_in(edit.new_code)
+            for fixed, old, new in fixes:
                 if (new - old).isdisjoint(now - was) and new - old <= was - now and old - new <= now:
                     pairs[file, fixed] = None
         return iter(pairs)
@@ -248,7 +247,7 @@ class _Undoing:
         is_logic = logic_test(file.language)
 
         def rank(line: bytes) -> tuple[int, int]:
-            is_condition = any(token.text in CONDITIONS for token in tokenize(file.language, line)[:2])
+            is_condition = not CONDITIONS.isdisjoint(tokenize(file.language, line).texts[:2])
             names = len(names_in([line]) & brought)
             return 2 if is_condition and names else int(bool(is_logic(line))), names
 

@@ -1,0 +1,44 @@
+"""A file of tests without most of those that a change leaves alone, which is far quicker to read."""
+
+import re
+from collections.abc import Iterator
+
+from jitpredict.change.change import FileChange
+from jitpredict.source.lexer import lexer_of
+from jitpredict.source.source import Source
+
+# Each is matched after the indentation, which is the first group.
+_ABOVE = rb"(?:@|#|//|/\*|\[)"
+"""A mark or a comment."""
+_HEAD = (
+    rb"(?:(?:async )?def test|func (?:\([^()\n]*+\) )?(?:[tT]est|Benchmark)|class Test"
+    rb"|(?:it|test|describe|context)[( ]['\"`]|public (?:void|async Task|function) [tT]est"
+    rb"|@Test\b.*\n\1.|#\[(?:\w+::)?test\]\n\1.|\[(?:Fact|Test)\]\n\1.)"
+)
+_INDENTED = rb"(?:\1[ \t].*+\n|\n)*+"
+_LEAD = rb"(?:\1(?!%b)%b.*+\n%b(?:\1[)\]].*+\n)?){0,40}+" % (_HEAD, _ABOVE, _INDENTED)
+_TEST = rb"%b\1%b.*+\n%b(?:\1(?:[{}()\]]|end\b).*+\n%b)*+" % (_LEAD, _HEAD, _INDENTED, _INDENTED)
+_TESTS_BEFORE_ANOTHER = rb"\n[ \t})]*+;?\n(?=([ \t]*+)\S)((?:%b(?=%b\1%b))++)" % (_TEST, _LEAD, _HEAD)
+
+
+def without_untouched_tests(file: FileChange) -> tuple[Source, Source]:
+    """The old and the new version. Each line keeps its number.
+
+    The last of several tests in a row always stays, and so shows what is done to their group or file.
+    """
+    old, new = [*file.old.lines], [*file.new.lines]
+    for unchanged, shift in file.unchanged():
+        for lines in _spare_tests(file.old, unchanged):
+            old[lines.start : lines.stop] = new[lines.start + shift : lines.stop + shift] = [b""] * len(lines)
+    return Source.of_text(file.path, b"\n".join(old)), Source.of_text(file.path, b"\n".join(new))
+
+
+def _spare_tests(source: Source, unchanged: range) -> Iterator[range]:
+    lexer = lexer_of(source.language)
+    text = b"\n".join([b"", *source.lines[unchanged.start : unchanged.stop], b""])
+    line, done = unchanged.start, 1
+    for tests in re.finditer(_TESTS_BEFORE_ANOTHER, text):
+        first = line + text.count(b"\n", done, tests.start(2))
+        line, done = first + tests[2].count(b"\n"), tests.end()
+        if lexer and lexer.is_closed(source.lines[first:line]):
+            yield range(first, line)
