@@ -11,7 +11,7 @@ from jitpredict.source.source import Source
 _ABOVE = rb"(?:@|#|//|/\*|\[)"
 """A mark or a comment."""
 _HEAD = (
-    rb"(?:(?:async )?def test|func (?:\([^()\n]*+\) )?(?:[tT]est|Benchmark)|class Test"
+    rb"(?:(?:async )?def test|func (?:\([^()\n]*+\) )?(?:[tT]est|Benchmark)|class Test|TEST\w*\("
     rb"|(?:it|test|describe|context)[( ]['\"`]|public (?:void|async Task|function) [tT]est"
     rb"|@Test\b.*\n\1.|#\[(?:\w+::)?test\]\n\1.|\[(?:Fact|Test)\]\n\1.)"
 )
