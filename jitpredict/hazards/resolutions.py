@@ -1,6 +1,6 @@
 """A merge, or a conflict that a rebase resolved, as each of its parents sees it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 
@@ -11,6 +11,7 @@ from jitpredict.hazards.hazard import Proposal
 from jitpredict.hazards.landed import landed
 from jitpredict.history.graph import contains
 from jitpredict.history.history import History
+from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
 
 _READ_TOGETHER = 24
@@ -40,6 +41,7 @@ def _read_together(history: History, merges: Sequence[Commit]) -> Iterator[list[
     for merge in merges:
         listings = list(islice(listed, len(merge.parents)))
         files = _at_stake(history, merge, listings)
+        files = [[] for _ in files] if _resolved_nothing(history, merge, files) else files
         chosen.append((merge, not listings[0]))
         wanted |= {request: _paths(own) for request, own in zip(_requests(merge), files, strict=True) if own}
     read = commit_patches(history.view, list(wanted), set().union(*wanted.values()))
@@ -71,6 +73,31 @@ def _at_stake(history: History, merge: Commit, listings: list[list[Patch]]) -> l
         judged = history.project.scope.keep(listing)
         found.append([p for p in judged if p.path in new_to_all or _has_own_work(history, p, parent, others)])
     return found
+
+
+def _resolved_nothing(history: History, merge: Commit, files: list[list[Patch]]) -> bool:
+    """Whether the store shows that each parent gains and loses only the lines that the other one does."""
+    if len(merge.parents) != 2:
+        return False
+    node, parents = history.node(merge.hash), list(map(history.node, merge.parents))
+    lost_before: set[int] = set()
+    for patches, ours, theirs in zip(files, parents, reversed(parents), strict=True):
+        for patch in patches:
+            had = history.line_ids(patch.old_path, patch.old_blob, ours)
+            has = history.line_ids(patch.path, patch.blob, node)
+            lost, gained = had - has, has - had
+            is_known = bool(had and has and (lost or gained))
+            they_wrote_it = _all_in(theirs, gained) and not any(_all_in(ours, [line]) for line in gained)
+            they_deleted_it = _all_in(theirs, lost) and lost_before.isdisjoint(lost)
+            if not (is_known and they_wrote_it and they_deleted_it):
+                return False
+            lost_before |= lost
+    return True
+
+
+def _all_in(commit: Node, lines: Iterable[int]) -> bool:
+    """Whether its history wrote these lines."""
+    return all(contains(commit.ancestry, line >> SHIFT) for line in lines)
 
 
 def _sides(

@@ -38,6 +38,7 @@ from jitpredict.project import Project
 _SAVE_EVERY, _SAVE_SECONDS = 4000, 10
 """What an interrupted run can lose: this many commits, or this much time."""
 _PARALLEL_FROM = 600
+"""So many commits to mine repay the start of workers."""
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 1000
 _MOST_WORKERS = 6
 """More would only wait for the one process that keeps the history."""
@@ -159,13 +160,13 @@ class History:
             self._changes[name] = self.reader.read(own, name, rows[number].subject)
         return {number: self._changes[name] for number, name in wanted.items()}
 
-    def saved_risks(self, model: str, at: Node) -> list[tuple[float, bool]] | None:
-        """What `save_risks` was given, if the store still has it."""
-        return self.database.risks(f"{model} {at.hash}")
+    def saved_risks(self, model: str) -> Any:
+        """What `save_risks` was last given for this model, if the store still has it."""
+        return self.database.risks(model)
 
-    def save_risks(self, model: str, at: Node, risks: list[tuple[float, bool]]) -> None:
-        """Keep a model's risks of what landed up to a commit."""
-        self._save_if_idle(lambda: self.database.save_risks(f"{model} {at.hash}", risks))
+    def save_risks(self, model: str, risks: Mapping[str, object]) -> None:
+        """Keep a model's risks of what has landed."""
+        self._save_if_idle(lambda: self.database.save_risks(model, risks))
 
     def saved_readings(self, basis: str, hashes: Iterable[str]) -> dict[str, Any]:
         """What `save_readings` was last given for these commits, if that was on the same basis."""
@@ -255,16 +256,20 @@ class History:
         commits: Sequence[object],
         *args: object,
         jobs: int | None = None,
+        cost: int = 1,
     ) -> Generator[Result, None, None]:
-        """The results of `job(digester, some commits, *args)` in order; for many, from every core."""
-        if len(commits) < _PARALLEL_FROM or jobs == 1:
+        """The results of `job(digester, some commits, *args)` in order; for many, from every core.
+
+        `cost`: how many times as long as mining the job takes.
+        """
+        if cost * len(commits) < _PARALLEL_FROM or jobs == 1:
             for batch in _batches(commits, _LARGEST_BATCH):
                 yield from job(self.digester, batch, *args)
             return
         from jitpredict.parallel.workers import Workers, cores  # Too slow an import for the hook.
 
         count = min(jobs or cores(), _MOST_WORKERS)
-        size = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
+        size = max(_SMALLEST_BATCH // cost, min(_LARGEST_BATCH, len(commits) // (5 * count) + 1))
         calls = (
             (job, self.project.mining_rules, self.view, batch, *args) for batch in _batches(commits, size)
         )

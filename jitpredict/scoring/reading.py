@@ -19,6 +19,8 @@ from jitpredict.scoring.verdict import Line
 
 FEWEST_SAVED = 100
 """Fewer commits than this are simply read."""
+_COST = 5
+"""Looking for hazards takes about this many times as long as mining."""
 
 
 class Reading(NamedTuple):
@@ -38,7 +40,7 @@ def read_commits(
     new = {}
     unread = [name for name in hashes if name not in known]
     try:
-        with closing(history.in_batches(_read, unread, _Shared(history), jobs=jobs)) as readings:
+        with closing(history.in_batches(_read, unread, _Shared(history), jobs=jobs, cost=_COST)) as readings:
             for name in hashes:
                 reading = _restored(*known[name]) if name in known else next(readings)
                 if basis and reading.lasting and name not in known:

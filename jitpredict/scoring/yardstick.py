@@ -8,7 +8,7 @@ import re
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,8 +22,8 @@ from jitpredict.scoring.scale import FEWEST, Scale, compared_risk
 _LANDINGS, _FURTHEST = 250, 1500
 _GENERATIONS = 20
 """Between two anchors."""
-_MOST_SAVED = 4
-"""Anchors whose risks one run saves. Scoring a whole history passes thousands."""
+_MOST_SAVES = 4
+"""In one run. Scoring a whole history passes thousands of anchors."""
 _REBASE_SECONDS = 2
 _LONGEST_BRANCH = 250
 """Commits. A merge of more brings in a release or another project."""
@@ -39,6 +39,10 @@ _NOT_COUNTS = {
     *("logic_file_authors", "logic_file_fixes", "logic_fix_density", "logic_fix_share"),
 }
 """The features that do not add up over the commits of a pull request."""
+
+
+Step = tuple[str, float | None, bool]
+"""A landing's base, its risk if anything is compared with it, and whether it is a pull request."""
 
 
 class Landing(NamedTuple):
@@ -94,7 +98,6 @@ class Yardstick:
     def __init__(self, history: History, model: Model, budget: float) -> None:
         self._history, self._model, self._budget = history, model, budget
         self._scales: dict[int, Scale] = {}
-        self._step = cache(self._read_step)
 
     def scale(self, base: Node | None) -> Scale:
         """For any change on top of `base`."""
@@ -121,33 +124,41 @@ class Yardstick:
         return f"{zlib.crc32(text)} {zlib.adler32(text)}"
 
     def _scale_at(self, anchor: Node) -> Scale:
-        landed = self._history.saved_risks(self._formula, anchor)
-        if landed is None:
-            landed = list(islice(self._recent_risks(anchor), _LANDINGS))
-            if len(self._scales) < _MOST_SAVED:
-                self._history.save_risks(self._formula, anchor, landed)
+        known, walked, landed = len(self._steps), {}, []
+        for head, (base, risk, is_request) in islice(self._steps_from(anchor.hash), _FURTHEST):
+            walked[head] = base, risk, is_request
+            landed += [] if risk is None else [(risk, is_request)]
+            if len(landed) == _LANDINGS:
+                break
+        if len(self._steps) > known and len(self._scales) < _MOST_SAVES:
+            self._history.save_risks(self._formula, dict(islice((walked | self._steps).items(), _FURTHEST)))
         if len(landed) < FEWEST:
             return Scale.of_model(self._model, self._budget)
         requests = [risk for risk, of_request in landed if of_request]
         return Scale.of_recent([risk for risk, _ in landed], self._budget, requests)
 
-    def _recent_risks(self, head: Node) -> Iterator[tuple[float, bool]]:
-        """The newest first, each with whether it is a pull request's."""
-        for _ in range(_FURTHEST):
-            if not head.parents:
-                return
-            landing, risk = self._step(head.number)
-            if risk is not None:
-                yield risk, landing.is_request
-            head = landing.base
+    @cached_property
+    def _steps(self) -> dict[str, Step]:
+        """By the landing's last commit. The store keeps the latest that were used."""
+        return self._history.saved_risks(self._formula) or {}
 
-    def _read_step(self, number: int) -> tuple[Landing, float | None]:
-        """The risk is None for a landing that nothing is compared with."""
-        landing = landing_at(self._history, self._history.numbered(number))
-        if not landing.is_ordinary:
-            return landing, None
+    def _steps_from(self, head: str) -> Iterator[tuple[str, Step]]:
+        """The newest first."""
+        while step := self._steps.get(head) or self._read_step(self._history.node(head)):
+            self._steps[head] = step
+            yield head, step
+            head = step[0]
+
+    def _read_step(self, head: Node) -> Step | None:
+        """None for a first commit."""
+        if not head.parents:
+            return None
+        landing = landing_at(self._history, head)
+        return landing.base.hash, self._risk(landing) if landing.is_ordinary else None, landing.is_request
+
+    def _risk(self, landing: Landing) -> float | None:
         rows = (self._history.row(number) for span in landing.commits for number in span)
         commits = [array("d", row.features) for row in rows if row.features]
         if not any(map(self._model.scored_lines, commits)):
-            return landing, None
-        return landing, compared_risk(self._model, as_one_change(commits) if commits[1:] else commits[0])
+            return None
+        return compared_risk(self._model, as_one_change(commits) if commits[1:] else commits[0])

@@ -37,13 +37,13 @@ _INLINE_TESTS = (
     rb'(?:\n(?!\}(?!\s{0,20}[",])).*+)*(?:\n\})?'
 )
 _LONGEST_QUOTE = 120
-_KEPT = 32
+SOURCES_KEPT = 64
 """What one commit writes, the next to touch that file starts from."""
 
 
 def source_opener(read: ReadBlob) -> OpenSource:
     """It gives the same `Source` to all who ask for a blob within a short while."""
-    return lru_cache(_KEPT)(lambda path, blob: Source(path, blob, read))
+    return lru_cache(SOURCES_KEPT)(lambda path, blob: Source(path, blob, read))
 
 
 class Source:

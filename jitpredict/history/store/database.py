@@ -31,7 +31,7 @@ _SEAL = "({} % 65521 + 3 * {} + 5 * {} + 7 * {}) % 65521"
 _DEFLATED = b"\0"
 """Nothing that marshal writes begins with this."""
 _WORTH_DEFLATING, _WINDOW = 200, -12
-_RISKS_KEPT, _ROWS_KEPT = 32, 20_000
+_RISKS_KEPT, _ROWS_KEPT = 4, 20_000
 
 Version = tuple[int, int, int]
 """The generation and number of a commit that gave a path some content, and the revision that it made."""

@@ -68,12 +68,13 @@ def _touched(file: FileChange) -> tuple[_Version, _Version]:
 def find_weakened(proposal: Proposal, files: list[FileChange], doubtful: list[FileChange]) -> list[Fact]:
     """The touched tests of the `doubtful` files come first. More is read only if they give cause."""
     versions = {file: _touched(file) for file in doubtful}
-    glance = _Comparison(proposal, versions)
-    facts, whole = list(glance.facts()), glance.files_to_read_whole()
-    if not whole and (not facts or files == doubtful):
-        return facts
-    versions |= {file: _read(file.old, file.new) for file in whole}
-    return list(_Comparison(proposal, {file: versions.get(file) or _touched(file) for file in files}).facts())
+    comparison = _Comparison(proposal, versions)
+    if files != doubtful and (comparison.facts or comparison.loses_a_test()):
+        versions = {file: _touched(file) for file in files}
+        comparison = _Comparison(proposal, versions)
+    if whole := comparison.files_to_read_whole():
+        comparison = _Comparison(proposal, versions | {file: _read(file.old, file.new) for file in whole})
+    return comparison.facts
 
 
 class _Comparison:
@@ -96,14 +97,20 @@ class _Comparison:
         self._pair(lambda case: (self._file_of[case], case.name))
         self._pair_renamed()
         self._moved_and_edited = {tuple(name_parts(case.name)) for case in self._fresh}
+        self.facts = list(self._facts())
+
+    def loses_a_test(self) -> bool:
+        return bool(self._gone)
 
     def files_to_read_whole(self) -> set[FileChange]:
         """A new mark may reach the tests that were left out, and a test that goes may have a twin there."""
+        told = {fact.path for fact in self.facts}
+        gone = [old for old in self._gone if self._file_of[old].path in told]
         focused = [new for new in self._fresh if FOCUS in new.effects]
         marked = [new for new, old in self._was.items() if new.effects != old.effects]
-        return {self._file_of[case] for case in focused + marked + self._gone}
+        return {self._file_of[case] for case in gone + focused + marked}
 
-    def facts(self) -> Iterator[Fact]:
+    def _facts(self) -> Iterator[Fact]:
         lost = set(self._gone)
         for file in self._files:
             yield from self._switched(file)

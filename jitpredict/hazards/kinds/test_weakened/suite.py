@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, assertions_in, is_plain_data, shape
 from jitpredict.hazards.kinds.test_weakened.frameworks import FRAMEWORKS, JS_LEAD, Frameworks
 from jitpredict.source.functions import Definition
-from jitpredict.source.source import Source
+from jitpredict.source.source import SOURCES_KEPT, Source
 from jitpredict.source.traits import Trait
 from jitpredict.source.tree import Span, Statement
 from jitpredict.source.words import is_string
@@ -70,6 +70,7 @@ class Case:
         )
 
 
+@lru_cache(SOURCES_KEPT)
 def tests_of(source: Source) -> list[Case]:
     """In the order of the text."""
     forms = FRAMEWORKS.get(source.language.family)

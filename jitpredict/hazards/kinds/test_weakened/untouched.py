@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from jitpredict.change.change import FileChange
 from jitpredict.source.lexer import lexer_of
-from jitpredict.source.source import Source
+from jitpredict.source.source import SOURCES_KEPT, Source
 
 # Each is matched after the indentation, which is the first group.
 _ABOVE = rb"(?:@|#|//|/\*|\[)"
@@ -26,11 +27,22 @@ def without_untouched_tests(file: FileChange) -> tuple[Source, Source]:
 
     The last of several tests in a row always stays, and so shows what is done to their group or file.
     """
-    old, new = [*file.old.lines], [*file.new.lines]
-    for unchanged, shift in file.unchanged():
-        for lines in _spare_tests(file.old, unchanged):
-            old[lines.start : lines.stop] = new[lines.start + shift : lines.stop + shift] = [b""] * len(lines)
-    return Source.of_text(file.path, b"\n".join(old)), Source.of_text(file.path, b"\n".join(new))
+    return _without_tests_in(tuple(file.unchanged()), file.old, file.new)
+
+
+@lru_cache(SOURCES_KEPT)  # A range's commit and the range as a whole often make the same change to a file.
+def _without_tests_in(
+    unchanged: tuple[tuple[range, int], ...], old: Source, new: Source
+) -> tuple[Source, Source]:
+    before, after = [*old.lines], [*new.lines]
+    for run, shift in unchanged:
+        for lines in _spare_tests(old, run):
+            before[lines.start : lines.stop] = after[lines.start + shift : lines.stop + shift] = [b""] * len(
+                lines
+            )
+    if before == old.lines:
+        return old, new
+    return Source.of_text(old.path, b"\n".join(before)), Source.of_text(new.path, b"\n".join(after))
 
 
 def _spare_tests(source: Source, unchanged: range) -> Iterator[range]:
