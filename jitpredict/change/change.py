@@ -53,6 +53,11 @@ class FileChange:
     def build_lines(self) -> BuildLines:
         return read_build_lines(self.edits if self.is_build else ())
 
+    def counts(self) -> tuple[int, int]:
+        """As `Patch.counts`, without reading the patch again."""
+        edits = self.edits
+        return self.patch.counted or (sum([e.new_count for e in edits]), sum([e.old_count for e in edits]))
+
     def extent(self) -> int:
         """One past the last added line."""
         return self.edits[-1].new_lines().stop if self.edits else 0
@@ -180,4 +185,4 @@ class Change:
         for file in self.files:
             reason = _UNREADABLE.get(file.patch.form) if file.kind == PRODUCTION else KIND_NAMES[file.kind]
             if reason and not file.is_build:
-                yield Unscored(file.path, reason, sum(file.patch.counts()))
+                yield Unscored(file.path, reason, sum(file.counts()))

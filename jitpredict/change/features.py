@@ -44,7 +44,7 @@ def subsystem(path: str) -> str:
 
 def _kamei_metrics(files: Sequence[FileChange]) -> dict[str, float]:
     """Those of Kamei et al. (TSE 2013) that need no history. They count files of every kind."""
-    counts = [file.patch.counts() for file in files]
+    counts = [file.counts() for file in files]
     added, deleted = [a for a, _ in counts], [d for _, d in counts]
     total = sum(added) + sum(deleted)
     shares = [(a + d) / total for a, d in zip(added, deleted, strict=True) if a + d]

@@ -16,7 +16,7 @@ from jitpredict.git.subtrees import subtree_folder
 from jitpredict.source.banners import Banners
 from jitpredict.source.conventions import CONFIG, GENERATED, PRODUCTION, TEST, VENDORED, Sign
 from jitpredict.source.kinds import FileKinds
-from jitpredict.source.languages import SCRIPT, language_of
+from jitpredict.source.languages import SCRIPT, UNKNOWN, language_of
 from jitpredict.source.source import source_opener
 from jitpredict.source.traits import Trait
 
@@ -125,7 +125,8 @@ class Reader:
             kind = old_kind = GENERATED
         if old_kind != kind and PRODUCTION in (old_kind, kind):
             return self._crossing(patch, enters=kind == PRODUCTION)
-        if not plain and kind not in (GENERATED, VENDORED):
+        is_test_data = kind == TEST and language_of(path) in (SCRIPT, UNKNOWN)
+        if not (plain or is_test_data or kind in (GENERATED, VENDORED)):
             patch = settled(patch, self._blobs, self.source)
         file = FileChange(patch, kind, self.source)
         file.is_build = kind == CONFIG and self._is_build(path, patch)

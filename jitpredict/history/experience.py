@@ -3,9 +3,11 @@
 from array import array
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Collection, Sequence
+from itertools import compress, repeat
+from operator import lt
 from typing import Any
 
-from jitpredict.history.graph import Ancestry, gaps
+from jitpredict.history.graph import Ancestry
 
 DAY, YEAR = 86_400, 31_557_600
 
@@ -13,14 +15,19 @@ DAY, YEAR = 86_400, 31_557_600
 class Experience:
     def __init__(self, identity: int, packed: tuple[Any, ...] = (b"", b"", b"", {})) -> None:
         self.identity = identity
-        self._numbers = array("i", packed[0])
+        self._numbers = array("i", packed[0]).tolist()
         self._times = array("q", packed[1])
         self._sorted_times = array("q", packed[2])
         self._subsystems: dict[str, int] = dict(packed[3])
         """For each subsystem, a bit for each of the author's commits that touched it."""
 
     def pack(self) -> tuple[Any, ...]:
-        return self._numbers.tobytes(), self._times.tobytes(), self._sorted_times.tobytes(), self._subsystems
+        return (
+            array("i", self._numbers).tobytes(),
+            self._times.tobytes(),
+            self._sorted_times.tobytes(),
+            self._subsystems,
+        )
 
     def add(self, number: int, time: int, subsystems: Collection[str]) -> None:
         bit = 1 << len(self._numbers)
@@ -36,11 +43,11 @@ class Experience:
         for subsystem in subsystems:
             touched |= self._subsystems.get(subsystem, 0)
         numbers, others = self._numbers, array("q")
-        for gap_start, gap_end in gaps(ancestors, 1 << 31):
-            start, end = bisect_left(numbers, gap_start), bisect_left(numbers, gap_end)
-            if start < end:
-                touched &= ~((1 << end) - (1 << start))
-                others += self._times[start:end]
+        places = [0, *map(bisect_left, repeat(numbers), ancestors), len(numbers)]
+        starts, ends = places[::2], places[1::2]  # Of the runs between the ancestors.
+        for start, end in compress(zip(starts, ends, strict=True), map(lt, starts, ends)):
+            touched &= ~((1 << end) - (1 << start))
+            others += self._times[start:end]
         by_age = _by_age(self._sorted_times, now)
         for years, count in _by_age(sorted(others), now).items():
             by_age[years] -= count

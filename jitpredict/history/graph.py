@@ -41,11 +41,6 @@ def intervals(ancestry: Ancestry) -> Iterator[tuple[int, int]]:
     return zip(ancestry[::2], ancestry[1::2], strict=True)
 
 
-def gaps(ancestry: Ancestry, end: int) -> Iterator[tuple[int, int]]:
-    """The intervals below `end` that the set lacks."""
-    return intervals((0, *ancestry, end))
-
-
 def union(sets: Sequence[Ancestry]) -> Ancestry:
     if len(sets) == 1:
         return sets[0]

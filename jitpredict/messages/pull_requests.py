@@ -11,11 +11,15 @@ _LANDS = (
     rf"^See merge request \S*!{_NUMBER}",
 )
 _CITES = rf"(?:[#!]|\b(?i:gh-|PR ?|MR ?|pull request )|/pull/|/merge_requests/|/pull-requests/){_NUMBER}"
+_MAY_CITE = r"\d(?:(?<=[#!/rR-]\d)|(?<=[rRtT] \d))"
+"""Far quicker to look for, since it begins with a digit."""
 _NEAR = 200
 
 
 def landed_request(message: str) -> int | None:
     """As the host writes it into a merge or a squashed commit."""
+    if not regex(_MAY_CITE).search(message):
+        return None
     for pattern in _LANDS:
         if found := regex(f"(?m){pattern}").search(message[:MAX_MESSAGE]):
             return int(found[1])
@@ -24,6 +28,8 @@ def landed_request(message: str) -> int | None:
 
 def blamed_requests(message: str) -> list[str]:
     """Each as "#123", or as "#123 owner/name" where the message says whose it is."""
+    if not regex(_MAY_CITE).search(message):
+        return []
     message, own = message[:MAX_MESSAGE], landed_request(message)
     blamed, blamed_until = [], 0
     for found in regex(_CITES).finditer(message):

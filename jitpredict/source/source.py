@@ -28,7 +28,7 @@ OpenSource = Callable[[str, str], "Source"]
 
 SWITCHES_OFF = rb"#[ \t]*+if[ \t(]++(?:0|false)\b[ \t)]*+(?=\r?\n|\Z|/[/*])"
 _DIRECTIVE = (
-    rb"\s*+(?:(?P<off>%b)|#\s*+(?:(?P<on>if)|(?P<otherwise>else\b)|(?P<other>el)|(?P<end>endif)))"
+    rb"\n[^\S\n]*+(?:(?P<off>%b)|#[^\S\n]*+(?:(?P<on>if)|(?P<otherwise>else\b)|(?P<other>el)|(?P<end>endif)))"
     % SWITCHES_OFF
 )
 # An item at the margin, up to its brace. A brace that a quote or a comma follows is in a raw string.
@@ -200,9 +200,12 @@ def _switched_off(outline: bytes) -> Iterator[int]:
     """The lines from each `#if 0` to its end. So are `#else` and `#endif`, if no `#elif` needs them."""
     depth, off_at = 0, None
     spare_ends: set[int] = set()
-    for number, line in enumerate(outline.split(b"\n")):
-        directive = re.match(_DIRECTIVE, line) if b"#" in line else None
-        word = directive.lastgroup if directive else None
+    text, line, done = b"\n" + outline, -1, 0
+    for directive in re.finditer(_DIRECTIVE, text):
+        word, after_the_last = directive.lastgroup, line + 1
+        line, done = line + text.count(b"\n", done, directive.end()), directive.end()
+        if off_at is not None:
+            yield from range(after_the_last, line)
         if word in ("off", "on"):
             depth += 1
         if word == "off" and off_at is None:
@@ -210,7 +213,7 @@ def _switched_off(outline: bytes) -> Iterator[int]:
         if word == "other" and off_at == depth:
             off_at = None
         if off_at is not None or (word == "end" and depth in spare_ends):
-            yield number
+            yield line
         if word == "otherwise" and off_at == depth:
             off_at = None
             spare_ends.add(depth)
@@ -218,3 +221,5 @@ def _switched_off(outline: bytes) -> Iterator[int]:
             off_at = None if off_at == depth else off_at
             spare_ends.discard(depth)
             depth -= 1
+    if off_at is not None:
+        yield from range(line + 1, text.count(b"\n"))
