@@ -119,7 +119,7 @@ def time_quick_paths(
                 said = timing.stderr
                 # A later hook of the same commit does all the work, and is silent if it has no news.
                 mute = name == "pre-commit" and not re.search("clean|BUGGY|buggy", said)
-                if mute or re.search("still reading|not scored", said):
+                if mute or re.search("still reading|jitpredict: not scored", said):
                     raise SystemExit(f"{name} gave no full verdict in {clone.name}: {said}")
                 turns[clone][name].append(timing)
     return {clone: {name: typical(runs) for name, runs in turns[clone].items()} for clone in clones}

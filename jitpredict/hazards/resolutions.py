@@ -77,9 +77,9 @@ def _at_stake(history: History, merge: Commit, listings: list[list[Patch]]) -> l
 
 def _resolved_nothing(history: History, merge: Commit, files: list[list[Patch]]) -> bool:
     """Whether the store shows that each parent gains and loses only the lines that the other one does."""
-    if len(merge.parents) != 2:
+    node, parents = history.find(merge.hash), list(map(history.node, merge.parents))
+    if node is None or len(parents) != 2:
         return False
-    node, parents = history.node(merge.hash), list(map(history.node, merge.parents))
     lost_before: set[int] = set()
     for patches, ours, theirs in zip(files, parents, reversed(parents), strict=True):
         for patch in patches:

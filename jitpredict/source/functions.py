@@ -28,8 +28,10 @@ _NOT_NAMES = word_set(
 _CONTROL = (b"if (", b"else ", b"while (", b"switch (")
 _BEFORE_A_TYPE_IN_BRACES = rb"(?:\):|\w<(?:[^<>()=]*,)?|[^&]&|[^|]\||[\])] ?(?:interface|struct))\s*+\Z"
 _GOES_ON_WITH_A_HEADER = rb"\s*+(?:[)>:\"\0]|where\b|$)"
-_HANDLERS = word_set("rescue ensure catch after")
+_HANDLERS = (b"rescue", b"ensure", b"catch", b"after")
 """In Ruby and Elixir, each continues a function at the indentation of its `def`."""
+_AS_ROUND = bytes.maketrans(b"[{]}", b"(())")
+_ALL_BUT_BRACKETS = bytes(range(256)).translate(None, b"([{)]}\n")
 _BRACES = rb"\{|\}"
 _MARKS = _BRACES + rb"|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
 _LONGEST_HEADER, _LONGEST_NAME = 1000, 100
@@ -43,6 +45,8 @@ class Definition(NamedTuple):
     name: str
     lines: range
     """From 0, with its decorators and annotations."""
+    body: int
+    """The first line after its header."""
     is_class: bool
     scope: tuple[bytes, ...]
     """The headers of the blocks and preprocessor conditions around it, without whitespace."""
@@ -60,45 +64,51 @@ def find_definitions(language: Language, outline: bytes, lines: list[bytes]) -> 
         while around and each.lines.start not in around[-1].lines:
             around.pop()
         title = f"{around[-1].name}.{each.name}" if around else each.name
-        titled.append(each._replace(name=each.name[:_LONGEST_NAME], title=title[:_LONGEST_NAME]))
+        titled.append(Definition(each.name[:_LONGEST_NAME], *each[1:-1], title[:_LONGEST_NAME]))
         around.append(each)
     return titled
 
 
-class _Block(NamedTuple):
-    indent: int
-    start: int
-    """Its first line, which is that of its first decorator if it has any."""
-    header: bytes
-    header_line: int
-
-
 def _by_indentation(outline: bytes, written: list[bytes]) -> Iterator[Definition]:
-    blocks: list[_Block] = []
-    decorated = None
+    statements, match_header = _indented_statements(outline), re.compile(_INDENTED).match
+    around: list[int] = []
+    """The places of the statements whose blocks are open."""
+    for at, (indent, words, number, stop) in enumerate(statements):
+        while around and indent <= statements[around[-1]][0]:
+            opener = around.pop()
+            own_indent, header, line, _ = statements[opener]
+            if (named := match_header(header)) and len(around) < _DEEPEST:
+                first = opener
+                while first and statements[first - 1][1].startswith(b"@"):
+                    first -= 1
+                is_its_end = own_indent == indent and words.rstrip() == b"end"
+                lines = range(statements[first][2], number + 1 if is_its_end else max(stop, line + 1))
+                scope = tuple(b"".join(written[statements[each][2]].split()) for each in around)
+                name = named[2].decode(errors="replace")
+                yield Definition(name, lines, statements[opener + 1][2], bool(named[1]), scope)
+        around.append(at)
+
+
+def _indented_statements(outline: bytes) -> list[tuple[int, bytes, int, int]]:
+    """Each one's indentation, first line and its number, and where the code before it ends."""
+    lines, brackets = outline.split(b"\n"), outline.translate(_AS_ROUND, _ALL_BUT_BRACKETS).split(b"\n")
+    found = []
     stop = depth = 0
-    lines = [*outline.split(b"\n"), b"."]  # The last one closes every block.
     for number, line in enumerate(lines):
         if not (words := line.lstrip()):
             continue
-        indent = _indent(line)
-        goes_on = depth > 0 or line[0] == 0 or lines[number - 1].rstrip().endswith(b"\\")
-        is_handler = words.split(None, 1)[0] in _HANDLERS and b"=" not in words.replace(b"=>", b"")
-        if not (goes_on or is_handler) or number == len(lines) - 1:
-            while blocks and indent <= blocks[-1].indent:
-                block = blocks.pop()
-                if len(blocks) < _DEEPEST and (named := re.match(_INDENTED, block.header)):
-                    is_its_end = block.indent == indent and words.rstrip() == b"end"
-                    last = max(number + 1 if is_its_end else stop, block.header_line + 1)
-                    scope = tuple(b"".join(written[each.header_line].split()) for each in blocks)
-                    name = named[2].decode(errors="replace")
-                    yield Definition(name, range(block.start, last), bool(named[1]), scope)
-            start = number if decorated is None else decorated
-            decorated = start if words.startswith(b"@") else None
+        goes_on = depth > 0 or line[0] == 0 or lines[number - 1].rstrip()[-1:] == b"\\"
+        if not goes_on and not (words.startswith(_HANDLERS) and _is_handler(words)):
+            found.append((len(line) - len(words), words, number, stop))
             depth = 0
-            blocks.append(_Block(indent, start, words, number))
-        depth += len(words.translate(None, b")]}")) - len(words.translate(None, b"([{"))
+        if own := brackets[number]:
+            depth += 2 * own.count(b"(") - len(own)
         stop = number + 1
+    return [*found, (0, b"", len(lines), stop)]  # The last one closes every block.
+
+
+def _is_handler(words: bytes) -> bool:
+    return words.split(None, 1)[0] in _HANDLERS and b"=" not in words.replace(b"=>", b"")
 
 
 class _Brace(NamedTuple):
@@ -135,7 +145,7 @@ def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
                 scope = tuple(b"".join(each.split()) for each in around)
                 first = block.line - block.header.count(b"\n", _start(block.header, named, language))
                 name = named[1].strip(b"`").decode(errors="replace")
-                yield Definition(name, range(first, line + 1), is_class, scope)
+                yield Definition(name, range(first, line + 1), block.line + 1, is_class, scope)
         else:
             header = b""
             if mark[0].startswith(b"#"):

@@ -126,6 +126,22 @@ class Source:
         """Those at the top. Reading a whole file takes about a millisecond for each hundred lines."""
         return self._parse(self.tokens)
 
+    @cached_property
+    def statements_around_functions(self) -> "list[Statement]":
+        """The same, but most functions are empty, which is far quicker to read."""
+        lines, lexer = [*self.lines], lexer_of(self.language)
+        if lexer is None or self.has_markup:
+            return self.statements
+        ends_with_its_body = Trait.INDENTATION_MATTERS in self.language.traits
+        done = 0
+        for function in self.functions:
+            start, stop = function.body, function.lines.stop - (not ends_with_its_body)
+            if done <= start < stop and all(
+                map(lexer.is_closed, (lines[function.lines.start : start], lines[start:stop]))
+            ):
+                lines[start:stop], done = [b""] * (stop - start), stop
+        return self._parse(tokenize(self.language, b"\n".join(lines)))
+
     def statements_of(self, definition: Definition) -> "list[Statement]":
         """Reads only that function or class, which is usually one statement."""
         if definition.lines not in self._parsed:

@@ -1,5 +1,6 @@
 """Tokens as a tree of statements, by brackets and indentation. Any text gives a tree, in linear time."""
 
+import weakref
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -127,12 +128,17 @@ class Statement(Span):
 
     def __init__(self, parser: "_Parser", start: int, parent: "Statement | None") -> None:
         self.tokens, self.start, self.stop = parser.tokens, start, start
-        self.parent, self._parser = parent, parser
+        self._parser, self._parent = parser, None if parent is None else weakref.ref(parent)
         self.depth: int = 0 if parent is None else parent.depth + 1
         self.marks: list[Span] = []
         """Its decorators, annotations or attributes."""
         self.head = Span(self.tokens, start, start)
         """What comes after those and before its first block, without a closing colon or semicolon."""
+
+    @property
+    def parent(self) -> "Statement | None":
+        """Held weakly, so that a tree is freed as soon as it is let go, and not by a slow collection."""
+        return self._parent() if self._parent else None
 
     @cached_property
     def body(self) -> "list[Statement]":

@@ -12,6 +12,7 @@ from jitpredict.hazards.hazard import Fact, quoted
 from jitpredict.hazards.kinds.default_changed.defaults import (
     Default,
     assignment,
+    may_give_a_setting,
     of_constant,
     of_parameters,
     of_settings,
@@ -68,7 +69,9 @@ def _in_function(source: Source, function: Definition) -> Iterator[Default]:
 
 
 def _outside_functions(source: Source) -> Iterator[Default]:
-    statements = [each for each in source.statements if not all(map(source.function_at, each.lines))]
+    statements = [
+        each for each in source.statements_around_functions if not all(map(source.function_at, each.lines))
+    ]
     for statement in walk(statements):
         yield from of_constant(statement)
         if source.language.family == "c" and not statement.body and (call := next(statement.calls(), None)):
@@ -80,6 +83,8 @@ def _outside_functions(source: Source) -> Iterator[Default]:
 
 def _settings(statement: Statement) -> Iterator[Default]:
     """Each statement of a block is read apart, but the braces of a literal belong to their statement."""
+    if not may_give_a_setting(statement):
+        return
     holds_a_literal = statement.head.words[-1:] in ((b"=",), (b"(",), (b",",), (b"default",), (b"return",))
     if holds_a_literal or not statement.body or any(each.first == b"default" for each in statement.body):
         yield from of_settings(statement)

@@ -15,6 +15,8 @@ _LOOK_UPS = (
     rb"|(?:env|environ|config|configuration|settings)(?:\.|->|::)(?:get\w*|fetch)"
     rb"|flag\.(?:string|bool|u?int\d*|float64|duration))$"
 )
+_SIGNS = word_set("default env getproperty config settings flag")
+"""Each key and look-up above has one of these in it."""
 _SPREADS = word_set("* ** ...")
 _BLOCKS = word_set("do {")
 _ENVIRONMENTS = word_set("env ENV _ENV $_ENV")
@@ -54,6 +56,11 @@ def assignment(statement: Statement) -> tuple[str, Span] | None:
 def of_constant(statement: Statement) -> Iterator[Default]:
     if (found := assignment(statement)) and "default" in name_parts(found[0]):
         yield Default("constant", *found, statement)
+
+
+def may_give_a_setting(statement: Span) -> bool:
+    text = b" ".join(statement.words).lower()
+    return any(text.find(sign) >= 0 for sign in _SIGNS)
 
 
 def of_settings(statement: Span) -> Iterator[Default]:

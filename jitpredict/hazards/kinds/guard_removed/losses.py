@@ -282,7 +282,7 @@ class _Comparison:
 
 def _steps(source: Source, function: Definition | None, renames: dict[bytes, bytes]) -> list[_Step]:
     found = []
-    for statement in walk(source.statements_of(function) if function else source.statements):
+    for statement in walk(source.statements_of(function) if function else source.statements_around_functions):
         line = statement.head.lines.start
         if not statement.head or source.function_at(line) != function or not source.production_lines[line]:
             continue

@@ -147,29 +147,32 @@ def is_plain_data(statement: Statement) -> bool:
 def assertions_in(
     test: Statement, following: list[Statement], forms: Frameworks, tests: Container[Statement]
 ) -> list[Assertion]:
-    def read(block: list[Statement], outer: Hindrance | None) -> Iterator[Assertion]:
-        for at, statement in enumerate(block):
-            if statement in tests:
-                continue
-            head = shape(statement.head)
-            if re.search(forms.check, head):
-                opens_block = statement.first in (b"with", b"if", b"for")
-                yield Assertion(statement.head if opens_block else statement, outer)
-                if not opens_block:
-                    continue
-            elif statement.first == b"if" and any(re.match(_FAILS, shape(each)) for each in statement.body):
-                yield Assertion(statement[: statement.body[0].start - statement.start - 1], outer, True)
-                continue
-            elif re.match(_FAILS, head) and not any(each.first in _HANDLERS for each in statement.around()):
-                yield Assertion(statement, outer)
-            if not is_plain_data(statement) and statement.body:
-                inner = _swallowing(block[at + 1 : at + 6], forms) or _enclosing(statement, head)
-                yield from read(statement.body, _graver(outer, inner))
-            outer = _graver(outer, _leaving(statement))
-
-    found = list(read(test.body, _swallowing(following, forms)))
+    found = list(_in_block(test.body, _swallowing(following, forms), forms, tests))
     is_one_expression = not test.body and re.search(forms.check, shape(test.head))
     return [Assertion(test.head, None)] if is_one_expression else found
+
+
+def _in_block(
+    block: list[Statement], outer: Hindrance | None, forms: Frameworks, tests: Container[Statement]
+) -> Iterator[Assertion]:
+    for at, statement in enumerate(block):
+        if statement in tests:
+            continue
+        head = shape(statement.head)
+        if re.search(forms.check, head):
+            opens_block = statement.first in (b"with", b"if", b"for")
+            yield Assertion(statement.head if opens_block else statement, outer)
+            if not opens_block:
+                continue
+        elif statement.first == b"if" and any(re.match(_FAILS, shape(each)) for each in statement.body):
+            yield Assertion(statement[: statement.body[0].start - statement.start - 1], outer, True)
+            continue
+        elif re.match(_FAILS, head) and not any(each.first in _HANDLERS for each in statement.around()):
+            yield Assertion(statement, outer)
+        if not is_plain_data(statement) and statement.body:
+            inner = _swallowing(block[at + 1 : at + 6], forms) or _enclosing(statement, head)
+            yield from _in_block(statement.body, _graver(outer, inner), forms, tests)
+        outer = _graver(outer, _leaving(statement))
 
 
 def _graver(first: Hindrance | None, second: Hindrance | None) -> Hindrance | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from jitpredict.hazards.kinds.test_weakened.assertions import Assertion, assertions_in, is_plain_data, shape
@@ -98,14 +98,15 @@ class _Reader:
     def __init__(self, source: Source, forms: Frameworks) -> None:
         self.source, self.forms = source, forms
         self._is_indented = Trait.BLOCKS_BY_INDENTATION in source.language.traits
-        self._shape, self._test_name = cache(self._read_shape), cache(self._read_test_name)
+        self._shapes: dict[Statement, str] = {}
         self.siblings: dict[Statement, list[Statement]] = {}
         """For each test, the statement after it, which in Ruby may be its handler."""
 
     def tests_in(
         self, block: list[Statement], groups: tuple[str, ...], outer: list[Switch]
     ) -> Iterator[Case]:
-        names = [self._test_name(each) or self._group_name(each) for each in block]
+        tests = {each: name for each in block if (name := self._test_name(each))}
+        names = [tests.get(each) or self._group_name(each) for each in block]
         last = dict(zip(names, block, strict=True))
         for at, (statement, name) in enumerate(zip(block, names, strict=True)):
             if not name:
@@ -117,7 +118,7 @@ class _Reader:
                 self.forms.replaces, self._shape(statement)
             )
             shadow = [Switch(SHADOW, last[name].head.lines.start, name)] if is_shadowed else []
-            if not self._test_name(statement):
+            if statement not in tests:
                 switches = [*given, *self.switches_in(statement.body), *shadow]
                 yield from self.tests_in(statement.body, (*groups, name), switches)
                 continue
@@ -162,11 +163,17 @@ class _Reader:
             (effect, matched), line = found, span.lines.start
             yield Switch(effect, line, _as_written(span, matched, self.source.quote(line)))
 
-    def _read_shape(self, statement: Statement) -> str:
-        without_marks = statement[statement.head.start - statement.start :]
-        return shape(statement.head if self._is_indented else without_marks)
+    def _shape(self, statement: Statement) -> str:
+        if statement not in self._shapes:
+            span = (
+                statement.head
+                if self._is_indented
+                else Span(statement.tokens, statement.head.start, statement.stop)
+            )
+            self._shapes[statement] = shape(span)
+        return self._shapes[statement]
 
-    def _read_test_name(self, statement: Statement) -> str:
+    def _test_name(self, statement: Statement) -> str:
         text = self._shape(statement)
         is_marked = statement.marks and any(re.match(self.forms.mark, shape(m)) for m in statement.marks)
         if is_marked or self._is_tagged(statement):
