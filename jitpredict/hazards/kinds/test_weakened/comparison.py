@@ -217,9 +217,11 @@ class _Comparison:
 
     def _weakened(self, old: Case, new: Case) -> Iterator[Fact]:
         """The gravest loss among its assertions, if there is one."""
-        if old.body == new.body or old.switch(SKIP, SHADOW) or new.switch(SKIP, SHADOW):
+        if old.body == new.body:
             return
         for before, line, message, is_exact in nlargest(1, self._losses(old, new), attrgetter("is_exact")):
+            if old.switch(SKIP, SHADOW) or new.switch(SKIP, SHADOW):
+                return
             what = f"{old.groups} {old.name} {before.span.text}"
             message = f"in {quoted(new.name)}, {message}"
             yield self._told(
@@ -383,7 +385,7 @@ def _new_switch(old: Case | None, new: Case) -> Switch | None:
     for effect in (FOCUS, SHADOW):
         if new.switch(effect) and not (old and old.switch(effect)):
             return new.switch(effect)
-    if old is None or old.switch(SKIP, SHADOW):
+    if old is None or not new.switches or old.switch(SKIP, SHADOW):
         return None
     return new.switch(SKIP) or (None if old.switch(MAY_SKIP) else new.switch(MAY_SKIP))
 

@@ -26,7 +26,7 @@ class Frameworks(NamedTuple):
     replaces: str = _NEVER
     """A definition that takes the place of an earlier one of its name."""
     subtest: str = ""
-    """Found among the spaced words of any test that holds other tests."""
+    """Found among the spaced words of any block that holds tests. Empty if a test holds no others."""
 
 
 _PYTEST = r"(?:@|pytestmark\b.*?)(?:\w+\.)*"

@@ -110,7 +110,7 @@ class _Reader:
         last = dict(zip(names, block, strict=True))
         for at, (statement, name) in enumerate(zip(block, names, strict=True)):
             if not name:
-                if not is_plain_data(statement) and statement.body:
+                if self._may_hold_tests(statement):
                     yield from self.tests_in(statement.body, groups, outer)
                 continue
             given = [*outer, *self._marks(block, at)]
@@ -126,8 +126,12 @@ class _Reader:
             case.given, case.shadow = given, shadow
             self.siblings[statement] = block[at + 1 : at + 2]
             yield case
-            if self.forms.subtest and re.search(self.forms.subtest.encode(), b" ".join(case.body)):
+            if self.forms.subtest and self._may_hold_tests(statement):
                 yield from self.tests_in(statement.body, (*groups, name), case.switches)
+
+    def _may_hold_tests(self, statement: Statement) -> bool:
+        words = statement.tokens.texts[statement.head.stop : statement.stop]
+        return bool(words) and bool(re.search(self.forms.subtest.encode(), b" ".join(words)))
 
     def switches_in(self, block: list[Statement], in_test: bool = False) -> Iterator[Switch]:
         """The statements that skip the test, group or file whose block this is."""
@@ -136,16 +140,16 @@ class _Reader:
             text = self._shape(statement)
             if text.startswith(("#if", "#endif")):
                 open_directives += 1 if text.startswith("#if") else -1
-            inner = [] if is_plain_data(statement) else statement.body
+            is_set_up = re.match(_SET_UP, text)
+            looks_inside = is_set_up or in_test or statement.first == b"if"
+            inner = statement.body if looks_inside and not is_plain_data(statement) else []
             if not (inner or _switch_in(self.forms, text)):
                 continue
             if self._test_name(statement) or self._group_name(statement) or text.startswith("@tag"):
                 continue
             found = list(self._switches(statement, text))
-            if re.match(_SET_UP, text):
-                found += self.switches_in(inner, in_test=True)
-            elif in_test or statement.first == b"if":
-                found += [each._replace(effect=MAY_SKIP) for each in self.switches_in(inner, True)]
+            within = self.switches_in(inner, in_test=True)
+            found += within if is_set_up else (each._replace(effect=MAY_SKIP) for each in within)
             yield from (each._replace(effect=MAY_SKIP) if open_directives else each for each in found)
 
     def _marks(self, block: list[Statement], at: int) -> Iterator[Switch]:

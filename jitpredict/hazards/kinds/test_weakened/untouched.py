@@ -13,9 +13,11 @@ _ABOVE = rb"(?:@|#|//|/\*|\[)"
 """A mark or a comment."""
 _HEAD = (
     rb"(?:(?:async )?def test|func (?:\([^()\n]*+\) )?(?:[tT]est|Benchmark)|class Test|TEST\w*\("
-    rb"|(?:it|test|describe|context)[( ]['\"`]|public (?:void|async Task|function) [tT]est"
-    rb"|@Test\b.*\n\1.|#\[(?:\w+::)?test\]\n\1.|\[(?:Fact|Test)\]\n\1.)"
+    rb"|(?:await )?(?:t\.)?(?:it|test|describe|context|Run)[( ]['\"`]"
+    rb"|public (?:void|async Task|function) [tT]est"
+    rb"|(?:@Test\b.*|#\[(?:\w+::)?test\]|\[(?:Fact|Test)\])\n\1.)"
 )
+"""How a test or a group most often begins. One that begins otherwise is simply read."""
 _INDENTED = rb"(?:\1[ \t].*+\n|\n)*+"
 _LEAD = rb"(?:\1(?!%b)%b.*+\n%b(?:\1[)\]].*+\n)?){0,40}+" % (_HEAD, _ABOVE, _INDENTED)
 _TEST = rb"%b\1%b.*+\n%b(?:\1(?:[{}()\]]|end\b).*+\n%b)*+" % (_LEAD, _HEAD, _INDENTED, _INDENTED)
