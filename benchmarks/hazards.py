@@ -23,7 +23,7 @@ KINDS = [*hazard_kinds(), None]
 
 
 def newest(count: int, history: History) -> list[Replayed]:
-    return replay(history, load_dataset(history, Selection()), count, code_only=True)
+    return list(replay(history, load_dataset(history, Selection()), count, code_only=True))
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ FAILED = "that lizard cannot parse"
 class FileVersion(NamedTuple):
     blob: str
     extension: str
-    """Tells lizard the language. Empty if it is not one that lizard reads."""
+    """Tells lizard the language."""
 
 
 class Product(NamedTuple):
@@ -53,12 +53,13 @@ def measure_batch(view: View, sources: Sequence[FileVersion]) -> list[Product | 
 def measure(content: bytes | None, extension: str, seconds: float = MOST_SECONDS) -> Product | None:
     # Importing it puts the current folder on the path, so that may happen only in a worker.
     from lizard import analyze_file
+    from lizard_languages import get_reader_for
 
     if content is None or b"\0" in content[:8000]:
         return None
     lines = content.splitlines()
     counted = Product(sum(not line.isspace() for line in lines if line))
-    if not extension:
+    if not get_reader_for(f"file.{extension}"):
         return counted
     if len(content) > MOST_BYTES:
         return counted._replace(problem=TOO_LARGE)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from lizard_languages import languages
-
 from jitpredict.files.product import FileVersion, Product, measure_batch
 from jitpredict.files.results import files_cache
 from jitpredict.git.blobs import tree_blobs
@@ -19,7 +17,6 @@ SIZE, PAST_FIXES = "lines of code", "past fixes"
 PRODUCT_METRICS = (SIZE, "complexity", "total complexity", "functions", "longest function", "most parameters")
 HISTORY_METRICS = ("changes", PAST_FIXES, "authors", "lines added", "recent changes", "recent fixes")
 METRICS = (*PRODUCT_METRICS, *HISTORY_METRICS, "fixes in the last period")
-_LIZARD_EXTENSIONS = frozenset(extension.lower() for reader in languages() for extension in reader.ext)
 _BATCH = 25
 
 
@@ -29,7 +26,7 @@ def production_files(history: History, node: Node) -> dict[str, FileVersion]:
     for path, blob in tree_blobs(history.view, node.hash, links=False).items():
         if kind(path, Patch(path, path, blob, "", TEXT, b"")) == PRODUCTION:
             extension = path.removesuffix(".in").rpartition(".")[2].lower()
-            files[path] = FileVersion(blob, extension if extension in _LIZARD_EXTENSIONS else "")
+            files[path] = FileVersion(blob, extension if extension.isalnum() else "")
     return files
 
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from itertools import islice
 from statistics import fmean
@@ -46,15 +46,13 @@ class Tally(NamedTuple):
 
 def replay(
     history: History, dataset: Dataset, most: int, code_only: bool = False, jobs: int | None = None
-) -> list[Replayed]:
+) -> Generator[Replayed, None, None]:
     """The newest commits first, each judged from the history before it. Declared reverts are left out."""
     examples = (e for e in reversed(dataset.examples) if not is_revert(e.row.subject))
     chosen = list(islice((e for e in examples if not code_only or _code_lines(e)), most))
     with closing(read_commits(history, [example.node.hash for example in chosen], jobs)) as readings:
-        return [
-            Replayed(e.node.hash, e.row.subject, e.node.time, _code_lines(e), bool(e.label), reading.hazards)
-            for e, reading in zip(chosen, readings, strict=True)
-        ]
+        for e, (_, hazards, _) in zip(chosen, readings, strict=True):
+            yield Replayed(e.node.hash, e.row.subject, e.node.time, _code_lines(e), bool(e.label), hazards)
 
 
 def tally(commits: Sequence[Replayed], kind: str | None = None) -> Tally:

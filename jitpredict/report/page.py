@@ -3,8 +3,10 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable
+from contextlib import closing
 from hashlib import sha256
 from importlib.resources import files
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -70,14 +72,17 @@ def gather(location: str, rev: str, model_path: str | None, options: Options) ->
 
     def job(history: History) -> Report:
         dataset = load_dataset(history, Selection(rev), options.jobs)
-        replayed = replay(history, dataset, _REPLAYED, jobs=options.jobs)
+        with closing(replay(history, dataset, _REPLAYED, jobs=options.jobs)) as replaying:
+            replayed = list(islice(replaying, 1))  # Workers read on while the backtest runs here.
+            record = _or_why_not(lambda: _record(dataset, options))
+            replayed += replaying
         return Report(
             name=_name(project, location),
             head=dataset.head.hash,
             time=dataset.clock[-1],
             shallow=bool(project.repository.boundary),
             seed=options.seed,
-            record=_or_why_not(lambda: _record(dataset, options)),
+            record=record,
             recent=_recent(history, dataset, model),
             survey=_or_why_not(lambda: survey_files(history, dataset, options.seed, options.jobs)),
             quality=label_quality(dataset),
