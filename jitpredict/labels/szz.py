@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from jitpredict.history.graph import landing_order
+from jitpredict.history.graph import landing_order, union
 from jitpredict.history.history import History
 from jitpredict.labels.labeller import Labeller
 from jitpredict.labels.likeliest_cause import Cause, CauseFinder, Finding
@@ -27,9 +27,10 @@ def find_causes(history: History, specs: Sequence[str] = (), references: bool = 
     ends = [end or "HEAD" for spec in specs if ".." in spec for end in re.split(r"\.\.\.?", spec, maxsplit=1)]
     heads = repository.resolve(ends[::-1] if specs else ["HEAD"])
     history.update([*heads, *named])
+    rows = history.rows(union([history.node(head).ancestry for head in heads]))
     order = landing_order([history.node(h).number for h in heads], lambda n: history.numbered(n).parents)
     gives_labels = dict.fromkeys(named, True)
-    for found, _ in labeller.find(order, [history.row(number) for number in order]):
+    for found, _ in labeller.find(order, [rows[number] for number in order]):
         name = history.numbered(found.number).hash
         gives_labels[name] = gives_labels.get(name, False) or not found.routine
     names = repository.expand(specs) if specs else [history.numbered(number).hash for number in order]

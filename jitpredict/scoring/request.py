@@ -19,6 +19,7 @@ from jitpredict.scoring.verdict import Verdict
 SHALLOW = "this clone is shallow, so scores lack history and may be too high; run `git fetch --unshallow`"
 OUT_OF_SCOPE = "there is nothing to judge under the given paths"
 UNSTAGED = "work that is not staged was left out; `jitpredict score --worktree` includes it"
+_MOST_EXPLAINED = 3
 
 
 def score_named(
@@ -85,7 +86,10 @@ def _explain_merges(history: History, named: Sequence[str], passed_over: set[str
     """Those that the user named one by one, and so expects a line for."""
     if not passed_over:
         return
-    for commit in history.project.repository.resolve(spec for spec in named if ".." not in spec):
-        if commit in passed_over and len(history.node(commit).parents) > 1:
-            name = commit[:10]
-            history.progress.notice(f"{name} is a merge, so has no score; its commits are {name}^..{name}")
+    commits = history.project.repository.resolve(spec for spec in named if ".." not in spec)
+    merges = [name[:10] for name in commits if name in passed_over and len(history.node(name).parents) > 1]
+    if len(merges) > _MOST_EXPLAINED:
+        history.progress.notice(f"{len(merges):,} of these commits are merges, so have no score")
+        return
+    for name in merges:
+        history.progress.notice(f"{name} is a merge, so has no score; its commits are {name}^..{name}")

@@ -23,6 +23,8 @@ from jitpredict.scoring.scale import without_message
 from jitpredict.scoring.verdict import Verdict
 from jitpredict.scoring.yardstick import Yardstick
 
+_UNCHECKED = "not checked for lost work, because the history is still being read"
+
 
 class _Rating(NamedTuple):
     probability: float
@@ -122,10 +124,12 @@ class Scorer:
             )
 
     def resolution(self, commit: Commit) -> Verdict:
-        """For a merge or a resolved conflict: no score, and no hazards while the store lacks a parent."""
+        """For a merge or a resolved conflict: no score. Its checks fail while the store lacks a parent."""
         history = self.history
         verdict = self._unscored(commit.hash or None, (commit.message or "").partition("\n")[0][:200])
         if any(history.find(parent) is None for parent in commit.parents):
+            if self._failures is not None:
+                self._failures.append(JitError(_UNCHECKED))
             return verdict
         from jitpredict.hazards.resolutions import read_sides  # Few commits are merges.
 

@@ -35,8 +35,9 @@ _ALL_BUT_BRACKETS = bytes(range(256)).translate(None, b"([{)]}\n")
 _BRACES = rb"\{|\}"
 _MARKS = _BRACES + rb"|#(?<![^\s]#)[ \t]*+(if|el|endif|[a-z]+)(?:\\\r?\n|.)*+"
 _LONGEST_HEADER, _LONGEST_NAME = 1000, 100
-_HEADERS_KEPT = 8192
+_HEADERS_KEPT, _PARTS_KEPT = 8192, 2048
 """The versions of a file have nearly the same ones."""
+_LONGEST_KEPT = 16_000
 _DEEPEST = 50
 """What lies within more blocks than this is not looked at."""
 
@@ -120,9 +121,30 @@ class _Brace(NamedTuple):
 
 
 def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
+    """Part by part, since the versions of a file share most. Each ends with a brace at the margin."""
+    *closed, last = re.split(rb"\n\}(?=\n)", outline)
+    parts, line = [*(part + b"\n}" for part in closed), last], 0
+    conditions: tuple[bytes, ...] = ()
+    for at, part in enumerate(parts):
+        read = _remembered_part if len(part) < _LONGEST_KEPT else _read_part
+        found, after, ends_at_the_top = read(part, conditions, language)
+        if not ends_at_the_top and at + 1 < len(parts):
+            found, _, _ = _read_part(b"".join(parts[at:]), conditions, language)
+        for name, lines, body, is_class, scope, _ in found:
+            yield Definition(name, range(lines.start + line, lines.stop + line), body + line, is_class, scope)
+        if not ends_at_the_top:
+            return
+        line, conditions = line + part.count(b"\n"), after
+
+
+def _read_part(
+    outline: bytes, open_conditions: tuple[bytes, ...], language: Language
+) -> tuple[list[Definition], tuple[bytes, ...], bool]:
+    """With the preprocessor conditions that it leaves open, and whether it leaves nothing else open."""
+    definitions = []
     blocks: list[_Brace] = []
     marks = _BRACES if language.family == "javascript" else _MARKS  # There `#` begins a private name.
-    conditions: list[bytes] = []
+    conditions = list(open_conditions)
     header = b""
     done = line = brackets = 0
     for mark in re.finditer(marks, outline):
@@ -145,11 +167,15 @@ def _by_braces(outline: bytes, language: Language) -> Iterator[Definition]:
                 scope = tuple(b"".join(each.split()) for each in around)
                 first = block.line - block.header.count(b"\n", _start(block.header, named, language))
                 name = named[1].strip(b"`").decode(errors="replace")
-                yield Definition(name, range(first, line + 1), block.line + 1, is_class, scope)
+                definitions.append(Definition(name, range(first, line + 1), block.line + 1, is_class, scope))
         else:
             header = b""
             if mark[0].startswith(b"#"):
                 _follow_directive(conditions, mark)
+    return definitions, tuple(conditions), not (blocks or header or brackets or outline[done:])
+
+
+_remembered_part = lru_cache(_PARTS_KEPT)(_read_part)
 
 
 def _follow_directive(conditions: list[bytes], directive: re.Match[bytes]) -> None:

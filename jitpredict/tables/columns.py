@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
 
 from jitpredict.errors import JitError
 from jitpredict.tables.names import (
@@ -89,7 +88,9 @@ def _gives_label_away(values: np.ndarray, labels: np.ndarray) -> bool:
     count = int(differs.sum())
     if not count or differs[labels == 0].any():
         return False
-    return bool(hypergeom.pmf(count, len(labels), labels.sum(), count) < _BEYOND_CHANCE)
+    drawn = np.arange(count)
+    chance_that_all_are_buggy = np.prod((labels.sum() - drawn) / (len(labels) - drawn))
+    return bool(chance_that_all_are_buggy < _BEYOND_CHANCE)
 
 
 def choose_features(
