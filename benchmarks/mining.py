@@ -2,7 +2,7 @@
 
 python -m benchmarks.mining REPOSITORY... [--sample 300]
 python -m benchmarks.mining REPOSITORY... --cold [--beside path/to/jitpredict] [--commits 10000] [--rounds 3]
-python -m benchmarks.mining REPOSITORY... --trained [--beside path/to/jitpredict]
+python -m benchmarks.mining REPOSITORY... --trained|--scored [--beside path/to/jitpredict]
 """
 
 import argparse
@@ -119,6 +119,17 @@ def compare_trained(clone: Path, programs: Programs) -> None:
             print(f"  {name}, {title}: {timed([*program, *command], clone)}")
 
 
+def compare_scored(clone: Path, programs: Programs) -> None:
+    """Every commit of a mined history. The first run looks for hazards, which the second finds kept."""
+    commits = git(clone, "rev-list", "--no-merges", "HEAD") + "\n"
+    print(f"{clone.name}, {len(commits.split())} commits")
+    for name, program in programs.items():
+        set_state(clone, None)
+        timed([*program, "score", "HEAD"], clone)
+        for title in ("score", "score again"):
+            print(f"  {name}, {title}: {timed([*program, 'score', '--stdin'], clone, commits)}")
+
+
 def go_back(clone: Path, commits: int) -> None:
     """To the last commit of the main line that has at most this many in its history."""
     line = git(clone, "rev-list", "--first-parent", "--reverse", "HEAD").split()
@@ -133,7 +144,8 @@ def main() -> None:
     parser.add_argument("--commits", type=int, help="use only about this many, from the start")
     parser.add_argument("--cold", action="store_true", help="time only the cold mine, and weigh its store")
     parser.add_argument("--trained", action="store_true", help="time only train again, and report")
-    parser.add_argument("--beside", help="with --cold or --trained: another version's jitpredict program")
+    parser.add_argument("--scored", action="store_true", help="time only the score of every commit")
+    parser.add_argument("--beside", help="with one of those three: another version's jitpredict program")
     parser.add_argument("--rounds", type=int, default=1, help="with --cold: report the best of this many")
     args = parser.parse_args()
     programs: Programs = {"this version": JITPREDICT}
@@ -148,6 +160,8 @@ def main() -> None:
                 compare_cold(clone, programs, args.rounds)
             elif args.trained:
                 compare_trained(clone, programs)
+            elif args.scored:
+                compare_scored(clone, programs)
             else:
                 compare(clone, args.sample)
 

@@ -1,6 +1,6 @@
 """A merge, or a conflict that a rebase resolved, as each of its parents sees it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 
@@ -11,7 +11,6 @@ from jitpredict.hazards.hazard import Proposal
 from jitpredict.hazards.landed import landed
 from jitpredict.history.graph import contains
 from jitpredict.history.history import History
-from jitpredict.history.ownership import SHIFT
 from jitpredict.history.store.records import Node
 
 _READ_TOGETHER = 24
@@ -87,17 +86,14 @@ def _resolved_nothing(history: History, merge: Commit, files: list[list[Patch]])
             has = history.line_ids(patch.path, patch.blob, node)
             lost, gained = had - has, has - had
             is_known = bool(had and has and (lost or gained))
-            they_wrote_it = _all_in(theirs, gained) and not any(_all_in(ours, [line]) for line in gained)
-            they_deleted_it = _all_in(theirs, lost) and lost_before.isdisjoint(lost)
+            they_wrote_it = (
+                history.written_up_to(theirs, gained) - history.written_up_to(ours, gained) == gained
+            )
+            they_deleted_it = history.written_up_to(theirs, lost) - lost_before == lost
             if not (is_known and they_wrote_it and they_deleted_it):
                 return False
             lost_before |= lost
     return True
-
-
-def _all_in(commit: Node, lines: Iterable[int]) -> bool:
-    """Whether its history wrote these lines."""
-    return all(contains(commit.ancestry, line >> SHIFT) for line in lines)
 
 
 def _sides(

@@ -21,7 +21,7 @@ from jitpredict.history.graph import Ancestry, contains, landing_order
 from jitpredict.history.lineage import Lineage
 from jitpredict.history.marks import line_mark, merge_mark, request_mark
 from jitpredict.history.miner import Miner
-from jitpredict.history.ownership import commit_numbers, unknown_owners
+from jitpredict.history.ownership import SHIFT, commit_numbers, unknown_owners
 from jitpredict.history.store.database import Database
 from jitpredict.history.store.files import (
     drop_store,
@@ -125,6 +125,10 @@ class History:
     def line_ids(self, path: str, blob: str, at: Node) -> set[int]:
         """A number for each line of that file, which the line keeps for as long as it lives."""
         return set(self.miner.revision(path, blob, at.ancestry).lineage.owners or ())
+
+    def written_up_to(self, at: Node, line_ids: Iterable[int]) -> set[int]:
+        """Those of the lines that this commit or an ancestor wrote."""
+        return {line for line in line_ids if contains(at.ancestry, line >> SHIFT)}
 
     def latest_changes(self, patch: Patch, at: Node) -> tuple[int, ...]:
         """The last few commits before this patch that changed or deleted its file, the newest first."""

@@ -105,7 +105,8 @@ class Yardstick:
         if anchor is None:
             return Scale.of_model(self._model, self._budget)
         if anchor.number not in self._scales:
-            self._scales[anchor.number] = self._scale_at(anchor)
+            # By number, since a hook's stand-in for a parent has a hash that the store lacks.
+            self._scales[anchor.number] = self._scale_at(self._history.numbered(anchor.number))
         return self._scales[anchor.number]
 
     def _anchor(self, node: Node) -> Node | None:

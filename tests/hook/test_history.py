@@ -41,6 +41,17 @@ def test_far_behind_it_answers_at_once_and_catches_up_alone(hooked, has_store):
     assert BEHIND not in attempt(hooked, harmless()).stderr
 
 
+def test_a_merge_that_cannot_be_checked_yet_says_so(hooked):
+    hooked.git("branch", "side")
+    pull_many(hooked, CATCH_UP_COMMITS + 1)
+    hooked.git("switch", "-q", "side")
+    hooked.stage({"side.py": "side = 1\n"})
+    hooked.git("-c", "core.hooksPath=none", "commit", "-m", "Add a side")
+    hooked.git("merge", "--no-commit", "main")
+    assert "not checked for lost work" in hooked.try_git("commit", "-m", "Merge").stderr
+    assert wait_for_update(hooked) == ""
+
+
 def test_the_store_of_other_settings_stands_in(hooked):
     pull_many(hooked, CATCH_UP_COMMITS + 1)
     hooked.run("score", "HEAD")

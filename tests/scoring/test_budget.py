@@ -155,6 +155,18 @@ def test_saved_risks_spare_the_model_and_belong_to_it(repo, monkeypatch):
     assert risks(model) == first
 
 
+def test_a_later_change_works_out_only_the_risks_of_what_landed_since(repo, monkeypatch):
+    land(repo, sizes(150))
+    scored(repo)
+    land(repo, sizes(25))
+    asked, probability = [], Model.probability
+    monkeypatch.setattr(Model, "probability", lambda *args: asked.append(1) or probability(*args))
+    first = scored(repo)
+    assert 0 < len(asked) < 50
+    shutil.rmtree(repo.path / ".git/jitpredict")
+    assert scored(repo) == first and len(asked) > 150
+
+
 def test_small_direct_commits_do_not_make_pull_requests_fail():
     requests = [0.5 + step / 100 for step in range(40)]
     scale = Scale.of_recent([*[0.1] * 210, *requests], 20, requests)

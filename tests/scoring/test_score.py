@@ -177,6 +177,17 @@ def test_ranges_stdin_and_merges(repo):
         assert "unknown revision" in refusal(repo, "score", name)
 
 
+def test_many_named_merges_get_one_line(repo):
+    repo.commit(files={"a.py": code("a", 2)})
+    for turn in range(4):
+        repo.git("switch", "-qC", "side")
+        repo.commit(files={f"side{turn}.py": code("b", 2)})
+        repo.git("switch", "-q", "main")
+        repo.merge("side")
+    done = call(repo, "score", "--stdin", feed=repo.git("rev-list", "HEAD"))
+    assert done.err == "jitpredict: 4 of these commits are merges, so have no score\n"
+
+
 def test_text_from_git_cannot_steer_the_terminal(repo):
     path, subject = "src/a\x1b[2J\nb\u202e.py", "Fix a crash \x1b]0;title\x07\x9b2J"
     for number in range(6):

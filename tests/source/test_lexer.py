@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import jitpredict
+from jitpredict.source.functions import _by_braces, _read_part
 from jitpredict.source.languages import LANGUAGES
 from jitpredict.source.source import Source
 
@@ -94,3 +95,22 @@ def test_python_functions_are_where_ast_finds_them():
         nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
         expected = {(n.name, range((n.decorator_list or [n])[0].lineno - 1, n.end_lineno)) for n in nodes}
         assert {(each.name, each.lines) for each in functions("a.py", text)} == expected, path
+
+
+def test_functions_are_found_part_by_part_as_in_the_whole_file():
+    pieces = [
+        b"int f(a)\n{\n  g();\n}\n",
+        b"namespace n {\n",
+        b"}\n",
+        b"#if A\n",
+        b"#endif\n",
+        b"h(\n",
+        b");\n",
+    ]
+    chance = random.Random(0)
+    for _ in range(300):
+        source = Source.of_text("a.cpp", b"".join(chance.choices(pieces, [5, 1, 1, 1, 1, 1, 1], k=9)))
+        assert (
+            list(_by_braces(source.outline, source.language))
+            == _read_part(source.outline, (), source.language)[0]
+        )

@@ -128,3 +128,13 @@ def test_what_is_switched_off_is_blank():
     assert [(at, line) for at, line in enumerate(lines) if line] == [
         (0, b"a"), (7, b"d"), (11, b"#elif Y"), (12, b"f"), (13, b"#endif")
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize("path", OWN_FILES, ids=lambda path: path.name)
+def test_emptying_functions_changes_nothing_outside_them(path):
+    source = Source.of_text(path.name, path.read_bytes())
+    whole, around = (
+        [each.head.words for each in walk(statements) if not source.function_at(each.lines.start)]
+        for statements in (source.statements, source.statements_around_functions)
+    )
+    assert around == whole
