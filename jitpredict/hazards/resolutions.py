@@ -79,6 +79,8 @@ def _resolved_nothing(history: History, merge: Commit, files: list[list[Patch]])
     node, parents = history.find(merge.hash), list(map(history.node, merge.parents))
     if node is None or len(parents) != 2:
         return False
+    if _paths(files[0]) != _paths(files[1]):  # One side's file is taken whole, which can undo a mere move.
+        return False
     lost_before: set[int] = set()
     for patches, ours, theirs in zip(files, parents, reversed(parents), strict=True):
         for patch in patches:

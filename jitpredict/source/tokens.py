@@ -36,10 +36,13 @@ class Tokens:
     @classmethod
     def scanned(cls, spaces: list[bytes], comments: list[bytes], texts: list[bytes], line: int) -> "Tokens":
         """From a scan that starts at `line`. Each step gave some space, and then a comment or a token."""
+        passed: list[bytes] = []
         for at in compress(range(len(texts) - 1), map(not_, texts)):
-            comment = comments[at]
-            as_space = b"\n" * comment.count(NEWLINE) or b" " if comment else b""
-            spaces[at + 1] = spaces[at] + as_space + spaces[at + 1]
+            passed.append(spaces[at])
+            if comment := comments[at]:
+                passed.append(b"\n" * comment.count(NEWLINE) or b" ")
+            if texts[at + 1]:
+                spaces[at + 1], passed = b"".join([*passed, spaces[at + 1]]), []
         gaps, texts = list(compress(spaces, texts)), list(filter(None, texts))
         has_long_tokens = NEWLINE in b"".join(texts)
         between_starts = map(add, [b"", *texts], gaps) if has_long_tokens else gaps

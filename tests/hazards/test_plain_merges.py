@@ -53,3 +53,22 @@ def test_the_same_is_told_as_if_every_merge_were_read(repo, monkeypatch):
     monkeypatch.undo()
     assert answers == [turn % 3 == 0 for turn in range(12)]
     assert told() == read and len(read) >= 6
+
+
+def test_taking_one_side_whole_is_read_even_if_the_other_only_moved_lines(repo, monkeypatch):
+    states = dict.fromkeys(NAMES, 0)
+    repo.commit("Start", {"shop.py": text(states)})
+    repo.git("checkout", "-qb", "side")
+    repo.commit("Fix a crash", {"shop.py": text(states | {"step_4": 1})})
+    repo.git("checkout", "-q", "main")
+    for count in (1, 2):
+        order = [*NAMES[count:], *NAMES[:count]]
+        repo.commit(f"Run step {count} first", {"shop.py": text(dict.fromkeys(order, 0))}, author="bo")
+    repo.try_git("merge", "--no-commit", "side")
+    merge = repo.commit("Merge", {"shop.py": text(states | {"step_4": 1})})
+    answers, resolved_nothing = [], resolutions._resolved_nothing
+    monkeypatch.setattr(
+        resolutions, "_resolved_nothing", lambda *args: answers.append(resolved_nothing(*args))
+    )
+    jitpredict.score(repo.path, merge)
+    assert answers == [False]
