@@ -10,6 +10,8 @@ from jitpredict.hazards.hazard import Fact, Kind, Proposal
 # Looked for in lower-case lines without spaces. They only choose which files are read.
 _SIGNS = rb"default|env|flag\.|getproperty|(?:config|settings?)\w*\.(?:get|fetch)|^def.*[:=]"
 _PARAMETER = rb"(?:\(|^.*,)[^=()\n]*[^=!<>\n]=[^=>]|^[^=(\n]*=[^=>](?:.*,$|[^(\n]*\n?\))"
+_UNFINISHED = rb"(?:\n.*[=(,|?]\r?)*$"
+"""The lines above an edit that begin its statement."""
 
 
 def find(proposal: Proposal) -> Iterable[Fact]:
@@ -29,7 +31,8 @@ def _may_change_a_default(file: FileChange, edit: Edit) -> bool:
     if not gone:
         return False
     text = b"\n".join([*gone, edit.after[2:].lstrip()[:1]])
-    if re.search(_SIGNS, text, re.MULTILINE):
+    begun = b"".join(re.findall(_UNFINISHED, edit.before[-900:])).lower()
+    if re.search(_SIGNS, begun + b"\n" + text, re.MULTILINE):
         return True
     return re.search(_PARAMETER, text, re.MULTILINE) is not None and _may_be_in_a_header(file, edit)
 

@@ -150,7 +150,8 @@ def _value(source: Source, value: Span) -> Words:
         value = given[0] if len(given) == 1 else value
     value = value.unbracketed()
     assigned_to = Token(b"=", value.lines.start, b"")  # A string that stood alone would be a docstring.
-    words = spelling(source.language, Tokens.of([assigned_to, *value.own_tokens]))[1:]
+    on_one_line = (token._replace(gap=token.gap and b" ") for token in value.own_tokens)
+    words = spelling(source.language, Tokens.of([assigned_to, *on_one_line]))[1:]
     factors = [word.replace(b"_", b"") for word in words if word != b"*"]
     if 0 < len(factors) < 9 and all(each.isdigit() and len(each) < 20 for each in factors):
         return (b"%d" % prod(map(int, factors)),)
