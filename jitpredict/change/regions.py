@@ -20,18 +20,14 @@ _SHORTEST_TABLE, _FEWEST_ROWS, _MARGIN = 100, 20, 8
 """Lines: of a region worth searching, of a run worth folding, and those that stay at each end of a run."""
 
 
-def _lexer_of_parts(file: FileChange) -> Lexer | None:
-    """None if only the whole file can be read."""
-    return None if file.old.has_markup or file.new.has_markup else lexer_of(file.language)
-
-
 def only_edits_comments(file: FileChange) -> bool:
     """Whether all edited lines are whole comments between tokens. A long table then need not be read."""
     if any(any(edit.old_keys) or any(edit.new_keys) for edit in file.edits):
         return False
-    if not (lexer := _lexer_of_parts(file)):
+    old, new, lexer = file.old.lines_for_cutting, file.new.lines_for_cutting, lexer_of(file.language)
+    if not (old and new and lexer):
         return False
-    old, new, done = file.old.production_lines, file.new.production_lines, 0
+    done = 0
     for edit in file.edits:
         above, done = old[done : edit.old], edit.old + edit.old_count
         sides = old[edit.old : done], new[edit.new : edit.new + edit.new_count]
@@ -51,20 +47,21 @@ def regions(file: FileChange, gap: int) -> Iterator[tuple[range, range]]:
 
     Edits with fewer than `gap` lines between them stay in one region.
     """
-    old, new, lexer = file.old.production_lines, file.new.production_lines, _lexer_of_parts(file)
-    if not lexer or not (Trait.FREE_INDENTATION in file.language.traits or file.language.family == "python"):
-        yield range(len(old)), range(len(new))
+    old, new, lexer = file.old.lines_for_cutting, file.new.lines_for_cutting, lexer_of(file.language)
+    has_known_statements = Trait.FREE_INDENTATION in file.language.traits or file.language.family == "python"
+    if not (old and new and lexer and has_known_statements):
+        yield range(len(file.old.production_lines)), range(len(file.new.production_lines))
         return
     (top, _), *runs = file.unchanged()
-    start = new_start = _last_statement(file, lexer, top)
+    start = new_start = _last_statement(file, old, lexer, top)
     for number, (lines, shift) in enumerate(runs, 1):
         is_bottom = number == len(runs)
         if len(lines) < gap and not is_bottom:
             continue
-        for stop in islice(_likely_statements(file, lines[1:]), _TRIES):
+        for stop in islice(_likely_statements(file, old, lines[1:]), _TRIES):
             if lexer.is_closed(old[start:stop]) and lexer.is_closed(new[new_start : stop + shift]):
                 yield range(start, stop + 1), range(new_start, stop + shift + 1)
-                start = stop if is_bottom else _last_statement(file, lexer, range(stop, lines.stop))
+                start = stop if is_bottom else _last_statement(file, old, lexer, range(stop, lines.stop))
                 new_start = start + shift
                 break
         else:
@@ -73,19 +70,18 @@ def regions(file: FileChange, gap: int) -> Iterator[tuple[range, range]]:
                 return
 
 
-def _likely_statements(file: FileChange, lines: Iterable[int]) -> Iterator[int]:
+def _likely_statements(file: FileChange, old: list[bytes], lines: Iterable[int]) -> Iterator[int]:
     """The old lines among these that begin a statement, unless a comment or literal is open."""
-    old = file.old.production_lines
     begins = re.compile(_PYTHON_STATEMENT if file.language.family == "python" else _AFTER_A_STATEMENT).match
     return (at for at in lines if begins(b"%b\n%b" % (old[at - 1], old[at])))
 
 
-def _last_statement(file: FileChange, lexer: Lexer, lines: range) -> int:
+def _last_statement(file: FileChange, old: list[bytes], lexer: Lexer, lines: range) -> int:
     """The last of these old lines that surely begins a statement, as the first does."""
     closed_up_to = lines.stop
-    for at in _likely_statements(file, reversed(lines[1:])):
+    for at in _likely_statements(file, old, reversed(lines[1:])):
         if at <= closed_up_to:
-            closed_up_to = lines.start + lexer.closed_lines(file.old.production_lines[lines.start : at])
+            closed_up_to = lines.start + lexer.closed_lines(old[lines.start : at])
             if closed_up_to == at:
                 return at
     return lines.start

@@ -8,7 +8,7 @@ import re
 from codecs import BOM_UTF8
 
 from jitpredict.change.edits import parse_edits
-from jitpredict.git.blobs import Blobs, is_encrypted, is_text
+from jitpredict.git.blobs import ENCRYPTED_STARTS, Blobs, is_encrypted, is_text
 from jitpredict.git.diffs import diff_texts
 from jitpredict.git.patches import BINARY, ENCRYPTED, TEXT, Patch
 from jitpredict.source.languages import language_of
@@ -20,8 +20,7 @@ _TAB_WIDTHS = (4, 2, 8, 3)
 
 def readable(patch: Patch, blobs: Blobs) -> Patch:
     """With hunks if the file is text after all, as UTF-16 is, and without if it is encrypted."""
-    # A change to an encrypted file reaches its top, since each version has its own salt.
-    if patch.form != BINARY and not re.match(rb"\n@@ -[01]\b", patch.hunks):
+    if patch.form != BINARY and not _may_be_encrypted(patch.hunks):
         return patch
     content = blobs.read_text(patch.blob or patch.old_blob)
     if is_encrypted(content):
@@ -32,6 +31,13 @@ def readable(patch: Patch, blobs: Blobs) -> Patch:
     if not is_text(old):
         patch, old = patch._replace(old_blob=""), b""
     return diff_texts(blobs.view, patch, old, content if patch.blob else b"")
+
+
+def _may_be_encrypted(hunks: bytes) -> bool:
+    """A change to such a file reaches its top, since each version has its own salt."""
+    return bool(re.match(rb"\n@@ -[01]\b", hunks)) and any(
+        hunks.find(start) >= 0 for start in ENCRYPTED_STARTS
+    )
 
 
 def settled(patch: Patch, blobs: Blobs, open_source: OpenSource) -> Patch:

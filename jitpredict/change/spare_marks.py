@@ -69,6 +69,8 @@ class _Marks:
                     del kept[start]
                     groups[-1][1].extend(inside)
                     continue
+            elif text in CLOSERS and len(kept) > 1 and Trait.TUPLE_OF_ONE not in self._rules:
+                self._drop_last_separator(*groups[0], text)  # Its opener lies above the part that is read.
             elif text[-1] == _QUOTE:
                 word = self._string(at)
             elif text in _SEPARATORS and self._is_spare_separator(at, opener=kept[groups[-1][0]][0]):

@@ -12,7 +12,7 @@ from jitpredict.git.view import MAX_FILE_BYTES, View
 _SNIFFED = 8000  # As far as git looks for a NUL.
 _NOISE = dict.fromkeys([*range(9), 0xFFFD])
 # What git-crypt, transcrypt and OpenSSL, Ansible Vault, age, GnuPG and Strongbox write first.
-_ENCRYPTED = (
+ENCRYPTED_STARTS = (
     *(b"\0GITCRYPT", b"U2FsdGVkX1", b"Salted__", b"$ANSIBLE_VAULT;", b"age-encryption.org/"),
     *(b"-----BEGIN AGE ENCRYPTED", b"-----BEGIN PGP MESSAGE", b"# STRONGBOX ENCRYPTED"),
 )
@@ -25,7 +25,7 @@ def without_utf16(content: bytes) -> bytes:
 
 def is_encrypted(content: bytes) -> bool:
     """Code under such a first line is still code: ciphertext is binary, or letters and digits."""
-    if not content.startswith(_ENCRYPTED):
+    if not content.startswith(ENCRYPTED_STARTS):
         return False
     return b"\0" in content or not re.search(rb"[^\w\s+/=:.-]|= ", content.partition(b"\n")[2])
 

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property
-from itertools import chain
 
 from jitpredict.source.languages import Language
-from jitpredict.source.notation import Notation
+from jitpredict.source.notation import Notation, Patterns
 from jitpredict.source.tokens import NEWLINE, Tokens
 from jitpredict.source.traits import Trait
 
@@ -39,9 +38,8 @@ class Lexer:
 
     def __init__(self, notation: Notation) -> None:
         literals = (*notation.literals, *notation.strings)
-        self._comment = comment_pattern(notation)
-        self._literal = b"|".join([*literals, rb"\\."])
-        self._marks = first_bytes(notation, literals)
+        literal = b"|".join([*literals, rb"\\."])
+        self.patterns = Patterns(comment_pattern(notation), literal, first_bytes(notation, literals))
         self._prefix = notation.prefix
 
     def closed_lines(self, lines: list[bytes]) -> int:
@@ -62,18 +60,20 @@ class Lexer:
     @cached_property
     def pattern(self) -> re.Pattern[bytes]:
         """Its first three groups are some space, and then a comment or a token."""
-        token = b"|".join([_PLAIN, b"%b(?:%b)" % (self._prefix, self._literal), _WORD, _OPERATOR, _DOUBLED])
-        return re.compile(rb"(\s*+)(?:(%b)|(%b|\S)|\Z)" % (self._comment, token))
+        comment, literal, _ = self.patterns
+        token = b"|".join([_PLAIN, b"%b(?:%b)" % (self._prefix, literal), _WORD, _OPERATOR, _DOUBLED])
+        return re.compile(rb"(\s*+)(?:(%b)|(%b|\S)|\Z)" % (comment, token))
 
     @cached_property
     def _closed(self) -> re.Pattern[bytes]:
-        return re.compile(rb"(?:[^%b]++|(?>%b|%b|.)(?!\Z))*" % (self._marks, self._comment, self._literal))
+        comment, literal, marks = self.patterns
+        return re.compile(rb"(?:[^%b]++|(?>%b|%b|.)(?!\Z))*" % (marks, comment, literal))
 
     @cached_property
     def _spans(self) -> re.Pattern[bytes]:
         """Its first groups are some code, a comment and a literal. Its last is a mark that begins neither."""
-        parts = self._marks, self._comment, self._literal
-        return re.compile(rb"([^%b]*+)(?:(%b)|(%b)|(.?))" % parts)
+        comment, literal, marks = self.patterns
+        return re.compile(rb"([^%b]*+)(?:(%b)|(%b)|(.?))" % (marks, comment, literal))
 
 
 def _outlined(code: bytes, comment: bytes | None, literal: bytes | None, mark: bytes) -> bytes:
@@ -88,7 +88,7 @@ def lexer_of(language: Language) -> Lexer | None:
 
 
 def has_markup(language: Language, text: bytes) -> bool:
-    """Only the whole of such a file tells its text from its code."""
+    """Whether tags may stand in it, with text between them that is no code."""
     return Trait.MARKUP_IN_CODE in language.traits and (b"</" in text or b"/>" in text)
 
 
@@ -101,7 +101,7 @@ def tokenize(language: Language, text: bytes, line: int = 0) -> Tokens:
     if has_markup(language, text):
         from jitpredict.source.markup import scan  # Compiling its patterns would slow the hook.
 
-        parts = list(chain.from_iterable(scan(text, lexer.pattern, Trait.CODE_IN_MARKUP in language.traits)))
+        parts = scan(text, lexer.patterns, lexer.pattern, Trait.CODE_IN_MARKUP in language.traits)
         return Tokens.scanned(parts[0::3], parts[1::3], parts[2::3], line)
     parts, step = lexer.pattern.split(text), lexer.pattern.groups + 1
     return Tokens.scanned(parts[1::step], parts[2::step], parts[3::step], line)

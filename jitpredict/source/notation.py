@@ -23,6 +23,15 @@ class Notation(NamedTuple):
     """How documentation is written as a string: "python", "elixir" or "julia"."""
 
 
+class Patterns(NamedTuple):
+    """What a scan must step over whole."""
+
+    comment: bytes
+    literal: bytes
+    marks: bytes
+    """For a character class: all that can begin either."""
+
+
 SLASHES = Comment(b"//", condition=rb"(?<![ps]://)")  # Not in a URL.
 # Not in a glob, a media type or a regular expression, where it follows a word and its line has no closer.
 SLASH_STAR = Comment(b"/*", b"*/", rb"(?!(?<=[\w*.\[]/\*)(?:\.\w|\*/\*|(?!.{0,200}\*/)))")

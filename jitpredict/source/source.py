@@ -113,9 +113,17 @@ class Source:
             found.append(range(first, line))
         return found
 
-    @property
-    def has_markup(self) -> bool:
-        return has_markup(self.language, self.text)
+    @cached_property
+    def lines_for_cutting(self) -> list[bytes] | None:
+        """Where a lexer finds these closed, the file can be read in parts. None if it cannot anywhere."""
+        lexer = lexer_of(self.language)
+        if lexer and not has_markup(self.language, self.text):
+            return self.production_lines
+        if not lexer or Trait.CODE_IN_MARKUP in self.language.traits:
+            return None
+        from jitpredict.source.markup import with_elements_as_literals  # Slow to import for the hook.
+
+        return with_elements_as_literals(self.text, lexer.patterns).split(b"\n")
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -129,15 +137,15 @@ class Source:
     @cached_property
     def statements_around_functions(self) -> "list[Statement]":
         """The same, but most functions are empty, which is far quicker to read."""
-        lines, lexer = [*self.lines], lexer_of(self.language)
-        if lexer is None or self.has_markup:
+        lines, cut, lexer = [*self.lines], self.lines_for_cutting, lexer_of(self.language)
+        if lexer is None or cut is None:
             return self.statements
         ends_with_its_body = Trait.INDENTATION_MATTERS in self.language.traits
         done = 0
         for function in self.functions:
             start, stop = function.body, function.lines.stop - (not ends_with_its_body)
             if done <= start < stop and all(
-                map(lexer.is_closed, (lines[function.lines.start : start], lines[start:stop]))
+                map(lexer.is_closed, (cut[function.lines.start : start], cut[start:stop]))
             ):
                 lines[start:stop], done = [b""] * (stop - start), stop
         return self._parse(tokenize(self.language, b"\n".join(lines)))

@@ -14,6 +14,7 @@ from benchmarks.soundness import mutate, python_functions
 from jitpredict.change.edits import Edit
 from jitpredict.change.reader import MiningRules, Reader
 from jitpredict.git.patches import TEXT, Patch
+from jitpredict.source.source import Source
 
 GUARDED = "def f(a):\n    if a.ok:\n        log(a)\n        wipe(a)\n"
 UNGUARDED = GUARDED.replace("        wipe", "    wipe")
@@ -80,6 +81,8 @@ SAME = {
         "f(<p id='a' b={c+d}>It's <b>you</b> and me</p>)\n",
         'f(\n  <p id="a" b={c + d}>\n    It\'s <b>you</b> and\n    me\n  </p>,\n);\n',
     ),
+    "far.jsx": tuple(f"x = {{\n  f() {{\n    a();\n    b(<p/>);\n  }}{comma}\n}};\n" for comma in ("", ",")),
+    "far.ts": tuple(f"x = {{\n  f() {{\n    a();\n  }},\n  b: 1{comma}\n}};\n" for comma in ("", ",")),
     "generic.tsx": ("const f = <T>(a:T)=>a\ng(<br/>)\n", "const f = <T>(a: T) => a\ng(<br />)\n"),
     "script.vue": (
         "<script>\nf(a,b)\n</script>\n<p>\n<b>{{a}}</b>\n</p>\n",
@@ -110,6 +113,8 @@ DIFFERENT = {
     "space.jsx": ("f(<p>Hello <b>you</b></p>)\n", "f(<p>Hello<b>you</b></p>)\n"),
     "break.tsx": ("f(<p>\n  Hello {name}\n</p>)\n", "f(<p>\n  Hello\n  {name}\n</p>)\n"),
     "slashes.jsx": ("f(<p>\n  // one\n</p>)\n", "f(<p>\n  // two\n</p>)\n"),
+    "statements.jsx": tuple(f"f(<p>\n  a;\n  b({space}1);\n  c;\n  d;\n</p>);\n" for space in ("", " ")),
+    "quotes.jsx": tuple(f"f(<p>`</p>);\ng();\nh(`\n  a;\n  b({space}1);\n  c;\n`);\n" for space in ("", " ")),
     "between.jsx": ("f(<p><i>a</i> <b>b</b></p>)\n", "f(<p><i>a</i><b>b</b></p>)\n"),
     "space.vue": ("<p>Hello\n<b>you</b></p>\n", "<p>Hello<b>you</b></p>\n"),
     "space.svelte": ("{#if a}b{/if}<p>a , b</p>\n", "{#if a}b{/if}<p>a, b</p>\n"),
@@ -293,6 +298,32 @@ def test_no_mutation_that_changes_a_python_tree_reads_as_no_code():
                 tested += 1
                 assert any(map(Edit.changes_code, changed("a.py", text.decode(), mutant.decode()).edits))
     assert tested > 50
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_space_among_markup_is_code_just_where_the_tokens_differ(seed):
+    chance = random.Random(seed)
+    statements = ["a(1);", "return b(2);", "// c(3);"]
+
+    def block(depth):
+        lines = []
+        for _ in range(chance.randint(1, 4)):
+            opener, closer = chance.choice(
+                [("f(<p>", "</p>);"), ("f(<p a={() => {", "}} />);"), ("g(`", "`);")]
+            )
+            is_nested = depth and chance.random() < 0.5
+            inside = block(depth - 1) if "=>" in opener and is_nested else statements
+            lines += [opener, *inside, closer] if is_nested else [chance.choice(statements)]
+        return lines
+
+    lines = block(3)
+    for at in (at for at, line in enumerate(lines) if line in statements):
+        old, new = (
+            "\n".join([*lines[:at], lines[at].replace("(", mark), *lines[at + 1 :], ""])
+            for mark in ("(", "( ")
+        )
+        before, after = (Source.of_text("a.jsx", text.encode()).tokens.texts for text in (old, new))
+        assert changed("a.jsx", old, new).changes_code() == (before != after), new
 
 
 def test_a_rewrapped_line_hides_no_change_far_below_it():
