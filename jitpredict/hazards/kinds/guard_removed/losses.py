@@ -54,22 +54,38 @@ def find_losses(change: Change, files: dict[FileChange, list[Edit]]) -> Iterator
     rest = {family: Elsewhere(change, family) for family in {file.language.family for file in files}}
     for file, edits in files.items():
         deleted = _deleted_lines(file)
-        pairs = _worth_comparing(file, edits, deleted)
-        for pair in pairs:
-            yield from _Comparison(
-                file, pair, deleted, change.renames.names, rest[file.language.family]
-            ).facts()
+        elsewhere = rest[file.language.family]
+        for pair in _worth_comparing(file, edits, deleted):
+            yield from _Comparison(file, pair, deleted, change.renames.names, elsewhere).facts()
 
 
 def _worth_comparing(file: FileChange, edits: list[Edit], deleted: set[int]) -> list[ChangedFunction]:
     """A pair without functions stands for the code outside them."""
     calm = {line for edit in set(file.edits).difference(edits) for line in edit.old_lines()}
-    doubtful = set(map(file.old.function_at, deleted - calm))
+    around = set(map(file.old.function_at, deleted - calm))
+    if len(file.old.lines) > _MOST_LINES_AT_THE_TOP:
+        around.discard(None)
+    doubtful = {function for function in around if _edits_a_check(file.old, function, deleted)}
+    if not doubtful:
+        return []
     kept = [pair for pair in file.functions if pair.old and pair.new]
     pairs = [pair for pair in kept if pair.old in doubtful]
-    if None in doubtful and kept == file.functions and len(file.old.lines) <= _MOST_LINES_AT_THE_TOP:
+    if None in doubtful and kept == file.functions:
         pairs.append(ChangedFunction(None, None))
     return pairs
+
+
+def _edits_a_check(source: Source, function: Definition | None, deleted: set[int]) -> bool:
+    """Whether one of the lines holds a check or its exit."""
+    for statement in _statements(source, function):
+        if deleted.isdisjoint(statement.lines):
+            continue
+        spans = [mark for mark in statement.marks if check_of_mark(mark)]
+        if check := check_of(source.language, statement):
+            spans += [statement.head, *(last.head for last in check.under[-1:])]
+        if any(not deleted.isdisjoint(span.lines) for span in spans):
+            return True
+    return False
 
 
 def _deleted_lines(file: FileChange) -> set[int]:
@@ -280,12 +296,17 @@ class _Comparison:
         return Fact(self._file.path, line, message, what, is_exact, names=names)
 
 
-def _steps(source: Source, function: Definition | None, renames: dict[bytes, bytes]) -> list[_Step]:
-    found = []
+def _statements(source: Source, function: Definition | None) -> Iterator[Statement]:
+    """Without those of the functions within it."""
     for statement in walk(source.statements_of(function) if function else source.statements_around_functions):
         line = statement.head.lines.start
-        if not statement.head or source.function_at(line) != function or not source.production_lines[line]:
-            continue
+        if statement.head and source.function_at(line) == function and source.production_lines[line]:
+            yield statement
+
+
+def _steps(source: Source, function: Definition | None, renames: dict[bytes, bytes]) -> list[_Step]:
+    found = []
+    for statement in _statements(source, function):
         for mark in statement.marks:
             found.append(_Step(mark, _key(source, mark, renames), check_of_mark(mark), statement))
         check = check_of(source.language, statement)

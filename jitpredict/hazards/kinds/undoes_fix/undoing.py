@@ -20,6 +20,7 @@ _ALL, _MOST, _HALF = 0.9, 0.6, 0.5
 _SHORT_FIX = 15
 """In a fix of at most this many lines, any one of them may be what decides."""
 _PUNCTUATION = word_set("( ) { } [ ] , ; . :")
+_LETTERS = bytes(range(ord("a"), ord("z") + 1))
 _MOST_FIXES, _EVERY_LINE = 100, range(1 << 30)
 
 Place = tuple[FileChange, Edit]
@@ -67,6 +68,11 @@ def _spelt(source: Source, lines: range) -> tuple[bytes, ...]:
     from jitpredict.change.equivalences import spelling  # Few changes come this close to undoing a fix.
 
     return spelling(source.language, source.tokens_of(lines))
+
+
+def _letters(source: Source) -> int:
+    """How many small ones its code has."""
+    return len(source.outline) - len(source.outline.translate(None, _LETTERS))
 
 
 class _Undoing:
@@ -193,8 +199,8 @@ class _Undoing:
                     now = _spelt(file.new, new.lines)
                     if _spelt(fixed.old, earlier.lines) == now != _spelt(file.old, old.lines):
                         return new.name, [each for each in places if each[1].old in old.lines] or places
-            has_same_names = names_in([file.new.outline]) == names_in([fixed.old.outline])
-            if has_same_names and _spelt(fixed.old, _EVERY_LINE) == _spelt(file.new, _EVERY_LINE):
+            is_as_long = _letters(file.new) == _letters(fixed.old)
+            if is_as_long and _spelt(fixed.old, _EVERY_LINE) == _spelt(file.new, _EVERY_LINE):
                 return "this file", places
         return None
 
