@@ -53,11 +53,16 @@ def find_losses(
     to_all = lost_to_all(sides, found)
     for side, lost in zip(sides, found, strict=True):
         lost = {number: losses for number, losses in lost.items() if number in to_all}
-        lost = _landed(side, lost) if _looks_stale(side, lost) else {}
-        standing = [number for number, own in lost.items() if any(number in loss.standing() for loss in own)]
-        if len(standing) > 1 or (standing and reverts_a_sync(side)):
+        if not (_looks_stale(side, lost) and _are_enough(side, lost)):
+            continue  # To learn what had landed, git walks all of the trunk since.
+        if _are_enough(side, lost := _landed(side, lost)):
             yield _fact(side, lost, is_merge=len(sides) > 1)
             return
+
+
+def _are_enough(proposal: Proposal, lost: dict[int, list[Loss]]) -> bool:
+    standing = [number for number, own in lost.items() if any(number in loss.standing() for loss in own)]
+    return len(standing) > 1 or (bool(standing) and reverts_a_sync(proposal))
 
 
 def _looks_stale(proposal: Proposal, lost: dict[int, list[Loss]]) -> bool:
