@@ -1,7 +1,8 @@
 """A project's mined history: opening its store, and bringing that up to date."""
 
 import sqlite3
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from time import monotonic
 from typing import Any, TypeVar
@@ -46,6 +47,7 @@ _STORES_KEPT = 3
 _LARGEST_READ = 50_000
 """Lines of one commit."""
 _CHANGES_KEPT = 200
+_FEW_DELETERS = 2
 """Neighbouring commits come near the same fixes."""
 
 Result = TypeVar("Result")
@@ -142,10 +144,17 @@ class History:
     def times_held(self, path: str, blob: str, at: Node) -> int:
         return self.miner.revisions.times_held(path, blob, at.ancestry)
 
-    def deleters(self, keys: Iterable[bytes], at: Node) -> set[int]:
-        """The commits that deleted one of these lines, if it is the longest of its edit."""
-        marked = self.database.marked({line_mark(key) for key in keys if key})
-        return {number for _, number in marked if contains(at.ancestry, number)}
+    def deleters(self, keys: Collection[bytes], path: str, at: Node) -> set[int]:
+        """The commits that deleted one of these lines, if it is the longest of its edit.
+
+        A line that many commits deleted counts only where it went from a file of this name.
+        """
+        here = {line_mark(key, path) for key in keys if key}
+        found = defaultdict(list)
+        for mark, number in self.database.marked(here.union(map(line_mark, filter(None, keys)))):
+            if contains(at.ancestry, number):
+                found[mark].append(number)
+        return {n for mark, each in found.items() if mark in here or len(each) <= _FEW_DELETERS for n in each}
 
     def changes(self, numbers: Iterable[int]) -> dict[int, Change]:
         """What these commits did. Merges, and commits too large to be worth reading, are left out."""

@@ -11,8 +11,9 @@ _COMMON_LINE = 20
 """A line this short is written often, so it is a mark only where the commit owns no line."""
 
 
-def line_mark(key: bytes) -> int:
-    return crc32(key)
+def line_mark(key: bytes, path: str = "") -> int:
+    """With a path, it stands for that line only in a file of that name."""
+    return crc32(path.rpartition("/")[2].encode(errors="surrogateescape") + key)
 
 
 def merge_mark(number: int) -> int:
@@ -32,11 +33,11 @@ def is_small(edits: Sequence[Edit]) -> bool:
 
 def deletion_marks(files: Sequence[FileChange], restores: bool) -> set[int]:
     """Of the longest line that each edit deletes. `restores`: the commit's own lines keep earlier owners."""
-    marks = set()
+    marks: set[int] = set()
     for file in files:
         for edit in file.edits[:_MOST_EDITS]:
             longest = max(edit.old_keys, key=len, default=b"")
             owns_nothing = restores or edit.sources or not any(edit.new_keys)
             if longest and (len(longest) > _COMMON_LINE or owns_nothing or len(file.edits) == 1):
-                marks.add(line_mark(longest))
+                marks.update((line_mark(longest), line_mark(longest, file.path)))
     return marks

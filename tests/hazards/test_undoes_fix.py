@@ -61,6 +61,20 @@ def test_names_the_fix_and_its_test(repo, test, said):
     )
 
 
+@pytest.mark.parametrize(("path", "others"), [("app.py", 5), ("lib/app.py", 5), ("embedding.py", 1)])
+def test_a_deleted_line_that_comes_back_is_told_only_of_the_fix_in_its_own_file(repo, path, others):
+    without = BROKEN.replace("    log_visit(parsed.host)\n", "")
+    for number in range(others):
+        own = f"def other_{number}():\n    step_{number}()\n"
+        repo.commit("Add", {f"other_{number}.py": own + "    log_visit(parsed.host)\n"})
+        repo.commit("Fix a leak", {f"other_{number}.py": own})
+    fix = write(repo, "Fix the leak of hosts", without)
+    if path != "app.py":
+        repo.commit("Move", {"app.py": None, path: without + REST})
+    repo.commit("Tidy", {path: BROKEN + REST})
+    assert raised(repo) == undone(repo) == [fix]
+
+
 SWAPPED = BROKEN.replace("    log_visit(parsed.host)\n", "").replace(
     "    frame =", "    log_visit(parsed.host)\n    frame ="
 )

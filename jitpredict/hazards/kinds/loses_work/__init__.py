@@ -91,8 +91,8 @@ def _may_bring_back(proposal: Proposal, file: FileChange, numbers: list[int]) ->
         return False
     if history.held_until(file.path, file.patch.blob, parent):
         return True
-    added = (key for edit in file.edits for key in edit.new_keys)
-    return not history.deleters(added, parent).isdisjoint(numbers)
+    added = [key for edit in file.edits for key in edit.new_keys]
+    return not history.deleters(added, file.patch.old_path, parent).isdisjoint(numbers)
 
 
 def _may_be_taken_back(proposal: Proposal, file: FileChange, recent: list[int], parent: Node) -> list[int]:

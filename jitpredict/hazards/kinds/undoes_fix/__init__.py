@@ -55,7 +55,9 @@ def _near_commits(proposal: Proposal) -> Near:
             writers[file] = history.writers(file.patch.old_path, file.patch.old_blob, parent)
         lines = zip(writers.get(file, ())[edit.old : edit.old_lines().stop], edit.old_keys, strict=False)
         wrote = [number for number, key in lines if key and number >= 0]
-        had_deleted = history.deleters(edit.new_keys, parent) if edit.new_count else set()
+        had_deleted = (
+            history.deleters(edit.new_keys, file.patch.old_path, parent) if edit.new_count else set()
+        )
         deleted.update(wrote)
         likely.update(had_deleted, wrote if _only_takes_away(edit) else ())
         for number in had_deleted.union(wrote):
