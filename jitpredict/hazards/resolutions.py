@@ -118,6 +118,9 @@ def _sides(
 
 def _has_own_work(history: History, patch: Patch, parent: Node, others: Sequence[Node]) -> bool:
     """Whether this parent's last change to the file is one that the others lack."""
+    givers = history.givers(patch.old_path, patch.old_blob, parent)
+    if any(all(contains(other.ancestry, number) for number in givers) for other in others):
+        return False  # As for most files, whose past then need not be rebuilt.
     last = history.past(patch.old_path, patch.old_blob, parent).last
     return last >= 0 and not any(contains(other.ancestry, last) for other in others)
 

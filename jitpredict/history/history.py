@@ -141,8 +141,9 @@ class History:
         last = self.past(path, blob, at).last
         return self.numbered(last) if last >= 0 else None
 
-    def times_held(self, path: str, blob: str, at: Node) -> int:
-        return self.miner.revisions.times_held(path, blob, at.ancestry)
+    def givers(self, path: str, blob: str, at: Node) -> list[int]:
+        """The numbers of the commits, up to this one, that gave the file this content."""
+        return self.miner.revisions.givers(path, blob, at.ancestry)
 
     def deleters(self, keys: Collection[bytes], path: str, at: Node) -> set[int]:
         """The commits that deleted one of these lines, if it is the longest of its edit.

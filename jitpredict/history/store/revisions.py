@@ -80,9 +80,9 @@ class Revisions:
         lineages = [self._load(identity).lineage for _, identity in latest]
         return Revision(None, 0, joined(lineages, lineages[0].owners))
 
-    def times_held(self, path: str, blob: str, ancestors: Ancestry) -> int:
-        """How many of the ancestors gave this path this content."""
-        return sum(contains(ancestors, number) for _, number, _ in self._database.versions(_key(path, blob)))
+    def givers(self, path: str, blob: str, ancestors: Ancestry) -> list[int]:
+        versions = self._database.versions(_key(path, blob)) if blob else []
+        return [number for _, number, _ in versions if contains(ancestors, number)]
 
     def _load(self, identity: int) -> Revision:
         revision = self._newest.revisions.get(identity) or self._superseded.revisions.get(identity)

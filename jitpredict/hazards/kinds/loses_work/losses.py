@@ -146,7 +146,7 @@ def _lines(edits: list[Edit]) -> Net:
 def _flips(proposal: Proposal, file: FileChange) -> bool:
     """Whether the file has gone back to this content before, as a switch or a version in progress does."""
     parent, blob = proposal.parent, file.patch.blob
-    return bool(blob) and parent is not None and proposal.history.times_held(file.path, blob, parent) > 1
+    return parent is not None and len(proposal.history.givers(file.path, blob, parent)) > 1
 
 
 def _lives_on(change: Change, commit: Change, own: list[Loss], restored: set[FileChange]) -> bool:
