@@ -47,8 +47,9 @@ _STORES_KEPT = 3
 _LARGEST_READ = 50_000
 """Lines of one commit."""
 _CHANGES_KEPT = 200
-_FEW_DELETERS = 2
 """Neighbouring commits come near the same fixes."""
+_FEW_DELETERS = 2
+"""A line that more commits deleted is a common one."""
 
 Result = TypeVar("Result")
 

@@ -77,13 +77,10 @@ def _worth_comparing(file: FileChange, edits: list[Edit], deleted: set[int]) -> 
 
 def _edits_a_check(source: Source, function: Definition | None, deleted: set[int]) -> bool:
     """Whether one of the lines holds a check or its exit."""
-    for statement in _statements(source, function):
-        if deleted.isdisjoint(statement.lines):
-            continue
-        spans = [mark for mark in statement.marks if check_of_mark(mark)]
-        if check := check_of(source.language, statement):
-            spans += [statement.head, *(last.head for last in check.under[-1:])]
-        if any(not deleted.isdisjoint(span.lines) for span in spans):
+    edited = (each for each in _statements(source, function) if not deleted.isdisjoint(each.lines))
+    for span, check in (part for statement in edited for part in _parts(source, statement)):
+        spans = [span, *(last.head for last in check.under[-1:])] if check else []
+        if any(not deleted.isdisjoint(each.lines) for each in spans):
             return True
     return False
 
@@ -304,14 +301,18 @@ def _statements(source: Source, function: Definition | None) -> Iterator[Stateme
             yield statement
 
 
+def _parts(source: Source, statement: Statement) -> Iterator[tuple[Span, Check | None]]:
+    """Its decorators and its head, each with the check that it makes."""
+    yield from ((mark, check_of_mark(mark)) for mark in statement.marks)
+    yield statement.head, check_of(source.language, statement)
+
+
 def _steps(source: Source, function: Definition | None, renames: dict[bytes, bytes]) -> list[_Step]:
-    found = []
-    for statement in _statements(source, function):
-        for mark in statement.marks:
-            found.append(_Step(mark, _key(source, mark, renames), check_of_mark(mark), statement))
-        check = check_of(source.language, statement)
-        found.append(_Step(statement.head, _key(source, statement.head, renames), check, statement))
-    return found
+    return [
+        _Step(span, _key(source, span, renames), check, statement)
+        for statement in _statements(source, function)
+        for span, check in _parts(source, statement)
+    ]
 
 
 def _key(source: Source, span: Span, renames: dict[bytes, bytes]) -> Key:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jitpredict.change.change import Change, FileChange
 from jitpredict.change.edits import Edit
 from jitpredict.change.logic_patterns import logic_test
+from jitpredict.change.moves import skeleton
 from jitpredict.hazards.hazard import Fact, Proposal, cited, quoted
 from jitpredict.hazards.reversal import Net, comes_back, names_in
 from jitpredict.labels.fixes import Fixes
@@ -20,7 +21,6 @@ _ALL, _MOST, _HALF = 0.9, 0.6, 0.5
 _SHORT_FIX = 15
 """In a fix of at most this many lines, any one of them may be what decides."""
 _PUNCTUATION = word_set("( ) { } [ ] , ; . :")
-_LETTERS = bytes(range(ord("a"), ord("z") + 1))
 _MOST_FIXES, _EVERY_LINE = 100, range(1 << 30)
 
 Place = tuple[FileChange, Edit]
@@ -70,9 +70,9 @@ def _spelt(source: Source, lines: range) -> tuple[bytes, ...]:
     return spelling(source.language, source.tokens_of(lines))
 
 
-def _letters(source: Source) -> int:
-    """How many small ones its code has."""
-    return len(source.outline) - len(source.outline.translate(None, _LETTERS))
+def _length(source: Source) -> int:
+    """Of its code, however that is laid out."""
+    return len(skeleton(source.outline).replace(b"\0", b""))
 
 
 class _Undoing:
@@ -199,7 +199,7 @@ class _Undoing:
                     now = _spelt(file.new, new.lines)
                     if _spelt(fixed.old, earlier.lines) == now != _spelt(file.old, old.lines):
                         return new.name, [each for each in places if each[1].old in old.lines] or places
-            is_as_long = _letters(file.new) == _letters(fixed.old)
+            is_as_long = _length(file.new) == _length(fixed.old)
             if is_as_long and _spelt(fixed.old, _EVERY_LINE) == _spelt(file.new, _EVERY_LINE):
                 return "this file", places
         return None
