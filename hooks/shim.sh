@@ -30,8 +30,9 @@ if [ "$stage" = pre-push ]; then
 "; done
 fi
 
+# A step may end without reading, and printf would complain of the closed pipe.
 with_input() {
-    if [ "$stage" = pre-push ]; then printf %s "$refs" | "$@"; else "$@"; fi
+    if [ "$stage" = pre-push ]; then printf %s "$refs" 2>/dev/null | "$@"; else "$@"; fi
 }
 
 # The hook is under way and goes on by itself, so it needs the input that was read here.

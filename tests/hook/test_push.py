@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from hooked import add_remote, harmless, pull_many, risky, script, shown, verdicts
 
@@ -27,6 +29,15 @@ def test_published_commits_and_deleted_refs_are_quiet(pushing):
     for refspec in ("main:refs/heads/copy", ":copy", "main"):
         done = pushing.try_git("push", "origin", refspec)
         assert done.returncode == 0 and "jitpredict" not in done.stderr
+
+
+def test_refs_that_a_step_does_not_read_cause_no_noise(pushing):
+    """Git may run the hook with SIGPIPE ignored. These refs are more than a pipe holds."""
+    head = pushing.git("rev-parse", "HEAD").strip()
+    refs = "".join(f"(delete) {'0' * 40} refs/heads/old-{number} {head}\n" for number in range(1000))
+    command = ["sh", "-c", "trap '' PIPE; .git/hooks/pre-push origin url"]
+    done = subprocess.run(command, cwd=pushing.path, input=refs, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_merge_is_left_out_and_a_remote_commit_may_be_unknown(pushing):
